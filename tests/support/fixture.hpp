@@ -1,0 +1,75 @@
+// A world that writes down its events and its errors.
+#pragma once
+
+#include "support/compiled_worlds.hpp"
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+namespace test {
+
+template <class T> struct EventLog {
+    std::vector<carom::Hit<T>> hits;
+    std::vector<carom::SensorEnter<T>> enters;
+    std::vector<carom::SensorExit<T>> exits;
+    std::string order; // a letter for each event as it was delivered: h(it), e(nter), (e)x(it)
+
+    // Steps any world and appends its events.
+    carom::StepStats step(carom::World<T>& world, double dt = 1.0 / 60) {
+        return world.step(
+            static_cast<T>(dt), [this](const carom::Hit<T>& event) { append(hits, event, 'h'); },
+            [this](const carom::SensorEnter<T>& event) { append(enters, event, 'e'); },
+            [this](const carom::SensorExit<T>& event) { append(exits, event, 'x'); });
+    }
+
+    void clear() { *this = {}; }
+
+private:
+    template <class Event> void append(std::vector<Event>& events, const Event& event, char letter) {
+        events.push_back(event);
+        order += letter;
+    }
+};
+
+// Must outlive, and stay in place for, every world that reports to it.
+struct ErrorLog {
+    std::vector<carom::ErrorCode> codes;
+    std::vector<std::string> messages;
+
+    // The same settings, with errors sent here.
+    template <class T> carom::Settings<T> attach(carom::Settings<T> settings) {
+        settings.error_context = this;
+        settings.on_error = [](const carom::Error& error) {
+            auto& log = *static_cast<ErrorLog*>(error.context);
+            log.codes.push_back(error.code);
+            log.messages.emplace_back(error.message);
+        };
+        return settings;
+    }
+
+    [[nodiscard]] std::size_t count() const { return codes.size(); }
+    [[nodiscard]] std::string last_message() const { return messages.empty() ? "" : messages.back(); }
+    void clear() { *this = {}; }
+};
+
+template <class T> struct Fixture {
+    ErrorLog errors;
+    EventLog<T> events;
+    carom::World<T> world;
+
+    explicit Fixture(const carom::Settings<T>& settings = {}) : world(errors.attach(settings)) {}
+    Fixture(const Fixture&) = delete;
+    Fixture& operator=(const Fixture&) = delete;
+
+    carom::StepStats step(double dt = 1.0 / 60) { return events.step(world, dt); }
+
+    // Returns the last step's figures.
+    carom::StepStats run(int steps, double dt = 1.0 / 60) {
+        carom::StepStats stats{};
+        for (int i = 0; i < steps; ++i) stats = step(dt);
+        return stats;
+    }
+};
+
+} // namespace test
