@@ -1,0 +1,35 @@
+cmake_minimum_required(VERSION 3.21...3.31)
+
+include(cmake/version.cmake)
+project(carom VERSION ${carom_header_version} DESCRIPTION "2D physics for circles and lines" LANGUAGES CXX)
+
+option(CAROM_BUILD_TESTS "Build carom's tests" ${PROJECT_IS_TOP_LEVEL})
+option(CAROM_BUILD_BENCH "Build carom's benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(CAROM_BUILD_EXAMPLES "Build carom's examples" ${PROJECT_IS_TOP_LEVEL})
+option(CAROM_INSTALL "Install carom's headers and CMake package" ${PROJECT_IS_TOP_LEVEL})
+
+add_library(carom INTERFACE)
+add_library(carom::carom ALIAS carom)
+target_include_directories(carom INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_compile_features(carom INTERFACE cxx_std_20)
+
+if(CAROM_INSTALL)
+    include(cmake/install.cmake)
+endif()
+
+if(CAROM_BUILD_TESTS OR CAROM_BUILD_BENCH OR CAROM_BUILD_EXAMPLES)
+    include(cmake/development.cmake)
+endif()
+if(CAROM_BUILD_TESTS)
+    enable_testing()
+endif()
+
+if(CAROM_BUILD_EXAMPLES)
+    add_subdirectory(examples)
+endif()
+if(CAROM_BUILD_TESTS)
+    add_subdirectory(tests)
+endif()
+if(CAROM_BUILD_BENCH)
+    add_subdirectory(bench)
+endif()

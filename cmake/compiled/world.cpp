@@ -1,0 +1,3 @@
+#include "world.hpp"
+
+template class carom::World<float>;

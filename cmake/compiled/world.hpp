@@ -1,0 +1,5 @@
+#pragma once
+
+#include <carom/carom.hpp>
+
+extern template class carom::World<float>;

@@ -1,0 +1,16 @@
+# Sets carom_header_version from version.hpp, the one place where the version is written.
+function(carom_read_version header)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${header}")
+    file(READ "${header}" text)
+    set(numbers "")
+    foreach(part MAJOR MINOR PATCH)
+        if(NOT text MATCHES "#define CAROM_VERSION_${part} +([0-9]+)")
+            message(FATAL_ERROR "${header} does not define CAROM_VERSION_${part}")
+        endif()
+        list(APPEND numbers ${CMAKE_MATCH_1})
+    endforeach()
+    list(JOIN numbers "." version)
+    set(carom_header_version ${version} PARENT_SCOPE)
+endfunction()
+
+carom_read_version("${CMAKE_CURRENT_LIST_DIR}/../include/carom/version.hpp")

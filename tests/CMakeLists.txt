@@ -1,0 +1,39 @@
+include("${PROJECT_SOURCE_DIR}/cmake/doctest.cmake")
+find_package(Threads REQUIRED)
+
+# doctest's main and both kinds of World, compiled once for every test program.
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+list(FILTER support_sources EXCLUDE REGEX "_test\\.cpp$")
+add_library(carom_test_support STATIC ${support_sources})
+target_include_directories(carom_test_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/bench")
+target_compile_definitions(carom_test_support PUBLIC CAROM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(carom_test_support PUBLIC carom_strict doctest::doctest Threads::Threads)
+
+# Builds the doctest program `target` from the files that follow, and gives CTest one test for each file.
+function(carom_add_doctest target)
+    add_executable(${target} ${ARGN})
+    target_link_libraries(${target} PRIVATE carom_test_support)
+    foreach(source IN LISTS ARGN)
+        cmake_path(ABSOLUTE_PATH source)
+        cmake_path(RELATIVE_PATH source BASE_DIRECTORY "${PROJECT_SOURCE_DIR}/tests")
+        string(REGEX REPLACE "_test\\.cpp$" "" name "${source}")
+        # doctest's ? stands for either kind of slash.
+        string(REPLACE "/" "?" pattern "*tests/${source}")
+        add_test(NAME ${name} COMMAND ${target} --source-file=${pattern})
+        set_tests_properties(${name} PROPERTIES LABELS suite FAIL_REGULAR_EXPRESSION "test cases: +0 ")
+    endforeach()
+endfunction()
+
+# A folder with a CMakeLists.txt builds its own tests. Every other *_test.cpp is part of carom_tests.
+carom_add_folders(folders)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *_test.cpp)
+foreach(folder IN LISTS folders)
+    cmake_path(GET folder FILENAME name)
+    list(FILTER sources EXCLUDE REGEX "^${name}/")
+endforeach()
+carom_add_doctest(carom_tests ${sources})
+
+# Too long for a test: scripts/soak runs it.
+add_executable(carom_soak EXCLUDE_FROM_ALL stress/soak.cpp support/instantiate.cpp)
+target_include_directories(carom_soak PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/bench")
+target_link_libraries(carom_soak PRIVATE carom_strict)
