@@ -1,0 +1,267 @@
+// Scenes that make a physics engine hang, run out of memory or turn to NaN. The tests check what comes out of them,
+// and the benchmarks time them at two sizes. The work that a scene asks for is linear in its size.
+#pragma once
+
+#include "support/compiled_worlds.hpp"
+#include "support/layout.hpp"
+#include "support/random.hpp"
+
+#include <carom/save.hpp>
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <type_traits>
+#include <vector>
+
+namespace hostile {
+
+// One playing of a scene: its world, and sums over all its steps.
+template <class T> struct Run {
+    carom::World<T> world;
+    test::Random random{1};
+    std::optional<T> box_side; // the walls stand at 0 and here
+    std::uint64_t pairs_refused = 0;
+    std::uint64_t impacts_over_budget = 0;
+    std::uint64_t bodies_out_of_range = 0;
+    std::uint64_t errors = 0;
+
+    Run() { set_gravity(0); }
+    Run(const Run&) = delete;
+    Run& operator=(const Run&) = delete;
+
+    void set_gravity(T downward) {
+        world.set_settings(
+            {.gravity = {0, -downward},
+             .on_error = [](const carom::Error& error) { ++*static_cast<std::uint64_t*>(error.context); },
+             .error_context = &errors});
+    }
+
+    void step(int count, double dt = 1.0 / 60) {
+        for (int i = 0; i < count; ++i) {
+            const carom::StepStats stats = world.step(static_cast<T>(dt));
+            pairs_refused += stats.pairs_refused;
+            impacts_over_budget += stats.impacts_over_budget;
+            bodies_out_of_range += stats.bodies_out_of_range;
+        }
+    }
+
+    // Copies of `ball` on a square lattice at `ball.position`, moving in random directions. Returns its side.
+    T add_crowd(std::size_t count, carom::CircleBody<T> ball, double pitch, double speed) {
+        const std::size_t columns = test::square_side(count);
+        const carom::Vec2<T> corner = ball.position;
+        for (std::size_t i = 0; i < count; ++i) {
+            ball.position = corner + test::lattice<T>(i, columns, pitch);
+            ball.velocity = random.direction<T>(speed);
+            world.add_circle(ball);
+        }
+        return static_cast<T>(static_cast<double>(columns) * pitch);
+    }
+
+    void add_walls(T side) {
+        box_side = side;
+        test::add_box<T>(world, {0, 0}, {side, side});
+    }
+
+    [[nodiscard]] std::size_t not_finite() const {
+        return count_circles([](const carom::CircleBody<T>& body) { return !test::is_finite(body); });
+    }
+
+    [[nodiscard]] std::size_t escaped() const {
+        if (!box_side) return 0;
+        const carom::Vec2<T> upper{*box_side, *box_side};
+        return count_circles([&](const carom::CircleBody<T>& body) { return !test::inside(body.position, {}, upper); });
+    }
+
+private:
+    template <class Predicate> [[nodiscard]] std::size_t count_circles(Predicate counts) const {
+        std::size_t count = 0;
+        world.each_circle([&](carom::BodyId, const carom::CircleBody<T>& body) { count += counts(body) ? 1U : 0U; });
+        return count;
+    }
+};
+
+template <class T> void clump(Run<T>& run, std::size_t size, const carom::CircleBody<T>& ball) {
+    for (std::size_t i = 0; i < size; ++i) run.world.add_circle(ball);
+    run.step(2);
+}
+
+template <class T> void solid_clump(Run<T>& run, std::size_t size) { clump(run, size, {}); }
+template <class T> void masked_clump(Run<T>& run, std::size_t size) { clump(run, size, {.category = 2, .mask = 1}); }
+template <class T> void sensor_clump(Run<T>& run, std::size_t size) { clump(run, size, {.sensor = true}); }
+
+template <class T> void dust_beside_planet(Run<T>& run, std::size_t size) {
+    run.world.add_circle({.position = {0, -10'000}, .radius = 10'000, .velocity = {0, T(0.01)}, .mass = T(1e9)});
+    run.add_crowd(size, {.radius = T(1e-4)}, 3.2e-4, 1e-3);
+    run.step(10);
+}
+
+template <class T> void far_clusters(Run<T>& run, std::size_t size) {
+    // Neighbouring floats are 8 apart at 1e8, so the balls are big enough to be told apart there.
+    run.add_crowd(size / 2, {.radius = 50}, 160, 500);
+    run.add_crowd(size / 2, {.position = {T(1e8), 0}, .radius = 50}, 160, 500);
+    run.step(10);
+}
+
+template <class T> void bullet_through_crowd(Run<T>& run, std::size_t size) {
+    const T side = run.add_crowd(size, {}, 1.6, 0);
+    run.add_walls(side);
+    run.world.add_circle({.position = {T(0.15), side / 2}, .radius = T(0.1), .velocity = {T(0.96e8), T(0.28e8)}});
+    run.step(2);
+}
+
+// The body has been falling for a long time, and passes the largest coordinate after a third of a second.
+template <class T> void endless_fall(Run<T>& run, std::size_t size) {
+    constexpr T limit = std::is_same_v<T, float> ? T(1e9) : T(1e15);
+    run.set_gravity(10);
+    run.add_crowd(size, {.gravity_scale = 0}, 1.6, 5);
+    run.world.add_circle({.position = {0, T(-0.9) * limit}, .velocity = {0, T(-0.3) * limit}});
+    run.step(30);
+}
+
+template <class T> void wedged_balls(Run<T>& run, std::size_t size) {
+    run.world.add_line(carom::LineBody<T>::vertical(0));
+    run.world.add_line(carom::LineBody<T>::vertical(1));
+    for (std::size_t i = 0; i < size; ++i) {
+        run.world.add_circle({.position = {T(0.5), 2 * static_cast<T>(i)}, .velocity = {5, 0}});
+    }
+    run.step(5);
+}
+
+template <class T> void overfull_box(Run<T>& run, std::size_t size) {
+    run.add_walls(run.add_crowd(size, {}, 0.6, 1));
+    run.step(10);
+}
+
+template <class T> void one_circle_many_contacts(Run<T>& run, std::size_t size) {
+    const double ring = 1.05 * static_cast<double>(size) / (2 * test::pi);
+    run.world.add_circle({.radius = static_cast<T>(ring - 0.49), .mass = static_cast<T>(size), .restitution = 0});
+    for (std::size_t i = 0; i < size; ++i) {
+        const double angle = 2 * test::pi * static_cast<double>(i) / static_cast<double>(size);
+        const carom::Vec2<T> outward{static_cast<T>(std::cos(angle)), static_cast<T>(std::sin(angle))};
+        run.world.add_circle({.position = outward * static_cast<T>(ring), .velocity = -outward});
+    }
+    run.step(10);
+}
+
+// Ten deep at any size, so that a bigger pile is not also a heavier one.
+template <class T> void add_pile(Run<T>& run, std::size_t size) {
+    const std::size_t columns = size / 10 + 20;
+    run.set_gravity(10);
+    run.add_walls(static_cast<T>(columns) * T(1.1));
+    for (std::size_t i = 0; i < size; ++i) {
+        const carom::Vec2<T> jitter = run.random.template point<T>(-0.04, 0.04);
+        run.world.add_circle(
+            {.position = test::lattice<T>(i, columns, 1.1) + jitter, .restitution = T(0.3), .friction = T(0.3)});
+    }
+}
+
+template <class T> void vanishing_steps(Run<T>& run, std::size_t size) {
+    add_pile(run, size);
+    run.step(30);
+    for (const double dt : {0.0, 1.0 / 60, 1e-40, 1.0 / 60}) run.step(3, dt);
+}
+
+template <class T> void huge_steps(Run<T>& run, std::size_t size) {
+    add_pile(run, size);
+    run.step(2, 10);
+}
+
+template <class T> void jumping_steps(Run<T>& run, std::size_t size) {
+    add_pile(run, size);
+    for (int i = 0; i < 30; ++i) run.step(1, i % 2 == 0 ? 0.1 : 0.001);
+}
+
+template <class T> void scattered_segments(Run<T>& run, std::size_t size, double length) {
+    const std::size_t columns = test::square_side(size);
+    for (std::size_t i = 0; i < size; ++i) {
+        const carom::Vec2<T> corner = test::lattice<T>(i, columns, 2) + carom::Vec2<T>{1, 1};
+        run.world.add_line({.a = corner, .b = corner + run.random.template direction<T>(length)});
+    }
+    run.add_crowd(size / 10, {.radius = T(0.3)}, 6, 20);
+    run.step(10);
+}
+
+template <class T> void short_segments(Run<T>& run, std::size_t size) { scattered_segments(run, size, 0.5); }
+template <class T> void zero_length_segments(Run<T>& run, std::size_t size) { scattered_segments(run, size, 0); }
+
+// Diagonal lanes, so that nearly every segment's bounding box holds nearly every other.
+template <class T> void long_segments(Run<T>& run, std::size_t size) {
+    const auto reach = static_cast<T>(size);
+    for (std::size_t i = 0; i < size; ++i) {
+        const T x = 2 * static_cast<T>(i) - reach;
+        run.world.add_line({.a = {x - reach, -reach}, .b = {x + reach, reach}});
+        if (i % (size / 100 + 1) == 0) run.world.add_circle({.position = {x + 1, 0}, .velocity = {20, 0}});
+    }
+    run.step(10);
+}
+
+template <class T> std::vector<carom::BodyId> add_sorted_row(Run<T>& run, std::size_t size) {
+    std::vector<carom::BodyId> ids;
+    for (std::size_t i = 0; i < size / 2; ++i) {
+        const T x = 2 * static_cast<T>(i);
+        ids.push_back(run.world.add_line({.a = {x, 0}, .b = {x + 2, 0}}));
+        ids.push_back(run.world.add_circle({.position = {x + 1, T(0.55)}, .velocity = {0, -1}, .restitution = 0}));
+    }
+    run.step(5);
+    return ids;
+}
+
+template <class T> void sorted_order(Run<T>& run, std::size_t size) { add_sorted_row(run, size); }
+
+template <class T> void all_removed(Run<T>& run, std::size_t size) {
+    for (const carom::BodyId id : add_sorted_row(run, size)) run.world.remove(id);
+    run.step(2);
+}
+
+template <class T> void test_then_spawn(Run<T>& run, std::size_t size) {
+    const double side = 2 * static_cast<double>(test::square_side(size));
+    for (std::size_t i = 0; i < size; ++i) {
+        const carom::Vec2<T> spot = run.random.template point<T>(0, side);
+        bool taken = false;
+        run.world.overlap_circle(spot, T(0.5), [&](carom::BodyId) { taken = true; });
+        if (!taken) run.world.add_circle({.position = spot});
+    }
+}
+
+// Three loads, each of which must be refused: cut short, a byte flipped, and every count of the bodies at 4 billion.
+template <class T> void damaged_saves(Run<T>& run, std::size_t size) {
+    run.add_crowd(size, {}, 1.6, 5);
+    run.step(1);
+    std::vector<std::byte> bytes = carom::save(run.world);
+    const auto load = [&](std::size_t length) { return carom::load(run.world, std::span(bytes).first(length)); };
+    load(bytes.size() / 2);
+    bytes[bytes.size() / 2] ^= std::byte{1};
+    load(bytes.size());
+    bytes[bytes.size() / 2] ^= std::byte{1};
+    for (std::size_t i = 0; i + 4 <= bytes.size(); ++i) {
+        std::size_t word = 0;
+        for (std::size_t k = 0; k < 4; ++k) word |= std::to_integer<std::size_t>(bytes[i + k]) << (8 * k);
+        for (std::size_t k = 0; word == size && k < 4; ++k) bytes[i + k] = std::byte{0xff};
+    }
+    load(bytes.size());
+}
+
+template <class T> struct Scene {
+    const char* name;
+    void (*play)(Run<T>&, std::size_t size);
+    std::size_t full_size; // in bodies
+};
+
+template <class T>
+inline constexpr std::array<Scene<T>, 20> scenes{{
+    {"solid_clump", solid_clump<T>, 100'000},         {"masked_clump", masked_clump<T>, 100'000},
+    {"sensor_clump", sensor_clump<T>, 100'000},       {"dust_beside_planet", dust_beside_planet<T>, 10'000},
+    {"far_clusters", far_clusters<T>, 10'000},        {"bullet_through_crowd", bullet_through_crowd<T>, 2'000},
+    {"endless_fall", endless_fall<T>, 10'000},        {"wedged_balls", wedged_balls<T>, 100},
+    {"overfull_box", overfull_box<T>, 2'000},         {"one_circle_many_contacts", one_circle_many_contacts<T>, 10'000},
+    {"vanishing_steps", vanishing_steps<T>, 2'000},   {"huge_steps", huge_steps<T>, 2'000},
+    {"jumping_steps", jumping_steps<T>, 2'000},       {"short_segments", short_segments<T>, 100'000},
+    {"long_segments", long_segments<T>, 100'000},     {"zero_length_segments", zero_length_segments<T>, 100'000},
+    {"sorted_order", sorted_order<T>, 100'000},       {"all_removed", all_removed<T>, 100'000},
+    {"test_then_spawn", test_then_spawn<T>, 100'000}, {"damaged_saves", damaged_saves<T>, 10'000},
+}};
+
+} // namespace hostile
