@@ -1,0 +1,76 @@
+// What the compiler and the target offer.
+#pragma once
+
+// CAROM_ABI names an inline namespace round everything that holds target-specific code, so that two files built with
+// different -march flags never share a symbol.
+#if defined(CAROM_NO_SIMD)
+#define CAROM_SIMD_SCALAR
+#define CAROM_ABI abi_scalar
+#elif defined(__AVX512F__)
+#define CAROM_SIMD_AVX2
+#define CAROM_ABI abi_avx512
+#elif defined(__AVX2__)
+#define CAROM_SIMD_AVX2
+#define CAROM_ABI abi_avx2
+#elif defined(__AVX__)
+#define CAROM_SIMD_SSE2
+#define CAROM_ABI abi_avx
+#elif defined(__SSE4_1__)
+#define CAROM_SIMD_SSE2
+#define CAROM_ABI abi_sse4
+#elif defined(__SSE2__) || (defined(_M_X64) && !defined(_M_ARM64EC)) || (defined(_M_IX86_FP) && _M_IX86_FP >= 2)
+#define CAROM_SIMD_SSE2
+#define CAROM_ABI abi_sse2
+#elif (defined(__aarch64__) && defined(__ARM_NEON)) || defined(_M_ARM64)
+#define CAROM_SIMD_NEON
+#define CAROM_ABI abi_neon
+#elif defined(__wasm_simd128__)
+#define CAROM_SIMD_WASM
+#define CAROM_ABI abi_wasm
+#else
+#define CAROM_SIMD_SCALAR
+#define CAROM_ABI abi_scalar
+#endif
+
+// CAROM_ALWAYS_INLINE leaves no symbol behind in any build. CAROM_INLINE is for speed alone, so a debug build ignores
+// it and compiles faster.
+#if defined(__GNUC__) || defined(__clang__)
+#define CAROM_ALWAYS_INLINE [[gnu::always_inline]] inline
+#define CAROM_NOINLINE [[gnu::noinline]]
+#define CAROM_UNROLL _Pragma("GCC unroll 8")
+#elif defined(_MSC_VER)
+#define CAROM_ALWAYS_INLINE __forceinline
+#define CAROM_NOINLINE __declspec(noinline)
+#define CAROM_UNROLL
+#else
+#define CAROM_ALWAYS_INLINE inline
+#define CAROM_NOINLINE
+#define CAROM_UNROLL
+#endif
+
+#if defined(__OPTIMIZE__)
+#define CAROM_INLINE CAROM_ALWAYS_INLINE
+#define CAROM_INLINE_LAMBDA __attribute__((always_inline))
+#else
+#define CAROM_INLINE inline
+#define CAROM_INLINE_LAMBDA
+#endif
+
+// Hides a product from the optimiser, which could otherwise fuse it with a sum and round once instead of twice.
+// WebAssembly has no fused instruction, and MSVC fuses only when asked to with /fp:contract or /fp:fast.
+#if !(defined(__GNUC__) || defined(__clang__)) || defined(__wasm__)
+#define CAROM_KEEP_UNFUSED(product) static_cast<void>(product)
+#elif defined(__SSE2__)
+#define CAROM_KEEP_UNFUSED(product) __asm__("" : "+x"(product))
+#elif defined(__aarch64__)
+#define CAROM_KEEP_UNFUSED(product) __asm__("" : "+w"(product))
+#else
+#define CAROM_KEEP_UNFUSED(product) __asm__("" : "+m"(product))
+#endif
+
+// The benchmarks define CAROM_STAGE_HOOK(name) to time each stage of the step.
+#if defined(CAROM_STAGE_HOOK)
+#define CAROM_STAGE_DONE(name) CAROM_STAGE_HOOK(name)
+#else
+#define CAROM_STAGE_DONE(name) static_cast<void>(0)
+#endif

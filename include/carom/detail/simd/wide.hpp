@@ -1,0 +1,180 @@
+// Eight lanes on every back end, so that the order of all work, and with it every bit, is the same everywhere.
+// Each operation is lane-wise and rounds as its scalar twin does.
+#pragma once
+
+#include <carom/detail/simd/avx2.hpp>
+#include <carom/detail/simd/neon.hpp>
+#include <carom/detail/simd/scalar.hpp>
+#include <carom/detail/simd/sse2.hpp>
+#include <carom/detail/simd/wasm.hpp>
+#include <carom/vec2.hpp>
+
+#define CAROM_EACH_PART CAROM_UNROLL for (u32 part = 0; part < width / Native<T>::lanes; ++part)
+
+#define CAROM_LANEWISE(Result, name, Argument, operation)                                                              \
+    template <class T> CAROM_ALWAYS_INLINE Result<T> name(const Argument<T>& a, const Exactly<Argument<T>>& b) {       \
+        Result<T> result;                                                                                              \
+        CAROM_EACH_PART result.parts[part] = Native<T>::operation(a.parts[part], b.parts[part]);                       \
+        return result;                                                                                                 \
+    }
+
+namespace carom::detail::inline CAROM_ABI {
+
+// Keeps the scalar twins visible beside the overloads below.
+using detail::any, detail::clamp, detail::greater, detail::lesser, detail::magnitude, detail::mul, detail::root,
+    detail::select, detail::square;
+
+inline constexpr u32 width = 8;
+
+/// A yes or no in each lane.
+template <class T> struct Which {
+    typename Native<T>::Flags parts[width / Native<T>::lanes];
+
+    CAROM_ALWAYS_INLINE static Which from_bits(u32 bits) {
+        Which result;
+        CAROM_EACH_PART result.parts[part] = Native<T>::from_bits(bits >> (part * Native<T>::lanes));
+        return result;
+    }
+    [[nodiscard]] CAROM_ALWAYS_INLINE u32 bits() const {
+        u32 result = 0;
+        CAROM_EACH_PART result |= Native<T>::to_bits(parts[part]) << (part * Native<T>::lanes);
+        return result;
+    }
+};
+
+/// A number in each lane.
+template <class T> struct Wide {
+    typename Native<T>::Reg parts[width / Native<T>::lanes];
+
+    Wide() = default;
+    CAROM_ALWAYS_INLINE Wide(T each) { CAROM_EACH_PART parts[part] = Native<T>::splat(each); }
+
+    CAROM_ALWAYS_INLINE static Wide load(const T* from) {
+        Wide result;
+        CAROM_EACH_PART result.parts[part] = Native<T>::load(from + part * Native<T>::lanes);
+        return result;
+    }
+    CAROM_ALWAYS_INLINE void store(T* to) const {
+        CAROM_EACH_PART Native<T>::store(to + part * Native<T>::lanes, parts[part]);
+    }
+    /// Every lane must lie in [0, 2^31).
+    CAROM_ALWAYS_INLINE void store_truncated(u32* to) const {
+        CAROM_EACH_PART Native<T>::store_truncated(to + part * Native<T>::lanes, parts[part]);
+    }
+    /// For rare paths: it goes through memory.
+    T operator[](u32 lane) const {
+        T lanes[width];
+        store(lanes);
+        return lanes[lane];
+    }
+};
+
+CAROM_LANEWISE(Wide, operator+, Wide, add)
+CAROM_LANEWISE(Wide, operator-, Wide, subtract)
+CAROM_LANEWISE(Wide, operator/, Wide, divide)
+CAROM_LANEWISE(Wide, lesser, Wide, lesser)
+CAROM_LANEWISE(Wide, greater, Wide, greater)
+CAROM_LANEWISE(Which, operator<, Wide, less)
+CAROM_LANEWISE(Which, operator<=, Wide, at_most)
+CAROM_LANEWISE(Which, operator&, Which, both)
+CAROM_LANEWISE(Which, operator|, Which, either)
+CAROM_LANEWISE(Which, without, Which, without)
+
+template <class T> CAROM_ALWAYS_INLINE Wide<T> operator*(const Wide<T>& a, const Exactly<Wide<T>>& b) {
+    Wide<T> result;
+    CAROM_EACH_PART {
+        typename Native<T>::Reg product = Native<T>::multiply(a.parts[part], b.parts[part]);
+        CAROM_KEEP_UNFUSED(product);
+        result.parts[part] = product;
+    }
+    return result;
+}
+template <class T> CAROM_ALWAYS_INLINE Wide<T> root(const Wide<T>& a) {
+    Wide<T> result;
+    CAROM_EACH_PART result.parts[part] = Native<T>::root(a.parts[part]);
+    return result;
+}
+/// `a` in the chosen lanes, and 0 in the others.
+template <class T> CAROM_ALWAYS_INLINE Wide<T> keep(const Which<T>& which, const Exactly<Wide<T>>& a) {
+    Wide<T> result;
+    CAROM_EACH_PART result.parts[part] = Native<T>::keep(which.parts[part], a.parts[part]);
+    return result;
+}
+template <class T>
+CAROM_ALWAYS_INLINE Wide<T> select(const Which<T>& which, const Exactly<Wide<T>>& a, const Exactly<Wide<T>>& b) {
+    Wide<T> result;
+    CAROM_EACH_PART result.parts[part] = Native<T>::select(which.parts[part], a.parts[part], b.parts[part]);
+    return result;
+}
+
+template <class T> CAROM_INLINE Which<T> operator>(const Wide<T>& a, const Exactly<Wide<T>>& b) { return b < a; }
+template <class T> CAROM_INLINE Which<T> operator>=(const Wide<T>& a, const Exactly<Wide<T>>& b) { return b <= a; }
+template <class T> CAROM_INLINE Wide<T> operator-(const Wide<T>& a) { return Wide<T>(0) - a; }
+template <class T> CAROM_INLINE Wide<T> mul(const Wide<T>& a, const Exactly<Wide<T>>& b) { return a * b; }
+template <class T> CAROM_INLINE Wide<T> square(const Wide<T>& a) { return a * a; }
+template <class T> CAROM_INLINE Wide<T> magnitude(const Wide<T>& a) { return greater(a, -a); }
+template <class T> CAROM_INLINE bool any(const Which<T>& which) { return which.bits() != 0; }
+template <class T>
+CAROM_INLINE Wide<T> clamp(const Wide<T>& a, const Exactly<Wide<T>>& low, const Exactly<Wide<T>>& high) {
+    return lesser(greater(a, low), high);
+}
+
+/// One bit for each lane in which two indices are the same.
+template <class T> CAROM_INLINE u32 equal_bits(const Wide<T>& a, const Exactly<Wide<T>>& b) {
+    u32 result = 0;
+    CAROM_EACH_PART result |= Native<T>::equal_bits(a.parts[part], b.parts[part]) << (part * Native<T>::lanes);
+    return result;
+}
+
+/// Eight records of four numbers each, turned so that each field fills the lanes.
+template <class T> struct Quads { Wide<T> a, b, c, d; };
+
+/// Where eight records lie. Plain loads and a transpose beat the hardware's gather.
+template <class T> struct Records {
+    T* at[width];
+
+    /// The same field of eight structs, `stride` bytes apart times each index.
+    CAROM_ALWAYS_INLINE Records(const T* first, std::size_t stride, const u32* indices) {
+        CAROM_UNROLL
+        for (u32 lane = 0; lane < width; ++lane) at[lane] = offset(first, stride * indices[lane]);
+    }
+    /// The same field of eight structs in a row.
+    CAROM_ALWAYS_INLINE Records(const T* first, std::size_t stride) {
+        CAROM_UNROLL
+        for (u32 lane = 0; lane < width; ++lane) at[lane] = offset(first, stride * lane);
+    }
+
+    /// Reads the record that lies `skip` records after each one.
+    [[nodiscard]] CAROM_ALWAYS_INLINE Quads<T> load(u32 skip = 0) const {
+        const Records from = after(skip);
+        Quads<T> q;
+        CAROM_EACH_PART Native<T>::load_quads(from.at + part * Native<T>::lanes, q.a.parts[part], q.b.parts[part],
+                                              q.c.parts[part], q.d.parts[part]);
+        return q;
+    }
+    /// Where lanes share a record, the lowest lane wins.
+    CAROM_ALWAYS_INLINE void store(const Quads<T>& q, u32 skip = 0) const {
+        const Records to = after(skip);
+        CAROM_EACH_PART {
+            const u32 back = width / Native<T>::lanes - 1 - part;
+            Native<T>::store_quads(to.at + back * Native<T>::lanes, q.a.parts[back], q.b.parts[back], q.c.parts[back],
+                                   q.d.parts[back]);
+        }
+    }
+
+private:
+    CAROM_ALWAYS_INLINE static T* offset(const T* first, std::size_t bytes) {
+        return reinterpret_cast<T*>(reinterpret_cast<char*>(const_cast<T*>(first)) + bytes);
+    }
+    [[nodiscard]] CAROM_ALWAYS_INLINE Records after(u32 skip) const {
+        Records moved = *this;
+        CAROM_UNROLL
+        for (u32 lane = 0; lane < width; ++lane) moved.at[lane] = offset(at[lane], 4 * sizeof(T) * skip);
+        return moved;
+    }
+};
+
+} // namespace carom::detail::inline CAROM_ABI
+
+#undef CAROM_LANEWISE
+#undef CAROM_EACH_PART

@@ -1,0 +1,64 @@
+// The hook through which a step uses the game's threads.
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <type_traits>
+
+namespace carom {
+
+/// Numbered pieces of a step's work. They never wait for each other, allocate or throw. Cheap to copy, and valid until
+/// the parallel-for that received it returns.
+class Task {
+public:
+    /// Refers to `work`, which must outlive it.
+    template <class Work>
+    requires(!std::same_as<Work, Task> && std::invocable<const Work&, std::size_t>) explicit Task(const Work& work)
+        : work_(&work),
+          run_([](const void* erased, std::size_t index) { (*static_cast<const Work*>(erased))(index); }) {}
+
+    /// Does one piece.
+    void operator()(std::size_t index) const { run_(work_, index); }
+
+private:
+    const void* work_;
+    void (*run_)(const void*, std::size_t);
+};
+
+/// Refers to a parallel-for: a callable `(std::size_t count, Task task)` that calls `task(i)` once for each i below
+/// `count`, in any order and on any threads, and returns when all are done.
+class Executor {
+public:
+    /// Runs everything on the calling thread.
+    constexpr Executor() = default;
+
+    /// Does not own `parallel_for`, which must outlive every step that uses it.
+    template <class ParallelFor>
+    requires(!std::same_as<std::remove_cvref_t<ParallelFor>, Executor> &&
+             std::is_class_v<std::remove_cvref_t<ParallelFor>> && std::invocable<ParallelFor&, std::size_t, Task>)
+        // NOLINTNEXTLINE(bugprone-forwarding-reference-overload): the constraint rules out a copy
+        explicit Executor(ParallelFor&& parallel_for)
+        : target_(&parallel_for), run_([](const Executor& self, std::size_t count, Task task) {
+              (*static_cast<std::remove_reference_t<ParallelFor>*>(const_cast<void*>(self.target_)))(count, task);
+          }) {}
+
+    /// From a plain function.
+    constexpr explicit Executor(void (*parallel_for)(std::size_t, Task)) : function_(parallel_for) {}
+
+    /// False if it runs everything on the calling thread.
+    constexpr explicit operator bool() const { return run_ != nullptr || function_ != nullptr; }
+
+    /// Runs `task(i)` for each i below `count`.
+    void operator()(std::size_t count, Task task) const {
+        if (run_ != nullptr) return run_(*this, count, task);
+        if (function_ != nullptr) return function_(count, task);
+        for (std::size_t index = 0; index < count; ++index) task(index);
+    }
+
+private:
+    const void* target_ = nullptr;
+    void (*run_)(const Executor&, std::size_t, Task) = nullptr;
+    void (*function_)(std::size_t, Task) = nullptr;
+};
+
+} // namespace carom

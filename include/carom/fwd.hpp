@@ -1,0 +1,35 @@
+// Declarations of the public types, for headers that only name them.
+#pragma once
+
+#include <carom/detail/config.hpp>
+
+namespace carom {
+
+class BodyId;
+class Executor;
+class Task;
+struct Error;
+struct QueryFilter;
+struct StepStats;
+class Tag;
+
+template <class T = float> struct Vec2;
+template <class T = float> struct CircleBody;
+template <class T = float> struct LineBody;
+template <class T = float> struct Settings;
+template <class T = float> struct Contact;
+template <class T = float> struct Impact;
+template <class T = float> struct Hit;
+template <class T = float> struct SensorEnter;
+template <class T = float> struct SensorExit;
+template <class T = float> struct Touch;
+template <class T = float> struct CastHit;
+template <class T = float> struct Nearest;
+template <class T = float> struct Bounce;
+template <class T = float> struct Path;
+
+inline namespace CAROM_ABI {
+template <class T = float> class World;
+} // namespace CAROM_ABI
+
+} // namespace carom
