@@ -1,0 +1,2 @@
+// What a file pays to include carom.
+#include <carom/carom.hpp>

@@ -1,0 +1,6 @@
+find_package(Box2D2 2.4.1...<3 CONFIG QUIET NAMES box2d)
+if(Box2D2_FOUND)
+    carom_add_bench(box2d2 SOURCES main.cpp LIBRARIES box2d::box2d)
+else()
+    message(STATUS "Benchmarks: skipping Box2D 2.4, which is not installed")
+endif()

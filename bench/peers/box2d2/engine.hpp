@@ -1,0 +1,96 @@
+// Box2D 2.4 as a scene's engine. Its cap of 2 units of travel a step is fixed when it is compiled.
+#pragma once
+
+#include "scenes/engine.hpp"
+
+#include <box2d/box2d.h>
+
+#include <cstdint>
+#include <numbers>
+#include <utility>
+#include <vector>
+
+namespace peers {
+
+class Box2D2 : b2ContactListener {
+public:
+    using Id = b2Body*;
+    using Vec = scenes::Vec;
+
+    struct Options {};
+
+    Box2D2(const scenes::WorldSetup& setup, const Options& /*options*/)
+        : material_(setup.material), world_(setup.gravity.as<b2Vec2>()) {
+        world_.SetAllowSleeping(false);
+        if (setup.sensors) world_.SetContactListener(this);
+        const b2BodyDef ground;
+        ground_ = world_.CreateBody(&ground);
+    }
+
+    Id add_disc(const scenes::Disc& disc) {
+        b2BodyDef def;
+        def.type = disc.mass > 0 ? b2_dynamicBody : disc.velocity == Vec{} ? b2_staticBody : b2_kinematicBody;
+        def.position = disc.position.as<b2Vec2>();
+        def.linearVelocity = disc.velocity.as<b2Vec2>();
+        def.linearDamping = disc.damping;
+        def.bullet = disc.fast;
+        b2Body* body = world_.CreateBody(&def);
+
+        b2CircleShape circle;
+        circle.m_radius = disc.radius;
+        b2FixtureDef fixture = fixture_def(circle);
+        fixture.userData.pointer = disc.tag;
+        fixture.density = disc.mass / (std::numbers::pi_v<float> * disc.radius * disc.radius);
+        fixture.filter.categoryBits = static_cast<std::uint16_t>(disc.category);
+        fixture.filter.maskBits = static_cast<std::uint16_t>(disc.mask);
+        fixture.isSensor = disc.sensor;
+        body->CreateFixture(&fixture);
+        return body;
+    }
+
+    void add_wall(Vec a, Vec b) {
+        b2EdgeShape edge;
+        edge.SetTwoSided(a.as<b2Vec2>(), b.as<b2Vec2>());
+        const b2FixtureDef fixture = fixture_def(edge);
+        ground_->CreateFixture(&fixture);
+    }
+
+    void remove(Id body) { world_.DestroyBody(body); }
+    static Vec position(Id body) { return carom::vec2(body->GetPosition()); }
+    static Vec velocity(Id body) { return carom::vec2(body->GetLinearVelocity()); }
+    static void set_position(Id body, Vec position) { body->SetTransform(position.as<b2Vec2>(), 0); }
+    static void set_velocity(Id body, Vec velocity) { body->SetLinearVelocity(velocity.as<b2Vec2>()); }
+
+    template <class OnEnter> void step(OnEnter on_enter) {
+        // The counts that Box2D's manual suggests.
+        constexpr int velocity_iterations = 8;
+        constexpr int position_iterations = 3;
+        enters_.clear();
+        world_.Step(scenes::dt, velocity_iterations, position_iterations);
+        for (const auto& [sensor, other] : enters_) on_enter(sensor, other);
+    }
+
+private:
+    void BeginContact(b2Contact* contact) override {
+        b2Fixture* sensor = contact->GetFixtureA();
+        b2Fixture* other = contact->GetFixtureB();
+        if (other->IsSensor()) std::swap(sensor, other);
+        if (sensor->IsSensor()) enters_.emplace_back(sensor->GetUserData().pointer, other->GetUserData().pointer);
+    }
+
+    [[nodiscard]] b2FixtureDef fixture_def(const b2Shape& shape) const {
+        b2FixtureDef def;
+        def.shape = &shape;
+        def.restitution = material_.restitution;
+        def.restitutionThreshold = 0;
+        def.friction = material_.friction;
+        return def;
+    }
+
+    scenes::Material material_;
+    b2World world_;
+    b2Body* ground_ = nullptr;
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> enters_;
+};
+
+} // namespace peers

@@ -1,0 +1,6 @@
+find_package(Box2D3 3.1...<4 CONFIG QUIET NAMES box2d)
+if(Box2D3_FOUND)
+    carom_add_bench(box2d3 SOURCES main.cpp LIBRARIES box2d::box2d)
+else()
+    message(STATUS "Benchmarks: skipping Box2D 3. To compare with it, put 3.1 or later on CMAKE_PREFIX_PATH.")
+endif()

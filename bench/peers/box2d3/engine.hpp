@@ -1,0 +1,105 @@
+// Box2D 3.1 or later as a scene's engine, on the settings that suit each scene best.
+#pragma once
+
+#include "scenes/engine.hpp"
+
+#include <box2d/box2d.h>
+
+#include <cstdint>
+#include <numbers>
+
+namespace peers {
+
+class Box2D3 {
+public:
+    using Id = b2BodyId;
+    using Vec = scenes::Vec;
+
+    struct Options {
+        int workers = 1; ///< More than one uses Box2D's own scheduler, which came with 3.2.
+    };
+
+    Box2D3(const scenes::WorldSetup& setup, const Options& options) : setup_(setup) {
+        b2WorldDef def = b2DefaultWorldDef();
+        def.gravity = setup.gravity.as<b2Vec2>();
+        def.enableSleep = false;
+        def.restitutionThreshold = 0;
+        def.maximumLinearSpeed = 1e6f;
+        def.workerCount = options.workers;
+        world_ = b2CreateWorld(&def);
+        const b2BodyDef ground = b2DefaultBodyDef();
+        ground_ = b2CreateBody(world_, &ground);
+    }
+    Box2D3(const Box2D3&) = delete;
+    Box2D3& operator=(const Box2D3&) = delete;
+    ~Box2D3() { b2DestroyWorld(world_); }
+
+    [[nodiscard]] b2WorldId world() const { return world_; }
+
+    Id add_disc(const scenes::Disc& disc) {
+        b2BodyDef def = b2DefaultBodyDef();
+        def.type = disc.mass > 0 ? b2_dynamicBody : disc.velocity == Vec{} ? b2_staticBody : b2_kinematicBody;
+        def.position = {disc.position.x, disc.position.y};
+        def.linearVelocity = disc.velocity.as<b2Vec2>();
+        def.linearDamping = disc.damping;
+        def.isBullet = disc.fast;
+        def.allowFastRotation = true;
+        const b2BodyId body = b2CreateBody(world_, &def);
+
+        b2ShapeDef shape = shape_def();
+        shape.userData = reinterpret_cast<void*>(std::uintptr_t{disc.tag});
+        shape.density = disc.mass / (std::numbers::pi_v<float> * disc.radius * disc.radius);
+        shape.filter.categoryBits = disc.category;
+        shape.filter.maskBits = disc.mask;
+        shape.isSensor = disc.sensor;
+        shape.enableSensorEvents = setup_.sensors;
+        const b2Circle circle{{0, 0}, disc.radius};
+        b2CreateCircleShape(body, &shape, &circle);
+        return body;
+    }
+
+    void add_wall(Vec a, Vec b) {
+        const b2ShapeDef shape = shape_def();
+        const b2Segment segment{a.as<b2Vec2>(), b.as<b2Vec2>()};
+        b2CreateSegmentShape(ground_, &shape, &segment);
+    }
+
+    static void remove(Id id) { b2DestroyBody(id); }
+    static Vec position(Id id) { return carom::vec2(b2Body_GetPosition(id)); }
+    static Vec velocity(Id id) { return carom::vec2(b2Body_GetLinearVelocity(id)); }
+    static void set_position(Id id, Vec to) { b2Body_SetTransform(id, {to.x, to.y}, b2Rot_identity); }
+    static void set_velocity(Id id, Vec velocity) { b2Body_SetLinearVelocity(id, velocity.as<b2Vec2>()); }
+
+    template <class OnEnter> void step(OnEnter on_enter) {
+        // Shapes that were added one by one leave a worse tree than one built from all of them.
+        if (!stepped_) b2World_RebuildStaticTree(world_);
+        stepped_ = true;
+
+        b2World_Step(world_, scenes::dt, setup_.packed ? 4 : 1);
+        const b2SensorEvents events = b2World_GetSensorEvents(world_);
+        for (int index = 0; index < events.beginCount; ++index) {
+            const b2SensorBeginTouchEvent& event = events.beginEvents[index];
+            on_enter(tag(event.sensorShapeId), tag(event.visitorShapeId));
+        }
+    }
+
+private:
+    static std::uint32_t tag(b2ShapeId shape) {
+        return static_cast<std::uint32_t>(reinterpret_cast<std::uintptr_t>(b2Shape_GetUserData(shape)));
+    }
+
+    [[nodiscard]] b2ShapeDef shape_def() const {
+        b2ShapeDef def = b2DefaultShapeDef();
+        def.material.restitution = setup_.material.restitution;
+        def.material.friction = setup_.material.friction;
+        def.invokeContactCreation = false;
+        return def;
+    }
+
+    scenes::WorldSetup setup_;
+    b2WorldId world_{};
+    b2BodyId ground_{};
+    bool stepped_ = false;
+};
+
+} // namespace peers

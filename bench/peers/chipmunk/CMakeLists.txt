@@ -1,0 +1,8 @@
+find_path(Chipmunk_INCLUDE_DIR chipmunk/chipmunk.h)
+find_library(Chipmunk_LIBRARY chipmunk)
+if(Chipmunk_INCLUDE_DIR AND Chipmunk_LIBRARY)
+    carom_add_bench(chipmunk SOURCES main.cpp LIBRARIES "${Chipmunk_LIBRARY}")
+    target_include_directories(carom_bench_chipmunk SYSTEM PRIVATE "${Chipmunk_INCLUDE_DIR}")
+else()
+    message(STATUS "Benchmarks: skipping Chipmunk, which is not installed")
+endif()

@@ -1,0 +1,167 @@
+"""The groups that time whole scenes. A function's first line of documentation is its help."""
+
+import re
+
+from chart import draw_chart
+from runner import BenchError, Contender, execute, say
+from session import PEERS, machine, number, percent, times
+
+STANDARD = ["gas", "pile", "crowd", "plinko", "bullets", "arcade", "pool"]
+ARCADES = ["arcade_bouncy", "arcade_mixed", "arcade_floor", "arcade_fast"]
+ALL_SCENES = STANDARD + ARCADES + ["impact"]
+PACKED = ["pile", "crowd", "arcade"]
+FIGURES = ["escapes", "energy_drift", "mean_overlap", "worst_overlap", "rms_speed", "top_speed", "laps", "crossings",
+           "missed", "invented"]
+
+
+def verdict(session, contender, scene, box2d3=None):
+    """Whether a scene holds its quality. Above size 1, its overlap is held to Box2D 3's."""
+    run = contender.runs[scene][0]
+    if not run.get("label"):
+        return "not judged"
+    failures = run["label"].split()[1:]
+    unjudged = ""
+    if session.choices.size > 1 and scene in PACKED:
+        if box2d3:
+            limits = box2d3.runs[scene][0]
+            failures += [name for name in ("mean_overlap", "worst_overlap") if run[name] > limits[name]]
+        else:
+            unjudged = ", overlap not judged"
+    if failures and contender.program not in PEERS:
+        session.failures.append(f"{contender.label} fails {scene} on {', '.join(failures)}")
+    return (f"no: {', '.join(failures)}" if failures else "yes") + unjudged
+
+
+def compare(session, title, names, peers, rounds):
+    """Prints carom and its peers on the named scenes, and returns carom's contender."""
+    carom = Contender("carom", "scenes")
+    session.measure_scenes([carom] + peers, names, rounds)
+    box2d3 = next((peer for peer in peers if peer.program == "box2d3"), None)
+    rows = []
+    for scene in names:
+        for contender in [carom] + peers:
+            run = contender.runs[scene][0]
+            index = " (hash)" if contender.uses_alternative.get(f"scene/{scene}") else ""
+            rows.append([scene if contender is carom else "", contender.label + index, number(contender.median(scene)),
+                         "" if contender is carom else times(contender.over(carom, scene)),
+                         number(contender.median(scene, "p99_over_median")),
+                         ", ".join(f"{name.replace('_', ' ')} {number(run[name])}" for name in FIGURES if name in run),
+                         verdict(session, contender, scene, box2d3)])
+    if "pool" in names:
+        session.note("A frame of pool is a whole shot of 300 steps.")
+    session.table(title, ["Scene", "Engine", "ms a frame", "Over carom", "p99 / median", "Quality", "Holds"], rows)
+    return carom
+
+
+def scenes(session):
+    """the seven scenes beside Box2D 3 (or, without it, the other peers), with their quality and a chart"""
+    names = session.choice("scenes", STANDARD)
+    peers = session.peers(["box2d3"] if "box2d3" in session.build.programs else list(PEERS))
+    carom = compare(session, "Scenes", names, peers, rounds=5)
+    if peers:
+        chart = session.folder / "scenes.svg"
+        ratios = {peer.engine: [peer.over(carom, scene) for scene in names] for peer in peers}
+        caption = f"{carom.engine}; one thread; size {session.choices.size:g}; {machine()}"
+        chart.write_text(draw_chart(names, [carom.median(scene) for scene in names], ratios, caption))
+        say(f"Drew {chart}")
+
+
+def cliffs(session):
+    """the variants of arcade beside Box2D 3, and the worst step of one extreme impact"""
+    compare(session, "Variants of arcade", session.choice("scenes", ARCADES), session.peers(["box2d3"]), rounds=1)
+    carom = Contender("carom", "scenes")
+    session.measure_scenes([carom], ["impact", "pile"], rounds=5)
+    worst, pile = carom.median("impact", "worst_ms"), carom.median("pile")
+    session.table("A ball of 100 times the mass at speed 300, into a bouncy heap a tenth the size of the pile",
+                  ["Worst step, ms", "A step of the pile, ms", "Ratio", "Holds"],
+                  [[number(worst), number(pile), times(worst / pile), verdict(session, carom, "impact")]])
+
+
+def beside_default(session, title, names, variants, rounds, **defaults):
+    """Prints each variant's time, and how much longer it takes than carom's best build."""
+    carom = Contender("carom", "scenes")
+    session.measure_scenes([carom] + variants, names, rounds, **defaults)
+    rows = []
+    for scene in names:
+        rows.append([scene, number(carom.median(scene))])
+        for variant in variants:
+            ratio = variant.over(carom, scene)
+            change = percent(ratio - 1, signed=True) if ratio < 1.5 else times(ratio)
+            holds = verdict(session, variant, scene)
+            rows[-1].append(f"{number(variant.median(scene))} ({change})" + (f", {holds}" if "no:" in holds else ""))
+    session.table(title, ["Scene", "ms a frame"] + [variant.label for variant in variants], rows)
+
+
+def builds(session):
+    """plain -O2, double, listening to every event, and a Debug build"""
+    names = session.choice("scenes", STANDARD)
+    variants = [Contender("Plain -O2", "scenes_plain"), Contender("double", "scenes_double"),
+                Contender("Every event", "scenes", {"listen": 1})]
+    beside_default(session, "Other builds", names, variants, rounds=3)
+    beside_default(session, "A Debug build, on smaller scenes", names, [Contender("-O0 -g", "scenes_debug")],
+                   rounds=1, size=0.05)
+
+
+def statics(session):
+    """100,000 far-off static bodies, at rest and with one of them moved on every frame"""
+    names = session.choice("scenes", ["gas", "pile", "plinko"])
+    far = {"far_statics": max(1, round(100_000 * session.choices.size))}
+    variants = [Contender(f"With {far['far_statics']:,} far statics", "scenes", far),
+                Contender("And one moved each frame", "scenes", {**far, "move_static": 1})]
+    beside_default(session, "Static bodies", names, variants, rounds=5)
+
+
+def scale(session):
+    """the time a body at 100 times the size, over the first quarter of each scene"""
+    names = session.choice("scenes", STANDARD)
+    small, large = Contender("1x", "scenes"), Contender("100x", "scenes")
+    session.measure_scenes([small], names, rounds=3, length=0.25)
+    session.measure_scenes([large], names, rounds=1, length=0.25, size=100)
+    rows = []
+    for scene in names:
+        each = [1e6 * size.median(scene) / size.median(scene, "bodies") for size in (small, large)]
+        rows.append([scene, number(large.median(scene, "bodies")), number(large.median(scene)), number(each[0]),
+                     number(each[1]), times(each[1] / each[0])])
+    session.table("Scale", ["Scene", "Bodies at 100x", "ms a frame", "ns a body at 1x", "At 100x", "Ratio"], rows)
+
+
+def threads(session):
+    """carom on one thread and on several, with Box2D 3 on as many, over the first half of each scene"""
+    count = session.choices.threads
+    names = session.choice("scenes", STANDARD)
+    rows = []
+    for size, sized_names in ((1, names), (10, [name for name in names if name in ("pile", "crowd")])):
+        if not sized_names:
+            continue
+        one, many = (Contender(f"carom on {n}", "threads", {"threads": n}) for n in (1, count))
+        peers = [Contender(f"{peer.label} on {count}", peer.program, {"threads": count}, rounds=1)
+                 for peer in session.box2d3()]
+        session.measure_scenes([one, many] + peers, sized_names, rounds=3, size=size, length=0.5)
+        for scene in sized_names:
+            serial = many.median(scene, "serial_ms") / one.median(scene, "step_ms")
+            rows.append([f"{scene} at {size}x", number(one.median(scene)), number(many.median(scene)),
+                         times(one.over(many, scene)), times(one.over(many, scene, "step_ms")),
+                         percent(min(serial, 1) if many.median(scene, "parallel_calls") > 0 else 1)])
+            rows[-1] += [f"{number(peer.median(scene))} ({times(peer.median(scene) / many.median(scene))})"
+                         for peer in peers]
+    session.note("The serial share is the step's time outside the executor, over its time on one thread.")
+    header = ["Scene", "ms on 1", f"ms on {count}", "Speed-up", "Of the step alone", "Serial share"]
+    session.table("Threads", header + [f"Box2D 3 on {count}"] * (len(rows[0]) - len(header)), rows)
+
+
+def stages(session):
+    """where each scene's time goes"""
+    names = session.choice("scenes", STANDARD)
+    session.build.make(["profile"])
+    table = {}
+    for scene in names:
+        say(f"Profiling {scene}")
+        printed = execute([session.build.programs["profile"], scene, f"--size={session.choices.size}",
+                           f"--seed={session.choices.seed}"], allowed=(0, 1))  # 1: it ran, and its quality fails
+        for stage, time in re.findall(r"^  (.+?) +([\d.]+) us", printed, re.MULTILINE):
+            table.setdefault(stage, {})[scene] = number(float(time))
+    if not table:
+        raise BenchError("the profile printed no stage")
+    session.note("`game` is the scene's own work. The times include one reading of the clock for each stage.")
+    session.table("Microseconds a frame, by stage", ["Stage"] + names,
+                  [[stage] + [row.get(scene, "") for scene in names] for stage, row in table.items()])

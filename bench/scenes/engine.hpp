@@ -1,0 +1,64 @@
+// What a scene asks of a physics engine, so that each scene is written once for carom and for its peers.
+#pragma once
+
+#include <carom/vec2.hpp>
+
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+
+namespace scenes {
+
+using Vec = carom::Vec2<float>;
+
+inline constexpr int frames_per_second = 60;
+inline constexpr float dt = 1.0f / frames_per_second;
+
+/// A scene gives all its bodies one material, so the engines' different mixing rules do not matter.
+struct Material {
+    float restitution = 1;
+    float friction = 0;
+};
+
+struct Disc {
+    Vec position{};
+    float radius = 0.5f;
+    Vec velocity{};
+    float mass = 1;    ///< 0: static, or kinematic if it has a velocity.
+    float damping = 0; ///< 1/s; the same for every moving disc of a scene.
+    bool sensor = false;
+    bool fast = false; ///< Asks for continuous collision against moving bodies, where an engine has to be told.
+    std::uint32_t category = 1;
+    std::uint32_t mask = ~0u;
+    std::uint32_t tag = 0;
+};
+
+/// A scene's world, and the hints that let a peer pick its best settings for it.
+struct WorldSetup {
+    Vec gravity{};
+    Material material{};
+    bool packed = false;         ///< Most discs rest on others, so a peer needs sub-steps.
+    bool sensors = false;        ///< The scene reads sensor events.
+    float typical_radius = 0.5f; ///< With the count, it sizes a spatial hash.
+    std::size_t disc_count = 0;
+};
+
+struct IgnoreEnters {
+    void operator()(std::uint32_t /*sensor_tag*/, std::uint32_t /*other_tag*/) const {}
+};
+
+/// `step` advances by `dt` and reports each disc that entered a sensor. Its callback leaves the engine alone.
+template <class E>
+concept Engine = std::constructible_from<E, WorldSetup, typename E::Options> &&
+    requires(E engine, const E view, typename E::Id id, Disc disc, Vec vec) {
+    { engine.add_disc(disc) } -> std::same_as<typename E::Id>;
+    engine.add_wall(vec, vec);
+    engine.remove(id);
+    { view.position(id) } -> std::same_as<Vec>;
+    { view.velocity(id) } -> std::same_as<Vec>;
+    engine.set_position(id, vec);
+    engine.set_velocity(id, vec);
+    engine.step(IgnoreEnters{});
+};
+
+} // namespace scenes

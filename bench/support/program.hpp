@@ -1,0 +1,37 @@
+// The start and the end of a benchmark program's main.
+#pragma once
+
+#include "flags.hpp"
+
+#include <benchmark/benchmark.h>
+
+#include <string>
+#include <utility>
+
+namespace bench {
+
+/// Gives Google Benchmark its own flags, and returns the rest.
+inline Flags start(int argc, char** argv) {
+    benchmark::Initialize(&argc, argv);
+    return {argc - 1, argv + 1};
+}
+
+/// Runs the registered benchmarks. `engine` names what they measure, with its version, in their output.
+inline int finish(const Flags& flags, const std::string& engine) {
+    flags.refuse_unknown();
+    benchmark::AddCustomContext("engine", engine);
+    const std::size_t count = benchmark::RunSpecifiedBenchmarks();
+    benchmark::Shutdown();
+    return count > 0 ? 0 : 1;
+}
+
+/// Registers `body(benchmark::State&)`, timed by the wall clock.
+template <class Body> auto* add(const std::string& name, Body body) {
+    return benchmark::RegisterBenchmark(name.c_str(), std::move(body))->UseRealTime();
+}
+
+inline std::string dotted(int major, int minor, int patch) {
+    return std::to_string(major) + "." + std::to_string(minor) + "." + std::to_string(patch);
+}
+
+} // namespace bench
