@@ -6,6 +6,10 @@ if(PROJECT_IS_TOP_LEVEL AND NOT carom_multi_config AND NOT CMAKE_BUILD_TYPE)
 endif()
 set(CMAKE_CXX_EXTENSIONS OFF)
 
+# A unity build applies to the doctest programs alone, which know how to keep their files' private names apart.
+set(carom_merge_tests ${CMAKE_UNITY_BUILD})
+set(CMAKE_UNITY_BUILD OFF)
+
 # carom_strict: carom::carom, and the warnings that all code here is held to.
 add_library(carom_strict INTERFACE)
 target_link_libraries(carom_strict INTERFACE carom::carom)

@@ -9,6 +9,10 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build_root=${CAROM_BUILD_DIR:-$root/build}
 jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN 2>/dev/null || echo 2)}
 
+# For compiling without CMake.
+# shellcheck disable=SC2034,SC2207
+strict_flags=(-std=c++20 $(<"$root/cmake/warnings.txt") -Werror -I "$root/include")
+
 say() { printf '== %s\n' "$*" >&2; }
 
 die() {
@@ -79,4 +83,31 @@ build() {
     shift
     say "Building ${*:-everything} in $folder"
     cmake --build "$folder" --parallel "$jobs" ${1:+--target} "$@" >&2
+}
+
+# in_parallel FUNCTION ITEM...: calls FUNCTION with each item, $jobs at a time, and keeps each call's output together.
+# It fails once all have run, if any did.
+in_parallel() {
+    local function=$1 item scratch count=0 failed=""
+    shift
+    scratch=$(mktemp -d)
+    for item; do
+        while (($(jobs -pr | wc -l) >= jobs)); do sleep 0.05; done
+        count=$((count + 1))
+        (
+            # Not `call || record`: inside a condition, the call would carry on past its own errors.
+            set +e
+            (
+                set -e
+                "$function" "$item"
+            ) >"$scratch/$count" 2>&1
+            status=$?
+            cat "$scratch/$count"
+            ((status == 0)) || printf ' %s' "$item" >>"$scratch/failed"
+        ) &
+    done
+    wait
+    [[ ! -f $scratch/failed ]] || failed=$(<"$scratch/failed")
+    rm -r "$scratch"
+    [[ -z $failed ]] || die "failed:$failed"
 }

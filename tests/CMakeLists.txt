@@ -1,4 +1,5 @@
 include("${PROJECT_SOURCE_DIR}/cmake/doctest.cmake")
+include("${PROJECT_SOURCE_DIR}/cmake/merge_tests.cmake")
 find_package(Threads REQUIRED)
 
 # doctest's main and both kinds of World, compiled once for every test program.
@@ -13,6 +14,9 @@ target_link_libraries(carom_test_support PUBLIC carom_strict doctest::doctest Th
 function(carom_add_doctest target)
     add_executable(${target} ${ARGN})
     target_link_libraries(${target} PRIVATE carom_test_support)
+    if(carom_merge_tests)
+        carom_merge_test_files(${target} ${ARGN})
+    endif()
     foreach(source IN LISTS ARGN)
         cmake_path(ABSOLUTE_PATH source)
         cmake_path(RELATIVE_PATH source BASE_DIRECTORY "${PROJECT_SOURCE_DIR}/tests")
