@@ -1,4 +1,4 @@
-// carom's queries, each done in the cheapest way that Box2D 3 offers.
+// carom's queries, each done with the nearest call that Box2D 3 has.
 #pragma once
 
 #include "engine.hpp"

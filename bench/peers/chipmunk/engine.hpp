@@ -28,9 +28,9 @@ public:
         : material_(setup.material), space_(cpSpaceNew()) {
         cpSpaceSetGravity(space_, widen(setup.gravity));
         cpSpaceSetCollisionSlop(space_, 0.005);
-        // Cells the size of a disc, and ten of them a disc, as Chipmunk's manual suggests.
+        // Cells two discs wide, and two of them a disc, ran these scenes faster than finer or coarser ones.
         if (options.spatial_hash) {
-            cpSpaceUseSpatialHash(space_, 2 * setup.typical_radius, static_cast<int>(10 * setup.disc_count));
+            cpSpaceUseSpatialHash(space_, 4 * setup.typical_radius, static_cast<int>(2 * setup.disc_count));
         }
         cpCollisionHandler* handler = cpSpaceAddCollisionHandler(space_, sensor_type, 0);
         handler->userData = &enters_;
