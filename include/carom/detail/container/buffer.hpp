@@ -84,16 +84,17 @@ public:
         size_ = count;
     }
     /// Grows to at least `count` elements, with the new ones set to `value`.
-    void extend(u32 count, Element value) {
+    void extend(u32 count, const Element& value) {
         reserve(count);
         while (size_ < count) data()[size_++] = value;
     }
-    void assign(u32 count, Element value) {
+    void assign(u32 count, const Element& value) {
         resize(count);
         Element* const elements = data();
         for (u32 index = 0; index < count; ++index) elements[index] = value;
     }
-    CAROM_INLINE Element& push_back(Element value) {
+    /// `value` must not be one of its own elements.
+    CAROM_INLINE Element& push_back(const Element& value) {
         reserve(size_ + 1);
         return data()[size_++] = value;
     }

@@ -43,6 +43,11 @@ public:
         return true;
     }
 
+    /// Calls `visit(key, value)` in the order of adding.
+    template <class Visit> void each(const Visit& visit) const {
+        for (const Entry& entry : entries_) visit(entry.key, entry.value);
+    }
+
 private:
     struct Entry {
         u64 key;

@@ -1,0 +1,146 @@
+// Collision without a world, for a game that keeps its own bodies. Each function takes two circles, or a circle and a
+// line in either order. They look at shapes, not at masks; an inactive body, or one with a NaN, meets nothing.
+#pragma once
+
+#include <carom/bodies.hpp>
+#include <carom/detail/geometry/approach.hpp>
+#include <carom/detail/geometry/response.hpp>
+
+#include <optional>
+
+namespace carom {
+
+/// How two bodies overlap.
+template <class T> struct Contact {
+    Vec2<T> point{};  ///< Midway between the two surfaces.
+    Vec2<T> normal{}; ///< Of length 1, from a to b.
+    T depth = 0;      ///< How far they must part to only touch. Above 0.
+};
+
+/// When and where two bodies first touch.
+template <class T> struct Impact {
+    T time = 0;       ///< Seconds from now.
+    Vec2<T> point{};  ///< Where they touch at that time.
+    Vec2<T> normal{}; ///< Of length 1, from a to b.
+};
+
+namespace detail::inline CAROM_ABI {
+
+template <class Result> std::optional<Result> flipped(std::optional<Result> result) {
+    if (result) result->normal = -result->normal;
+    return result;
+}
+
+template <Scalar T>
+CAROM_INLINE std::optional<Contact<T>> contact_of(const CircleBody<T>& a, const Separation<T>& apart) {
+    if (!(apart.gap < 0)) return std::nullopt;
+    return Contact<T>{apart.point(a.position, a.radius), apart.normal, -apart.gap};
+}
+
+/// `search` finds the first touch of a pair that does not overlap yet.
+template <Scalar T, class Search>
+CAROM_INLINE std::optional<Impact<T>> impact_of(const CircleBody<T>& a, const Separation<T>& now, T max_time,
+                                                Search search) {
+    if (!(max_time >= 0) || !is_finite(now.gap)) return std::nullopt;
+    // A pair that was just moved to its time of impact overlaps by a rounding error, and may be parting.
+    const T rounding = mul(Limits<T>::touch, a.radius) + mul(4 * Limits<T>::epsilon, taxicab(a.position));
+    if (now.gap < -rounding) return Impact<T>{0, now.point(a.position, a.radius), now.normal};
+    const std::optional<Approach<T>> touch = search(lesser(max_time, Limits<T>::range));
+    if (!touch) return std::nullopt;
+    const Vec2<T> center = a.position + a.velocity * touch->delay;
+    return Impact<T>{touch->delay, touch->separation.point(center, a.radius), touch->separation.normal};
+}
+
+template <Scalar T> CAROM_INLINE T inverse_mass_of(const CircleBody<T>& circle) {
+    return circle.mass > 0 ? 1 / circle.mass : 0;
+}
+
+} // namespace detail::inline CAROM_ABI
+
+inline namespace CAROM_ABI {
+
+/// The overlap of two bodies, if any. Touching is not overlap.
+template <class T> [[nodiscard]] std::optional<Contact<T>> contact(const CircleBody<T>& a, const CircleBody<T>& b) {
+    const Vec2<T> offset = b.position - a.position;
+    const T reach = a.radius + b.radius;
+    if (!(length_squared(offset) < detail::square(reach)) || !a.active || !b.active) return std::nullopt;
+    return detail::contact_of(a, detail::separation_of_circles(offset, reach));
+}
+template <class T> [[nodiscard]] std::optional<Contact<T>> contact(const CircleBody<T>& a, const LineBody<T>& b) {
+    if (!a.active || !b.active) return std::nullopt;
+    return detail::contact_of(a, detail::rail_of(b).separation(a.position, a.radius));
+}
+template <class T> [[nodiscard]] std::optional<Contact<T>> contact(const LineBody<T>& a, const CircleBody<T>& b) {
+    return detail::flipped(contact(b, a));
+}
+
+/// The first touch within `max_time` seconds, with both bodies keeping their velocities and a line its spin. It is at
+/// time 0 if they overlap already. A one-way line stops only a circle that starts clear of its front.
+template <class T>
+[[nodiscard]] std::optional<Impact<T>> time_of_impact(const CircleBody<T>& a, const CircleBody<T>& b,
+                                                      detail::Exactly<T> max_time) {
+    if (!a.active || !b.active) return std::nullopt;
+    const T reach = a.radius + b.radius;
+    const detail::Course<T> relative{a.position - b.position, a.velocity - b.velocity, {}};
+    return detail::impact_of(a, detail::separation_of_circles(-relative.position, reach), max_time, [&](T horizon) {
+        const T tolerance = detail::mul(detail::Limits<T>::touch, detail::lesser(a.radius, b.radius));
+        return detail::approach_circle(relative, reach, tolerance, horizon);
+    });
+}
+template <class T>
+[[nodiscard]] std::optional<Impact<T>> time_of_impact(const CircleBody<T>& a, const LineBody<T>& b,
+                                                      detail::Exactly<T> max_time) {
+    if (!a.active || !b.active) return std::nullopt;
+    const detail::Rail<T> rail = detail::rail_of(b);
+    if (b.one_way && rail.in_frame(a.position - rail.origin).y < detail::mul(T(0.99), a.radius) + b.radius)
+        return std::nullopt;
+    return detail::impact_of(a, rail.separation(a.position, a.radius), max_time, [&](T horizon) {
+        return detail::approach_rail(detail::Course<T>{a.position, a.velocity, {}}, a.radius, rail, horizon,
+                                     [](const detail::Approach<T>& touch, const detail::Rail<T>&) {
+                                         return touch.closing > 0 ? detail::Ruling::impact : detail::Ruling::sink;
+                                     });
+    });
+}
+template <class T>
+[[nodiscard]] std::optional<Impact<T>> time_of_impact(const LineBody<T>& a, const CircleBody<T>& b,
+                                                      detail::Exactly<T> max_time) {
+    return detail::flipped(time_of_impact(b, a, max_time));
+}
+
+/// True if the two overlap. Unless one is a sensor, it separates them by mass ratio (the lighter moves more) and, if
+/// they approach, bounces them with the lower restitution and no friction. A one-way line acts only on a circle whose
+/// centre is in front of it and that is not moving away.
+template <class T> bool collide(CircleBody<T>& a, CircleBody<T>& b) {
+    const std::optional<Contact<T>> overlap = contact(a, b);
+    if (!overlap) return false;
+    detail::Party<T> first{a.velocity, 0, detail::inverse_mass_of(a), 0};
+    detail::Party<T> second{b.velocity, 0, detail::inverse_mass_of(b), 0};
+    const T ease = first.inverse_mass + second.inverse_mass;
+    const bool senses = a.sensor || b.sensor || (a.sense_mask & b.category) != 0 || (b.sense_mask & a.category) != 0;
+    if (senses || ease == 0) return true;
+    a.position -= overlap->normal * detail::mul(overlap->depth, first.inverse_mass / ease);
+    b.position += overlap->normal * detail::mul(overlap->depth, second.inverse_mass / ease);
+    detail::exchange_impulse(first, second, overlap->normal, detail::lesser(a.restitution, b.restitution), T(0));
+    a.velocity = first.velocity;
+    b.velocity = second.velocity;
+    return true;
+}
+template <class T> bool collide(CircleBody<T>& a, const LineBody<T>& b) {
+    if (!a.active || !b.active) return false;
+    const detail::Rail<T> rail = detail::rail_of(b);
+    const std::optional<Contact<T>> overlap = detail::contact_of(a, rail.separation(a.position, a.radius));
+    if (!overlap) return false;
+    if (a.sensor || b.sensor || (a.sense_mask & b.category) != 0 || !(a.mass > 0)) return true;
+    detail::Party<T> circle{a.velocity, 0, 1, 0};
+    detail::Party<T> wall{rail.velocity_at(overlap->point)};
+    const bool in_front = cross(rail.direction, overlap->normal) < 0;
+    if (b.one_way && (!in_front || dot(circle.velocity - wall.velocity, overlap->normal) < 0)) return true;
+    a.position -= overlap->normal * overlap->depth;
+    detail::exchange_impulse(circle, wall, overlap->normal, detail::lesser(a.restitution, b.restitution), T(0));
+    a.velocity = circle.velocity;
+    return true;
+}
+template <class T> bool collide(const LineBody<T>& a, CircleBody<T>& b) { return collide(b, a); }
+
+} // namespace CAROM_ABI
+} // namespace carom

@@ -1,0 +1,258 @@
+// Sorts discs into the layers of a strip grid.
+//
+// Each layer is fitted to the commonest size in the densest cluster, so that a giant, a straggler or a second arena
+// does not coarsen it. What it leaves out goes to the next layer, and in the end to the caller.
+#pragma once
+
+#include <carom/detail/broadphase/strip_grid.hpp>
+#include <carom/detail/container/sort.hpp>
+
+namespace carom::detail::inline CAROM_ABI {
+
+/// Up to this many discs are one flat run, which is quicker to scan than to sort.
+inline constexpr u32 flat_grid_size = 32;
+
+/// A few values from all over an array, in order.
+template <Scalar T> struct Sample {
+    static constexpr u32 capacity = 32;
+
+    T values[capacity] = {};
+    u32 count = 0;
+
+    /// `value_at(index)` gives a value, or `huge` to skip that index.
+    template <class ValueAt> Sample(u32 population, const ValueAt& value_at) {
+        const u32 wanted = lesser(capacity, population / 4 + 4);
+        for (u32 draw = 0; draw < 8 * wanted && count < wanted && population > 0; ++draw) {
+            const T value = value_at(static_cast<u32>((u64{draw * 2654435769U} * population) >> 32U));
+            if (value < Limits<T>::huge) values[count++] = value;
+        }
+        insertion_sort(values, count, [](T a, T b) { return a < b; });
+    }
+
+    /// The value that `eighths` of 8 lie below, or 0 if there is none.
+    [[nodiscard]] T quantile(u32 eighths) const { return values[count * eighths / 8]; }
+
+    /// Narrows a range to the densest cluster: the tightest third of the values, and all that no wide gap parts from
+    /// it.
+    void trim(T& low, T& high) const {
+        if (count < 8) return;
+        u32 first = 0;
+        const u32 third = count / 3;
+        for (u32 index = 1; index + third < count; ++index)
+            if (values[index + third] - values[index] < values[first + third] - values[first]) first = index;
+        u32 last = first + third;
+        for (u32 before = none; before != last - first;) {
+            before = last - first;
+            const T widest_gap = twice(values[last] - values[first]);
+            if (first > 0 && values[first] - values[first - 1] <= widest_gap) --first;
+            if (last + 1 < count && values[last + 1] - values[last] <= widest_gap) ++last;
+        }
+        const T margin = half(values[last] - values[first]);
+        low = greater(low, values[first] - margin);
+        high = lesser(high, values[last] + margin);
+    }
+};
+
+template <Scalar T> class GridBuilder {
+public:
+    /// Item i is disc i. Afterward `grid.items` also lists, past the last layer's end, the items that were left out,
+    /// which include all with a negative radius. Returns that end.
+    u32 build(StripGrid<T>& grid, const DiscColumns<T>& discs) {
+        constexpr u32 most_layers = 4;
+        constexpr u32 least_for_a_layer = 128;
+        grid.layers.clear(), grid.starts.clear();
+        grid.discs.resize(discs.size()), grid.items.resize(discs.size()), grid.cells.resize(discs.size());
+        if (discs.size() == 0) return 0;
+        if (discs.size() <= flat_grid_size) return lay_flat(grid, discs);
+
+        u32 end = add_layer(grid, discs, nullptr, 0);
+        while (grid.layers.size() < most_layers && discs.size() - end >= least_for_a_layer) {
+            const u32 left = discs.size() - end;
+            left_over_.resize(left), left_items_.resize(left);
+            for (u32 index = 0; index < left; ++index) {
+                left_over_.set(index, grid.discs[end + index]);
+                left_items_[index] = grid.items[end + index];
+            }
+            const u32 before = std::exchange(end, add_layer(grid, left_over_, left_items_.data(), end));
+            if (end == before) break;
+        }
+        return end;
+    }
+
+private:
+    // The discs that a layer takes.
+    struct Choice {
+        Box<T> centers{{-Limits<T>::huge, -Limits<T>::huge}, {Limits<T>::huge, Limits<T>::huge}};
+        T largest_radius = Limits<T>::huge;
+
+        [[nodiscard]] CAROM_INLINE Which<T> takes(const WideVec<T>& center, const Wide<T>& radius) const {
+            return (radius >= T(0)) & (radius <= largest_radius) & (center.x >= centers.low.x) &
+                   (center.x <= centers.high.x) & (center.y >= centers.low.y) & (center.y <= centers.high.y);
+        }
+
+        // Shrinks to fit what it takes, and counts that.
+        u32 tighten(const DiscColumns<T>& discs) {
+            const Box<T> nothing;
+            WideVec<T> low = nothing.low;
+            WideVec<T> high = nothing.high;
+            Wide<T> largest = T(0);
+            u32 count = 0;
+            for (u32 first = 0; first < discs.size(); first += width) {
+                const WideVec<T> center = discs.centers(first);
+                Which<T> taken = takes(center, discs.radii(first));
+                if (first + width > discs.size())
+                    taken = taken & Which<T>::from_bits(first_lanes(discs.size() - first));
+                low = {lesser(select(taken, center.x, nothing.low.x), low.x),
+                       lesser(select(taken, center.y, nothing.low.y), low.y)};
+                high = {greater(select(taken, center.x, nothing.high.x), high.x),
+                        greater(select(taken, center.y, nothing.high.y), high.y)};
+                largest = greater(keep(taken, discs.radii(first)), largest);
+                count += count_lanes(taken.bits());
+            }
+            centers = nothing;
+            largest_radius = 0;
+            for (u32 lane = 0; lane < width; ++lane) {
+                centers.include({{low.x[lane], low.y[lane]}, {high.x[lane], high.y[lane]}});
+                largest_radius = greater(largest_radius, largest[lane]);
+            }
+            return count;
+        }
+
+        [[nodiscard]] T least_thickness() const {
+            return greater(mul(T(2.002), largest_radius), Limits<T>::least_radius);
+        }
+
+        // The thickness at which the table has about one square for each disc.
+        [[nodiscard]] T sparse_thickness(u32 count) const {
+            const Vec2<T> size = centers.size();
+            const auto squares = static_cast<T>(count + 64);
+            return greater(root(mul(size.x / squares, size.y)), mul(T(4), size.x + size.y) / squares);
+        }
+    };
+
+    static u32 lay_flat(StripGrid<T>& grid, const DiscColumns<T>& discs) {
+        GridLayer<T> layer;
+        u32 last = discs.size();
+        for (u32 item = 0; item < discs.size(); ++item) {
+            const bool taken = discs.radius[item] >= 0;
+            const u32 rank = taken ? layer.end++ : --last;
+            if (taken) layer.bounds.include(discs[item].box());
+            grid.discs.set(rank, discs[item]);
+            grid.items[rank] = item;
+            grid.cells[rank] = GridLayer<T>::padding;
+        }
+        grid.starts.assign(layer.cells() + 1, layer.end);
+        for (u32 cell = 0; cell <= GridLayer<T>::padding; ++cell) grid.starts[cell] = 0;
+        if (layer.end > 0) grid.layers.push_back(layer);
+        return layer.end;
+    }
+
+    static u32 choose(const DiscColumns<T>& discs, Choice& choice) {
+        const auto sample = [&](const Buffer<T>& values) {
+            return Sample<T>(discs.size(), [&](u32 index) {
+                const Disc<T> disc = discs[index];
+                const bool taken = disc.radius >= 0 && disc.radius <= choice.largest_radius &&
+                                   choice.centers.holds({disc.center, disc.center});
+                return taken ? values[index] : Limits<T>::huge;
+            });
+        };
+        const Sample<T> radii = sample(discs.radius);
+        if (radii.count == 0) return 0;
+        choice.largest_radius = lesser(mul(T(1.2), radii.quantile(7)), mul(T(4), radii.quantile(4)));
+        u32 count = choice.tighten(discs);
+        if (count > 0 && choice.sparse_thickness(count) > twice(choice.least_thickness())) {
+            sample(discs.x).trim(choice.centers.low.x, choice.centers.high.x);
+            sample(discs.y).trim(choice.centers.low.y, choice.centers.high.y);
+            count = choice.tighten(discs);
+        }
+        return count;
+    }
+
+    static GridLayer<T> shape(Choice& choice, u32 count) {
+        GridLayer<T> layer;
+        layer.thickness = greater(choice.least_thickness(), choice.sparse_thickness(count));
+        layer.per_strip = 1 / layer.thickness;
+        choice.largest_radius = greater(choice.largest_radius, layer.thickness / T(2.002));
+        layer.bounds = choice.centers.widened(choice.largest_radius);
+        // Many short strips make more blocks for threads to share.
+        layer.upright = choice.centers.size().x > mul(T(1.5), choice.centers.size().y);
+        layer.origin = layer.oriented(choice.centers.low);
+        const Vec2<T> squares = layer.oriented(choice.centers.size()) * layer.per_strip;
+        layer.columns += static_cast<u32>(twice(squares.x));
+        layer.strips += static_cast<u32>(squares.y);
+        return layer;
+    }
+
+    // Gives each disc its cell, and those left out the cell after the last.
+    void assign_cells(GridLayer<T>& layer, const Choice& choice, const DiscColumns<T>& discs) {
+        cells_.resize(discs.size());
+        u32* const cells = cells_.data();
+        const GridLayer<T> grid = layer;
+        Wide<T> largest = T(0);
+        for (u32 first = 0; first < discs.size(); first += width) {
+            const WideVec<T> center = grid.oriented(discs.centers(first));
+            Which<T> taken = choice.takes(discs.centers(first), discs.radii(first));
+            if (first + width > discs.size()) taken = taken & Which<T>::from_bits(first_lanes(discs.size() - first));
+            largest = greater(keep(taken, discs.radii(first)), largest);
+            u32 column[width];
+            u32 strip[width];
+            keep(taken, grid.column_at(center.x)).store_truncated(column);
+            select(taken, grid.strip_at(center.y), static_cast<T>(grid.strips + 1)).store_truncated(strip);
+            for (u32 lane = 0; lane < width; ++lane)
+                cells[first + lane] = strip[lane] * grid.columns + column[lane] + GridLayer<T>::padding;
+        }
+        for (u32 lane = 0; lane < width; ++lane) layer.reach = greater(layer.reach, largest[lane]);
+    }
+
+    // Counts into starts[cell + 2], and returns an upper bound on the fullest cell.
+    u32 count_cells(u32* starts, u32 outside) const {
+        std::memset(starts, 0, (outside + 3) * sizeof(u32));
+        for (const u32 cell : cells_) ++starts[cell + 2];
+        u32 fullest = 0;
+        for (u32 cell = 0; cell < outside; ++cell) fullest |= starts[cell + 2];
+        return fullest;
+    }
+
+    CAROM_NOINLINE u32 add_layer(StripGrid<T>& grid, const DiscColumns<T>& discs, const u32* items, u32 begin) {
+        constexpr u32 crowded = 64; // discs in one cell, where a tree does better
+        Choice choice;
+        const u32 count = choose(discs, choice);
+        if (count < discs.size() / 8) {
+            for (u32 index = 0; items == nullptr && index < discs.size(); ++index)
+                grid.items[index] = index, grid.discs.set(index, discs[index]);
+            return begin;
+        }
+        GridLayer<T> layer = shape(choice, count);
+        assign_cells(layer, choice, discs);
+
+        const u32 outside = layer.cells() + GridLayer<T>::padding;
+        layer.first_cell = grid.starts.size();
+        grid.starts.resize(layer.first_cell + outside + 3);
+        u32* const starts = grid.starts.data() + layer.first_cell;
+        if (count_cells(starts, outside) >= crowded) {
+            for (u32& cell : cells_) cell = starts[cell + 2] >= crowded ? outside : cell;
+            count_cells(starts, outside);
+        }
+        for (u32 cell = 0, total = begin; cell < outside + 3; ++cell) starts[cell] = total += starts[cell];
+
+        const u32* const cells = cells_.data();
+        u32* const sorted_items = grid.items.data();
+        u32* const sorted_cells = grid.cells.data();
+        for (u32 index = 0, size = discs.size(); index < size; ++index) {
+            const u32 rank = starts[cells[index] + 1]++;
+            grid.discs.set(rank, discs[index]);
+            sorted_items[rank] = items != nullptr ? items[index] : index;
+            sorted_cells[rank] = cells[index];
+        }
+        layer.begin = begin;
+        layer.end = starts[outside];
+        if (layer.end > begin) grid.layers.push_back(layer);
+        return layer.end;
+    }
+
+    Buffer<u32> cells_;
+    DiscColumns<T> left_over_;
+    Buffer<u32> left_items_;
+};
+
+} // namespace carom::detail::inline CAROM_ABI

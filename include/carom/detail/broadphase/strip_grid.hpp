@@ -1,0 +1,158 @@
+// The fast part of the broadphase: discs of about one size, sorted into strips, so that the neighbours of a point lie
+// in two or three contiguous runs that are tested eight at a time.
+#pragma once
+
+#include <carom/detail/broadphase/probe.hpp>
+#include <carom/detail/container/buffer.hpp>
+#include <carom/detail/simd/lane_bits.hpp>
+
+namespace carom::detail::inline CAROM_ABI {
+
+/// One grid. A strip is at least as thick as the largest disc, and a cell is half as long. Two empty cells pad each end
+/// of a strip and an empty strip follows the last, so the cells round any disc exist.
+template <Scalar T> struct GridLayer {
+    static constexpr u32 padding = 2;
+
+    Vec2<T> origin;  // as (along, across)
+    T thickness = 0; // of a strip; 0 in a flat layer, which is a single cell
+    T per_strip = 0; // 1 / thickness
+    T reach = 0;     // how far any disc sticks out of its cell
+    Box<T> bounds;   // of all its discs
+    u32 columns = 2 * padding + 1;
+    u32 strips = 1;
+    u32 first_cell = 0;
+    u32 begin = 0, end = 0; // its ranks
+    bool upright = false;   // strips run along y
+
+    [[nodiscard]] CAROM_INLINE bool flat() const { return thickness == 0; }
+    [[nodiscard]] u32 cells() const { return columns * (strips + 1); }
+
+    template <class Vector> [[nodiscard]] CAROM_INLINE Vector oriented(const Vector& a) const {
+        return upright ? Vector{a.y, a.x} : a;
+    }
+    /// Both are clamped to the grid, and still to be truncated.
+    template <class Number> [[nodiscard]] CAROM_INLINE Number column_at(const Number& along) const {
+        return clamp(mul(along - origin.x, twice(per_strip)), T(0),
+                     static_cast<T>(static_cast<int>(columns - 2 * padding - 1)));
+    }
+    template <class Number> [[nodiscard]] CAROM_INLINE Number strip_at(const Number& across) const {
+        return clamp(mul(across - origin.y, per_strip), T(0), static_cast<T>(static_cast<int>(strips - 1)));
+    }
+    [[nodiscard]] CAROM_INLINE u32 column(T along) const {
+        return static_cast<u32>(static_cast<int>(column_at(along))) + padding;
+    }
+    [[nodiscard]] CAROM_INLINE u32 strip(T across) const {
+        return static_cast<u32>(static_cast<int>(strip_at(across)));
+    }
+
+    /// How far a disc sticks out of a cell.
+    [[nodiscard]] T overhang(u32 cell, const Disc<T>& disc) const {
+        const u32 cell_strip = cell / columns;
+        const Vec2<T> middle{half(static_cast<T>(cell % columns) - T(padding) + T(0.5)),
+                             static_cast<T>(cell_strip) + T(0.5)};
+        const Vec2<T> offset = oriented(disc.center) - origin - middle * thickness;
+        const T outside = greater(magnitude(offset.x) - mul(thickness, T(0.25)), magnitude(offset.y) - half(thickness));
+        return disc.radius + greater(outside, 0);
+    }
+};
+
+/// Discs as three arrays, and the item that each stands for.
+template <Scalar T> struct DiscColumns {
+    Buffer<T> x, y, radius;
+
+    void resize(u32 count) { x.resize(count), y.resize(count), radius.resize(count); }
+    [[nodiscard]] u32 size() const { return x.size(); }
+    [[nodiscard]] CAROM_INLINE Disc<T> operator[](u32 index) const { return {{x[index], y[index]}, radius[index]}; }
+    CAROM_INLINE void set(u32 index, const Disc<T>& disc) {
+        x[index] = disc.center.x, y[index] = disc.center.y, radius[index] = disc.radius;
+    }
+    [[nodiscard]] CAROM_INLINE WideVec<T> centers(u32 first) const {
+        return {Wide<T>::load(x.data() + first), Wide<T>::load(y.data() + first)};
+    }
+    [[nodiscard]] CAROM_INLINE Wide<T> radii(u32 first) const { return Wide<T>::load(radius.data() + first); }
+};
+
+/// Layers of discs in cell order. A disc's position in that order is its rank.
+template <Scalar T> struct StripGrid {
+    Buffer<GridLayer<T>> layers;
+    DiscColumns<T> discs;
+    Buffer<u32> items;  // by rank; `none` once removed
+    Buffer<u32> cells;  // by rank
+    Buffer<u32> starts; // by cell: its first rank
+
+    [[nodiscard]] GridLayer<T>& layer_of(u32 rank) {
+        GridLayer<T>* layer = layers.data();
+        while (rank >= layer->end) ++layer;
+        return *layer;
+    }
+
+    void remove(u32 rank) {
+        discs.set(rank, {{Limits<T>::huge, 0}, 0});
+        items[rank] = none;
+    }
+
+    /// Changes a disc where it is, unless it would stick out so far that every search became slow.
+    bool rewrite(u32 rank, const Disc<T>& disc) {
+        GridLayer<T>& layer = layer_of(rank);
+        if (!layer.flat()) {
+            const T overhang = layer.overhang(cells[rank], disc);
+            if (!(overhang <= layer.thickness)) return false;
+            layer.reach = greater(layer.reach, overhang);
+        }
+        layer.bounds.include(disc.box());
+        discs.set(rank, disc);
+        return true;
+    }
+
+    /// Calls `visit(rank)` until it returns false.
+    template <class Visit> CAROM_INLINE bool search(const Probe<T>& probe, const Visit& visit) const {
+        for (const GridLayer<T>& layer : layers)
+            if (layer.bounds.meets(probe.box) && !search_layer(layer, probe, visit)) return false;
+        return true;
+    }
+
+private:
+    template <class Visit>
+    CAROM_INLINE bool search_layer(const GridLayer<T>& layer, const Probe<T>& probe, const Visit& visit) const {
+        const Box<T> centers = probe.box.widened(layer.reach);
+        const Vec2<T> low = layer.oriented(centers.low);
+        const Vec2<T> high = layer.oriented(centers.high);
+        const u32 first_strip = layer.strip(low.y);
+        const u32 last_strip = layer.strip(high.y);
+        u32 first_column = layer.column(low.x);
+        u32 last_column = layer.column(high.x);
+        const bool narrows = last_strip - first_strip > 3 && probe.slanted();
+        const Vec2<T> per_travel = probe.travel * (1 / (length_squared(probe.travel) + Limits<T>::tiny));
+
+        for (u32 strip = first_strip; strip <= last_strip; ++strip) {
+            if (narrows) narrow(layer, probe, strip, first_column, last_column);
+            const u32* const row = starts.data() + layer.first_cell + strip * layer.columns;
+            u32 rank = row[first_column];
+            const u32 end = row[last_column + 1];
+            do { // testing an empty run costs less than a mispredicted branch
+                const WideVec<T> offset = discs.centers(rank) - probe.start;
+                const WideVec<T> away = offset - WideVec<T>(probe.travel) * clamp(dot(offset, per_travel), T(0), T(1));
+                const u32 hits = (length_squared(away) <= square(discs.radii(rank) + probe.radius)).bits();
+                for (const u32 lane : EachBit{hits & first_lanes(end - rank)})
+                    if (!visit(rank + lane)) return false;
+                rank += width;
+            } while (rank < end);
+        }
+        return true;
+    }
+
+    // The columns in which a slanted probe passes one strip.
+    static void narrow(const GridLayer<T>& layer, const Probe<T>& probe, u32 strip, u32& first_column,
+                       u32& last_column) {
+        const Vec2<T> start = layer.oriented(probe.start);
+        const Vec2<T> travel = layer.oriented(probe.travel);
+        const T margin = probe.radius + layer.reach + mul(layer.thickness, T(0.01));
+        const T edge = layer.origin.y + mul(static_cast<T>(strip), layer.thickness) - start.y;
+        const T from = start.x + mul(travel.x, clamp((edge - margin) / travel.y, 0, 1));
+        const T to = start.x + mul(travel.x, clamp((edge + layer.thickness + margin) / travel.y, 0, 1));
+        first_column = layer.column(lesser(from, to) - margin);
+        last_column = greater(layer.column(greater(from, to) + margin), first_column);
+    }
+};
+
+} // namespace carom::detail::inline CAROM_ABI

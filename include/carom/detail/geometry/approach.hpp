@@ -1,0 +1,111 @@
+// When a circle on a parabola first touches something.
+//
+// Each round moves on to where the path meets the tangent plane at the closest point. A convex shape lies wholly behind
+// that plane, so no round overshoots, and near the answer the error squares each time.
+#pragma once
+
+#include <carom/detail/geometry/rail.hpp>
+
+#include <optional>
+
+namespace carom::detail::inline CAROM_ABI {
+
+template <Scalar T> struct Approach {
+    T delay; // s
+    Separation<T> separation;
+    T closing; // the speed along the normal
+};
+
+/// The first root of gap - closing * t - press * t^2 / 2, or `huge`.
+template <Scalar T> CAROM_INLINE T time_to_close(T gap, T closing, T press) {
+    const T discriminant = square(closing) + mul(twice(press), gap);
+    if (discriminant < 0 || (closing <= 0 && press <= 0)) return Limits<T>::huge;
+    return closing > 0 ? twice(gap) / (root(discriminant) + closing) : (root(discriminant) - closing) / press;
+}
+
+/// A cheap test that lets through every pair that touches. `relative` is the first circle's course seen from the
+/// second.
+template <Scalar T> CAROM_INLINE bool may_touch(const Course<T>& relative, T reach, T horizon) {
+    const Vec2<T> chord = (relative.velocity + relative.acceleration * half(horizon)) * horizon;
+    const T share = clamp(-dot(relative.position, chord) / (length_squared(chord) + Limits<T>::tiny), 0, 1);
+    return length_squared(relative.position + chord * share) <= square(reach + relative.bulge(horizon));
+}
+
+/// Two circles whose radii add up to `reach`. A pair that overlaps touches as soon as it closes.
+template <Scalar T>
+CAROM_INLINE std::optional<Approach<T>> approach_circle(const Course<T>& relative, T reach, T tolerance, T horizon) {
+    constexpr int most_rounds = 24;
+    T delay = 0;
+    if (relative.acceleration == Vec2<T>{}) {
+        const T toward = -dot(relative.position, relative.velocity);
+        const T speed2 = length_squared(relative.velocity);
+        if (!(toward > 0)) return std::nullopt;
+        const T room = mul(speed2, square(reach)) - square(cross(relative.position, relative.velocity));
+        delay = clamp((toward - root(greater(room, 0))) / speed2, 0, horizon);
+    }
+    for (int round = 0;; ++round) {
+        const Separation<T> apart = separation_of_circles(-relative.position_at(delay), reach);
+        const T closing = dot(relative.velocity_at(delay), apart.normal);
+        if ((apart.gap <= tolerance && closing > 0) || round == most_rounds) return Approach<T>{delay, apart, closing};
+        const T next = delay + time_to_close(greater(apart.gap, 0), closing, dot(relative.acceleration, apart.normal));
+        if (!(next <= horizon)) return std::nullopt;
+        if (next == delay) return Approach<T>{delay, apart, closing};
+        delay = next;
+    }
+}
+
+/// What the caller of `approach_rail` makes of a touch.
+enum class Ruling {
+    impact,  // this is the answer
+    sink,    // too slow to matter
+    covered, // the end of the rail is no obstacle, but its face may be
+};
+
+/// A circle and a rail, both from time 0. `rule(approach, rail then)` judges each touch.
+template <Scalar T, class Rule>
+std::optional<Approach<T>> approach_rail(const Course<T>& course, T radius, const Rail<T>& rail, T horizon, Rule rule) {
+    const bool turning = rail.spin != 0;
+    const int most_rounds = turning ? 4096 : 32;
+    const T tolerance = mul(Limits<T>::touch, radius);
+    const Course<T> relative = course - Course<T>{rail.origin, rail.velocity, {}};
+
+    // A turning tangent plane curves the path by at most this much: the Coriolis and centrifugal terms.
+    T swerve = 0;
+    if (turning) {
+        const T speed = length(relative.velocity) + mul(length(course.acceleration), horizon);
+        const T arm = length(course.position - rail.pivot) + mul(speed, horizon);
+        swerve = length(course.acceleration) + mul(magnitude(rail.spin), twice(speed) + mul(magnitude(rail.spin), arm));
+    }
+
+    T delay = 0;
+    for (int round = 0;; ++round) {
+        const Rail<T> now = rail.moves() ? rail.after(delay) : rail;
+        const Vec2<T> offset = turning ? course.position_at(delay) - now.origin : relative.position_at(delay);
+        const Separation<T> apart = now.separation_at(offset, radius);
+        const Vec2<T> velocity = course.velocity_at(delay) - now.velocity_at(now.origin + offset);
+        const T closing = dot(velocity, apart.normal);
+        const T press = turning ? swerve : dot(course.acceleration, apart.normal);
+        T next = delay + time_to_close(greater(apart.gap, 0), closing, press);
+
+        const bool touches = apart.gap <= tolerance && (closing > 0 || turning);
+        if (touches || next == delay || (round >= most_rounds && !turning)) {
+            const Approach<T> approach{delay, apart, closing};
+            const Ruling ruling = rule(approach, now);
+            if (ruling == Ruling::impact) return approach;
+            if (turning) {
+                next = delay + time_to_close(mul(T(0.02), radius), closing, press);
+            } else if (ruling == Ruling::covered) {
+                const T side = apart.beyond < 0 ? T(1) : T(-1);
+                next = delay + time_to_close(magnitude(apart.beyond) + mul(T(0.01), radius),
+                                             mul(side, dot(velocity, now.direction)),
+                                             mul(side, dot(course.acceleration, now.direction)));
+            } else {
+                return std::nullopt;
+            }
+        }
+        if (!(next <= horizon) || round > most_rounds) return std::nullopt;
+        delay = next;
+    }
+}
+
+} // namespace carom::detail::inline CAROM_ABI

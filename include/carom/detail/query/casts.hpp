@@ -1,0 +1,72 @@
+// Rays and moving circles. A cast ignores a shape that it starts inside, and passes through the back of a one-way line.
+#pragma once
+
+#include <carom/detail/container/small_list.hpp>
+#include <carom/detail/geometry/crossing.hpp>
+#include <carom/detail/query/shapes_near.hpp>
+#include <carom/detail/rules/one_way.hpp>
+
+#include <optional>
+
+namespace carom::detail::inline CAROM_ABI {
+
+/// A circle of `cast.radius` that goes from `cast.a` to `cast.b`, against one shape, before the fraction `limit`.
+template <Scalar T>
+std::optional<CastHit<T>> cast_at(const State<T>& state, const Capsule<T>& cast, const Found<T>& shape, T limit) {
+    const Rail<T>& rail = shape.rail;
+    const Vec2<T> start = rail.in_frame(cast.a - rail.origin);
+    const Vec2<T> travel = rail.in_frame(cast.b - cast.a);
+    const Crossing<T> crossing = cross_rail(rail, start, travel, cast.radius);
+    if (crossing.empty() || crossing.enter < 0 || crossing.enter > limit || crossing.leave <= 0) return std::nullopt;
+
+    const Vec2<T> center = start + travel * crossing.enter;
+    const Vec2<T> axis{clamp(center.x, rail.low, rail.high), 0};
+    const bool on_face = rail.high > 0 && (axis.x == center.x || rail.radius + cast.radius == 0);
+    const Vec2<T> outward = on_face ? (travel.y != 0 ? Vec2<T>{0, travel.y < 0 ? T(1) : T(-1)} : -normalized(travel))
+                                    : normalized(center - axis);
+    if (shape.piece != none && state.fixtures.pieces[shape.piece].is(piece_one_way)) {
+        if (outward.y <= 0 || start.y < rail.radius + mul(1 - clearance_slop<T>, cast.radius)) return std::nullopt;
+    }
+    const Vec2<T> normal = rotate(outward, rail.direction);
+    const Vec2<T> point = cast.a + (cast.b - cast.a) * crossing.enter - normal * cast.radius;
+    return CastHit<T>{state.registry.id_at(shape.body), shape.entry.tag, point, normal, crossing.enter};
+}
+
+/// Searches in stretches that double in length, so that a long ray pays only as far as its first hit.
+template <Scalar T>
+std::optional<CastHit<T>> cast_first(const State<T>& state, const Capsule<T>& cast, const QueryFilter& filter) {
+    std::optional<CastHit<T>> first;
+    const Vec2<T> travel = cast.b - cast.a;
+    T stretch = greater(twice(typical_spacing(state)) / (length(travel) + Limits<T>::least_radius), T(1e-6));
+    for (T from = 0; from < (first ? first->fraction : 1); stretch = twice(stretch)) {
+        const T to = lesser(from + stretch, first ? first->fraction : 1);
+        each_shape_near(
+            state, {cast.a + travel * from, cast.a + travel * to, cast.radius}, filter, [&](const Found<T>& shape) {
+                if (const std::optional<CastHit<T>> hit = cast_at(state, cast, shape, first ? first->fraction : 1))
+                    first = hit;
+            });
+        from = to;
+    }
+    return first;
+}
+
+/// Each body once, nearest first. The hits are gathered first, so `visit` may change the world.
+template <Scalar T>
+void cast_all(const State<T>& state, const Capsule<T>& cast, const QueryFilter& filter,
+              FunctionRef<void(const CastHit<Exactly<T>>&)> visit) {
+    SmallList<CastHit<T>> hits;
+    each_shape_near(state, cast, filter, [&](const Found<T>& shape) {
+        if (const std::optional<CastHit<T>> hit = cast_at(state, cast, shape, T(1))) hits.push_back(*hit);
+    });
+    if (state.census.chains > 0) {
+        hits.sort([](const CastHit<T>& a, const CastHit<T>& b) {
+            return a.body != b.body ? a.body < b.body : a.fraction < b.fraction;
+        });
+        hits.unique([](const CastHit<T>& a, const CastHit<T>& b) { return a.body == b.body; });
+    }
+    hits.sort([](const CastHit<T>& a, const CastHit<T>& b) { return a.fraction < b.fraction; });
+    for (const CastHit<T>& hit : hits)
+        if (state.is_present(hit.body)) visit(hit);
+}
+
+} // namespace carom::detail::inline CAROM_ABI

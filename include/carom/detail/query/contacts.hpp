@@ -1,0 +1,92 @@
+// What touches or overlaps a given body now. It goes by the shapes, so it is right for sleepers and straight after an
+// edit.
+#pragma once
+
+#include <carom/detail/container/small_list.hpp>
+#include <carom/detail/query/shapes_near.hpp>
+#include <carom/detail/rules/one_way.hpp>
+
+namespace carom::detail::inline CAROM_ABI {
+
+/// One shape of a body and one of a neighbour, of which at least one is a circle.
+template <Scalar T> struct Neighbour {
+    Touch<T> touch;
+    T gap;    // in radii of the smaller circle
+    u32 wall; // the piece, of either body, if it is a one-way line; else `none`
+    u32 circle_body;
+};
+
+template <Scalar T>
+void each_neighbour(const State<T>& state, u32 body, bool sensors,
+                    FunctionRef<void(const Neighbour<Exactly<T>>&, const Role&)> visit) {
+    const Entry<T>& entry = state.registry[body];
+    const auto is_round = [&](u32 piece) { return piece == none || state.fixtures.pieces[piece].is(piece_round); };
+    const auto search = [&](u32 piece, const Rail<T>& own) {
+        const bool round = is_round(piece);
+        const Capsule<T> region = own.swept(0, searchable_bounds(state));
+        // A line cannot know the radii of the circles round it, but their bounds have room to spare.
+        each_shape_near(state, region.widened(round ? mul(contact_margin<T>, own.radius) : 0),
+                        {entry.role.mask, state.registry.id_at(body), sensors}, [&](const Found<T>& other) {
+                            if (!round && !is_round(other.piece)) return;
+                            const Rail<T>& circle = round ? own : other.rail;
+                            const u32 wall = round ? other.piece : piece;
+                            const Separation<T> apart =
+                                (round ? other.rail : own).separation(circle.origin, circle.radius);
+                            const T radius = is_round(wall) ? lesser(own.radius, other.rail.radius) : circle.radius;
+                            const bool one_way = wall != none && state.fixtures.pieces[wall].is(piece_one_way);
+                            visit({{state.registry.id_at(other.body), other.entry.tag,
+                                    apart.point(circle.origin, circle.radius), round ? -apart.normal : apart.normal},
+                                   apart.gap / radius,
+                                   one_way ? wall : none,
+                                   round ? body : other.body},
+                                  other.entry.role);
+                        });
+    };
+    if (entry.home == Home::mover) return search(none, rail_of(state.movers[entry.where].disc()));
+    if (state.active(entry))
+        state.each_piece(entry, [&](u32 piece) { search(piece, state.fixtures.pieces[piece].rail); });
+}
+
+template <Scalar T> bool is_passing_through(const State<T>& state, const Neighbour<T>& pair, u32 body) {
+    if (pair.wall == none) return false;
+    const Vec2<T> to_circle = pair.circle_body == body ? pair.touch.normal : -pair.touch.normal;
+    if (cross(state.fixtures.pieces[pair.wall].rail.direction, to_circle) <= 0) return true;
+    if (pair.gap >= -clearance_slop<T>) return false;
+    for (const Support<T>& support : state.supports)
+        if (support.circle == state.registry.id_at(pair.circle_body) && support.line == state.piece_id(pair.wall))
+            return false;
+    return true;
+}
+
+/// Keeps the closest for each other body, since a chain is one body.
+template <Scalar T> void keep_closest(SmallList<Neighbour<T>>& neighbours) {
+    neighbours.sort([](const Neighbour<T>& a, const Neighbour<T>& b) {
+        return a.touch.other != b.touch.other ? a.touch.other < b.touch.other : a.gap < b.gap;
+    });
+    neighbours.unique([](const Neighbour<T>& a, const Neighbour<T>& b) { return a.touch.other == b.touch.other; });
+}
+
+/// The results are gathered first, so `visit` may change the world.
+template <Scalar T> void each_touch(const State<T>& state, u32 body, FunctionRef<void(const Touch<T>&)> visit) {
+    SmallList<Neighbour<T>> found;
+    each_neighbour(state, body, false, [&](const Neighbour<T>& pair, const Role& role) {
+        if (pair.gap <= contact_margin<T> && collides(state.registry[body].role, role) &&
+            !is_passing_through(state, pair, body))
+            found.push_back(pair);
+    });
+    keep_closest(found);
+    for (const Neighbour<T>& pair : found)
+        if (state.is_present(pair.touch.other)) visit(pair.touch);
+}
+
+template <Scalar T> void each_sensed(const State<T>& state, u32 body, FunctionRef<void(BodyId)> visit) {
+    SmallList<Neighbour<T>> found;
+    each_neighbour(state, body, true, [&](const Neighbour<T>& pair, const Role& role) {
+        if (pair.gap < 0 && senses(state.registry[body].role, role)) found.push_back(pair);
+    });
+    keep_closest(found);
+    for (const Neighbour<T>& pair : found)
+        if (state.is_present(pair.touch.other)) visit(pair.touch.other);
+}
+
+} // namespace carom::detail::inline CAROM_ABI

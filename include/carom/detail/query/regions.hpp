@@ -1,0 +1,86 @@
+// Queries about a region or a point.
+#pragma once
+
+#include <carom/detail/container/small_list.hpp>
+#include <carom/detail/geometry/crossing.hpp>
+#include <carom/detail/query/shapes_near.hpp>
+
+#include <optional>
+
+namespace carom::detail::inline CAROM_ABI {
+
+/// Calls `visit(id)` once for each body near `region` whose rail `overlaps`. It gathers them first, so `visit` may
+/// change the world.
+template <Scalar T, class Overlaps>
+void each_overlapping(const State<T>& state, const Capsule<T>& region, const QueryFilter& filter,
+                      const Overlaps& overlaps, FunctionRef<void(BodyId)> visit) {
+    SmallList<BodyId> found;
+    bool any_line = false;
+    each_shape_near(state, region, filter, [&](const Found<T>& shape) {
+        if (!overlaps(shape.rail)) return;
+        found.push_back(state.registry.id_at(shape.body));
+        any_line |= shape.entry.home == Home::line;
+    });
+    if (any_line && state.census.chains > 0) {
+        found.sort([](BodyId a, BodyId b) { return a < b; });
+        found.unique([](BodyId a, BodyId b) { return a == b; });
+    }
+    for (const BodyId id : found)
+        if (state.is_present(id)) visit(id);
+}
+
+template <Scalar T>
+void each_in_disc(const State<T>& state, const Disc<T>& disc, const QueryFilter& filter,
+                  FunctionRef<void(BodyId)> visit) {
+    each_overlapping(
+        state, capsule_round(disc), filter,
+        [&](const Rail<T>& rail) {
+            return rail.distance_squared(rail.in_frame(disc.center - rail.origin)) < square(disc.radius + rail.radius);
+        },
+        visit);
+}
+
+template <Scalar T> bool overlaps_box(const Rail<T>& rail, const Box<T>& box) {
+    const auto near_box = [&](Vec2<T> point) {
+        const Vec2<T> closest{clamp(point.x, box.low.x, box.high.x), clamp(point.y, box.low.y, box.high.y)};
+        return point == closest || length_squared(point - closest) < square(rail.radius);
+    };
+    if (rail.high == 0) return near_box(rail.origin);
+    const Crossing<T> axis = cross_slab(rail.origin.x, rail.direction.x, box.low.x, box.high.x)
+                                 .within(cross_slab(rail.origin.y, rail.direction.y, box.low.y, box.high.y))
+                                 .within({rail.low, rail.high});
+    if (!axis.empty() ||
+        (!rail.infinite() && (near_box(rail.origin) || near_box(rail.origin + rail.direction * rail.high))))
+        return true;
+    for (const Vec2<T> corner : {box.low, box.high, Vec2<T>{box.low.x, box.high.y}, Vec2<T>{box.high.x, box.low.y}})
+        if (rail.separation(corner, 0).gap < 0) return true;
+    return false;
+}
+
+template <Scalar T>
+void each_in_box(const State<T>& state, const Box<T>& box, const QueryFilter& filter, FunctionRef<void(BodyId)> visit) {
+    const Capsule<T> region = capsule_round(box);
+    each_overlapping(
+        state, region.widened(mul(T(0.001), region.radius)), filter,
+        [&](const Rail<T>& rail) { return overlaps_box(rail, box); }, visit);
+}
+
+/// Searches a growing disc, so that a generous `max_distance` costs nothing.
+template <Scalar T>
+std::optional<Nearest<T>> find_nearest(const State<T>& state, Vec2<T> point, T max_distance,
+                                       const QueryFilter& filter) {
+    std::optional<Nearest<T>> best;
+    for (T radius = lesser(half(typical_spacing(state)), max_distance);;
+         radius = lesser(best ? best->distance : mul(T(3), radius), max_distance)) {
+        each_shape_near(state, {point, point, radius}, filter, [&](const Found<T>& shape) {
+            const Separation<T> apart = shape.rail.separation(point, 0);
+            const T distance = greater(apart.gap, 0);
+            if (best ? distance < best->distance : distance <= max_distance)
+                best = Nearest<T>{state.registry.id_at(shape.body), shape.entry.tag, point + apart.normal * distance,
+                                  distance};
+        });
+        if (radius >= (best ? best->distance : max_distance)) return best;
+    }
+}
+
+} // namespace carom::detail::inline CAROM_ABI

@@ -1,0 +1,67 @@
+// The search that every query starts from: it spans all three sets of the broadphase, and changes nothing.
+#pragma once
+
+#include <carom/detail/store/state.hpp>
+#include <carom/query.hpp>
+
+namespace carom::detail::inline CAROM_ABI {
+
+/// A mover or a piece, as a query sees it.
+template <Scalar T> struct Found {
+    u32 body;
+    u32 piece; // `none` for a mover
+    const Entry<T>& entry;
+    const Rail<T>& rail;
+};
+
+/// Calls `visit(Found)` for each shape that passes the filter and may meet the region.
+template <Scalar T>
+CAROM_NOINLINE void each_shape_near(const State<T>& state, const Capsule<T>& region, const QueryFilter& filter,
+                                    FunctionRef<void(const Found<Exactly<T>>&)> visit) {
+    const Groups groups = filter.sensors ? all_groups(filter.mask) : solid_groups(filter.mask);
+    const u32 ignored = state.registry.find(filter.ignore) != nullptr ? filter.ignore.index() : none;
+    const auto passes = [&](u32 body) { return (state.registry[body].role.groups() & groups) != 0 && body != ignored; };
+
+    state.moving.search_inline(Probe<T>(region.widened(state.list.slack), groups), [&](u32 slot) {
+        const u32 body = state.movers.bodies[slot];
+        if (passes(body)) visit({body, none, state.registry[body], rail_of(state.movers[slot].disc())});
+        return true;
+    });
+    const Probe<T> probe(region, groups);
+    for (const SpatialIndex<T>* set : {&state.fixed_solids, &state.fixed_sensors}) {
+        const bool sensors = set == &state.fixed_sensors;
+        if (sensors && !filter.sensors) return;
+        set->search_inline(probe, [&](u32 index) {
+            const Piece<T>& piece = state.fixtures.pieces[index];
+            // A solid that senses some categories is in both sets.
+            if (passes(piece.body) && state.registry[piece.body].role.sensor == sensors)
+                visit({piece.body, index, state.registry[piece.body], piece.rail});
+            return true;
+        });
+    }
+}
+
+/// A box round everything that a query can find, cut to the range of coordinates.
+template <Scalar T> Box<T> searchable_bounds(const State<T>& state) {
+    constexpr T range = 4 * Limits<T>::range;
+    Box<T> all = state.moving.bounds.widened(state.list.slack);
+    all.include(state.fixed_solids.bounds);
+    all.include(state.fixed_sensors.bounds);
+    return {{greater(all.low.x, -range), greater(all.low.y, -range)},
+            {lesser(all.high.x, range), lesser(all.high.y, range)}};
+}
+
+/// A length in which a search may expect to find a few bodies, or `huge` if the world is too small to search in stages.
+template <Scalar T> T typical_spacing(const State<T>& state) {
+    T spacing = Limits<T>::huge;
+    for (const SpatialIndex<T>* set : {&state.moving, &state.fixed_solids}) {
+        if (!set->grid.layers.empty() && !set->grid.layers[0].flat())
+            spacing = lesser(spacing, set->grid.layers[0].thickness);
+        if (set->forest.live > 2 * flat_grid_size)
+            spacing = lesser(spacing,
+                             lesser(taxicab(set->bounds.size()), Limits<T>::range) / static_cast<T>(set->forest.live));
+    }
+    return greater(spacing, Limits<T>::least_radius);
+}
+
+} // namespace carom::detail::inline CAROM_ABI

@@ -1,0 +1,34 @@
+// Hands each event to the callbacks that name its type. It is the only code that is compiled for each set of callbacks.
+#pragma once
+
+#include <carom/detail/store/notices.hpp>
+
+#include <type_traits>
+
+namespace carom::detail::inline CAROM_ABI {
+
+template <class Callback, class Event> inline constexpr bool takes = std::is_invocable_v<Callback&, const Event&>;
+
+template <class T, class Callback>
+inline constexpr bool names_one_event =
+    int{takes<Callback, Hit<T>>} + int{takes<Callback, SensorEnter<T>>} + int{takes<Callback, SensorExit<T>>} == 1;
+
+template <class Event, class Callback> void offer(const Event& event, Callback& callback) {
+    if constexpr (takes<Callback, Event>) static_cast<void>(callback(event));
+}
+
+/// The events are copies, so a callback may do anything to the world.
+template <Scalar T, class... Callbacks> void dispatch(const Notice<T>& notice, Callbacks&... callbacks) {
+    const Hit<T> hit = notice.hit;
+    if (notice.kind == NoticeKind::enter) {
+        [[maybe_unused]] const SensorEnter<T> enter{hit.a, hit.b, hit.a_tag, hit.b_tag, hit.point, hit.time};
+        (offer(enter, callbacks), ...);
+    } else if (notice.kind == NoticeKind::exit) {
+        [[maybe_unused]] const SensorExit<T> leave{hit.a, hit.b, hit.a_tag, hit.b_tag, hit.time, notice.removed};
+        (offer(leave, callbacks), ...);
+    } else {
+        (offer(hit, callbacks), ...);
+    }
+}
+
+} // namespace carom::detail::inline CAROM_ABI

@@ -1,0 +1,171 @@
+// Finds the next impact of a pair along the known paths, and schedules it unless it is slow enough for the next solve.
+#pragma once
+
+#include <carom/detail/geometry/approach.hpp>
+#include <carom/detail/rules/joints.hpp>
+#include <carom/detail/step/impacts/agenda.hpp>
+#include <carom/detail/step/impacts/budget.hpp>
+#include <carom/detail/step/lanes.hpp>
+#include <carom/detail/step/leash.hpp>
+
+namespace carom::detail::inline CAROM_ABI {
+
+/// A held mover's true velocity, less that of its path. Undoing overlap moves a body but must not bounce it.
+template <Scalar T> CAROM_INLINE Vec2<T> hidden_velocity(const Slice<T>& slice, u32 slot) {
+    return slice.held(slot) ? slice.scratch.solver.velocity[slot].xy - slice.state.movers[slot].velocity : Vec2<T>{};
+}
+
+template <Scalar T>
+CAROM_NOINLINE void predict_near_balls(Slice<T>& slice, u32 first, u32 second, const Course<T>& relative, T now) {
+    const Mover<T>& a = slice.state.movers[first];
+    const Mover<T>& b = slice.state.movers[second];
+    if (((a.flags | b.flags) & mover_gone) != 0 || !slice.state.movers_collide(first, second)) return;
+    const bool fatal = ((a.flags | b.flags) & mover_projectile) != 0;
+    const T reach = a.radius + b.radius;
+    const T tolerance = mul(Limits<T>::touch, lesser(a.radius, b.radius));
+    std::optional<Approach<T>> touch;
+    if (fatal && length_squared(relative.position) < square(reach)) [[unlikely]] {
+        touch = Approach<T>{0, separation_of_circles(-relative.position, reach), 0};
+    } else {
+        touch = approach_circle(relative, reach, tolerance, slice.dt - now);
+    }
+    if (!touch) return;
+
+    if (!fatal) {
+        const Meeting<T> meeting = Meeting<T>::of(slice, a, b);
+        const T closing = touch->closing +
+                          dot(hidden_velocity(slice, first) - hidden_velocity(slice, second), touch->separation.normal);
+        if (!meeting.rebounds(slice, closing) && mul(closing, slice.dt) <= soft_depth<T>(meeting.load, meeting.radius))
+            return;
+        if (meeting.spent(slice)) return static_cast<void>(++slice.stats.impacts_over_budget);
+    }
+    const bool was_apart = length_squared(relative.position) > square(reach + tolerance);
+    schedule(slice, now,
+             {first, second, a.hits, b.hits, touch->separation.normal, touch->delay, EventKind::ball, was_apart});
+}
+
+/// `course` is that of the first mover from `now`.
+template <Scalar T>
+CAROM_INLINE void predict_balls(Slice<T>& slice, u32 first, const Course<T>& course, u32 second, T now) {
+    const Mover<T>& b = slice.state.movers[second];
+    const Course<T> relative = course - b.course_from(now);
+    if (may_touch(relative, slice.state.movers[first].radius + b.radius, slice.dt - now))
+        predict_near_balls(slice, first, second, relative, now);
+}
+
+/// The fence: a slow hit on a wall may sink in, but never past `fence_depth`. The paths include the undoing of overlap,
+/// and impacts have the last word, so this one rule keeps every centre on its side of every wall.
+template <Scalar T> bool may_sink(const Slice<T>& slice, const Mover<T>& mover, const Approach<T>& touch) {
+    const T press = greater(dot(mover.acceleration, touch.separation.normal), 0);
+    const T travel = mul(touch.closing + mul(press, half(slice.dt)), slice.dt);
+    const T to_fence = greater(touch.separation.gap + mul(fence_depth<T>, mover.radius), 0);
+    const T rounding = mul(Limits<T>::touch, greater(touch.separation.gap + mover.radius, 0));
+    return travel <= lesser(soft_depth<T>(mover.load, mover.radius), to_fence + rounding);
+}
+
+/// From the mover's own clock.
+template <Scalar T> CAROM_NOINLINE void predict_wall(Slice<T>& slice, u32 slot, u32 index) {
+    State<T>& state = slice.state;
+    const Mover<T>& mover = state.movers[slot];
+    const Piece<T>& piece = state.fixtures.pieces[index];
+    if (piece.is(piece_gone) || mover.is(mover_gone | mover_asleep) ||
+        !collides(state.mover_role(slot), state.piece_role(index)))
+        return;
+    const bool fatal = mover.is(mover_projectile) || piece.is(piece_projectile);
+    const Course<T> course = mover.course();
+    const T now = mover.clock;
+
+    const auto rule = [&](const Approach<T>& touch, const Rail<T>& rail) {
+        const Course<T> then = course.from(touch.delay);
+        const T beyond = touch.separation.beyond;
+        if (piece.is(piece_one_way) && !slice.scratch.supports.holds(state, slot, index, rail, then))
+            return Ruling::sink;
+        if (fatal) return Ruling::impact;
+        const Meeting<T> meeting = Meeting<T>::of(slice, mover, piece);
+        const bool spent = meeting.spent(slice);
+        const bool bounces = !spent && meeting.rebounds(slice, touch.closing + dot(hidden_velocity(slice, slot),
+                                                                                   touch.separation.normal));
+        if (!bounces && may_sink(slice, mover, touch)) return Ruling::sink;
+        // A moving wall gives way in the end, so in a crush the static one wins.
+        if (spent && rail.moves()) return ++slice.stats.impacts_over_budget, Ruling::sink;
+        const bool covered = beyond != 0 && end_is_covered(state, state.mover_role(slot), {then.position, mover.radius},
+                                                           index, beyond, now + touch.delay);
+        return covered ? Ruling::covered : Ruling::impact;
+    };
+
+    const Rail<T> rail = piece.rail.moves() ? piece.rail.after(now) : piece.rail;
+    std::optional<Approach<T>> touch = approach_rail(course, mover.radius, rail, slice.dt - now, rule);
+    if (fatal) [[unlikely]] {
+        const Approach<T> at_once{0, rail.separation(mover.position, mover.radius), 0};
+        if (at_once.separation.gap < 0 && rule(at_once, rail) == Ruling::impact) touch = at_once;
+    }
+    if (touch)
+        schedule(
+            slice, now,
+            {slot, index, mover.hits, 0, touch->separation.normal, touch->delay, EventKind::wall, touch->delay > 0});
+}
+
+/// Makes sure that the broadphase finds a mover all along the rest of its path.
+template <Scalar T> CAROM_INLINE void cover_path(const Slice<T>& slice, u32 slot) {
+    State<T>& state = slice.state;
+    const Mover<T>& mover = state.movers[slot];
+    const Capsule<T> path = mover.course().swept(mover.radius, slice.dt - mover.clock);
+    if (!state.moving.covers(slot, path, state.list.slack))
+        state.moving.grow(slot, path, state.mover_role(slot).groups());
+}
+
+/// Predicts a mover whose path has changed against everything near that path, but for one other mover.
+template <Scalar T> CAROM_NOINLINE void predict_surroundings(Slice<T>& slice, u32 slot, u32 except) {
+    const State<T>& state = slice.state;
+    const Mover<T>& mover = state.movers[slot];
+    const Course<T> course = mover.course();
+    const T now = mover.clock;
+    const Capsule<T> path = course.swept(mover.radius, slice.dt - now);
+    const Groups groups = solid_groups(state.census.shared_bits != 0 ? ~0U : state.mover_role(slot).struck());
+
+    ClumpGuard<T> guard;
+    if ((groups & state.census.solid_categories) != 0)
+        state.moving.search_inline(
+            Probe<T>(path.widened(state.list.slack), groups), [&](u32 other) CAROM_INLINE_LAMBDA {
+                if (other == slot || other == except) return true;
+                --slice.work_left;
+                predict_balls(slice, slot, course, other, now);
+                return !state.list.incomplete || guard.allows(mover.disc(), state.movers[other].disc());
+            });
+    state.fixed_solids.search_inline(Probe<T>(path, groups), [&](u32 piece) {
+        --slice.work_left;
+        return predict_wall(slice, slot, piece), true;
+    });
+}
+
+template <Scalar T> CAROM_NOINLINE void predict_listed_balls(Slice<T>& slice) {
+    const PairList<T>& list = slice.state.ball_pairs;
+    for (u32 position = 0; position < list.awake.size(); ++position)
+        for (const u32 lane : EachBit{slice.scratch.balls.verdicts[position].hot}) {
+            const Batch<T>& batch = list.batches[list.awake[position]];
+            predict_balls(slice, batch.a[lane], slice.state.movers[batch.a[lane]].course(), batch.b[lane], T(0));
+        }
+}
+
+/// Every listed wall pair is predicted, cold ones too, unless its tangent plane shows that it stays clear or within the
+/// fence.
+template <Scalar T> CAROM_NOINLINE void predict_listed_walls(Slice<T>& slice) {
+    const State<T>& state = slice.state;
+    for (u32 position = 0; position < state.wall_pairs.awake.size(); ++position) {
+        const Batch<T>& batch = state.wall_pairs.batches[state.wall_pairs.awake[position]];
+        const Records<T> movers = state.movers.records(batch.a);
+        const Quads<T> shape = movers.load(shape_record);
+        const WallLanes<T> wall(state.fixtures.records(batch.b), shape);
+        const Wide<T> closing = dot(WideVec<T>(movers.load(motion_record)) - wall.velocity, wall.normal);
+        const Wide<T> press = greater(dot(WideVec<T>(movers.load(path_record)), wall.normal), T(0));
+        const Wide<T> travel = greater((closing + press * half(slice.dt)) * slice.dt, T(0));
+        const u32 clear = (wall.gap - travel > shape.c * T(0.001)).bits();
+        const u32 rests = ((travel <= shape.c * T(0.001)) & (wall.gap > shape.c * (T(0.01) - fence_depth<T>))).bits() &
+                          slice.scratch.walls.verdicts[position].cold;
+        for (const u32 lane :
+             EachBit{batch.template live_lanes<PairKind::wall>() & (~(clear | rests) | wall.turning.bits())})
+            predict_wall(slice, batch.a[lane], batch.b[lane]);
+    }
+}
+
+} // namespace carom::detail::inline CAROM_ABI

@@ -1,0 +1,56 @@
+// The geometry of the eight pairs of a batch.
+#pragma once
+
+#include <carom/detail/step/slice.hpp>
+
+namespace carom::detail::inline CAROM_ABI {
+
+/// The lane-wise twin of Rail::separation, with the velocity of the rail there.
+template <Scalar T> struct WallLanes {
+    WideVec<T> normal;    // from the circle to the rail
+    WideVec<T> direction; // of the rail
+    WideVec<T> velocity;
+    Wide<T> distance; // from the centre to the rail's axis
+    Wide<T> gap;
+    Wide<T> beyond;
+    Which<T> turning;
+
+    CAROM_INLINE WallLanes(const Records<T>& pieces, const Quads<T>& shape) {
+        const Quads<T> axis = pieces.load(axis_record);
+        const Quads<T> extent = pieces.load(extent_record);
+        const Quads<T> drive = pieces.load(drive_record);
+        const WideVec<T> center(shape);
+        const WideVec<T> offset = center - WideVec<T>(axis);
+        direction = {axis.c, axis.d};
+        const Wide<T> along = dot(direction, offset);
+        const Wide<T> side = cross(direction, offset);
+        beyond = along - clamp(along, extent.a, extent.b);
+        distance = root(square(beyond) + square(side));
+        const Which<T> off_axis = distance > T(0);
+        normal =
+            direction * keep(off_axis, -beyond / distance) - perp(direction) * select(off_axis, side / distance, T(1));
+        gap = distance - (shape.c + extent.c);
+        turning = magnitude(extent.d) > T(0);
+        velocity =
+            WideVec<T>(drive) + perp(center + normal * (shape.c + gap) - WideVec<T>{drive.c, drive.d}) * extent.d;
+    }
+};
+
+/// The lanes of a batch of ball pairs that touch, or may within `time` seconds.
+template <Scalar T> CAROM_INLINE u32 near_lanes(const Movers<T>& movers, const Batch<T>& batch, T time) {
+    const Records<T> a = movers.records(batch.a);
+    const Records<T> b = movers.records(batch.b);
+    const Quads<T> a_shape = a.load(shape_record);
+    const Quads<T> b_shape = b.load(shape_record);
+    const WideVec<T> offset = WideVec<T>(b_shape) - WideVec<T>(a_shape);
+    const Wide<T> distance = length(offset);
+    Wide<T> reach = a_shape.c + b_shape.c + lesser(a_shape.c, b_shape.c) * contact_margin<T>;
+    if (time > 0) {
+        const WideVec<T> velocity = WideVec<T>(a.load(motion_record)) - WideVec<T>(b.load(motion_record));
+        const WideVec<T> acceleration = WideVec<T>(a.load(path_record)) - WideVec<T>(b.load(path_record));
+        reach = reach + greater(dot(velocity + acceleration * time, offset) / distance, T(0)) * time;
+    }
+    return (distance <= reach).bits() & batch.template live_lanes<PairKind::ball>();
+}
+
+} // namespace carom::detail::inline CAROM_ABI

@@ -1,0 +1,117 @@
+// World's members that read and write one field of a body. The common cases are inline, even under `extern template`.
+#pragma once
+
+#include <carom/detail/edit/bodies.hpp>
+#include <carom/detail/edit/check.hpp>
+#include <carom/world.hpp>
+
+namespace carom::detail::inline CAROM_ABI {
+
+/// All zero, with an error, for a bad id.
+template <Scalar T> CAROM_INLINE Pose<T> checked_pose(const State<T>& state, const char* function, BodyId id) {
+    const Entry<T>* const entry = Check(state, function).body(id);
+    return entry != nullptr ? read_pose(state, *entry) : Pose<T>{};
+}
+
+} // namespace carom::detail::inline CAROM_ABI
+
+namespace carom::inline CAROM_ABI {
+
+template <class T> inline Vec2<T> World<T>::position(BodyId id) const {
+    return detail::checked_pose(state_, "position", id).position;
+}
+template <class T> inline Vec2<T> World<T>::velocity(BodyId id) const {
+    return detail::checked_pose(state_, "velocity", id).velocity;
+}
+template <class T> inline T World<T>::angle(BodyId id) const { return detail::checked_pose(state_, "angle", id).angle; }
+template <class T> inline T World<T>::angular_velocity(BodyId id) const {
+    return detail::checked_pose(state_, "angular_velocity", id).angular_velocity;
+}
+template <class T> inline T World<T>::radius(BodyId id) const {
+    return detail::checked_pose(state_, "radius", id).radius;
+}
+template <class T> inline bool World<T>::active(BodyId id) const {
+    return detail::checked_pose(state_, "active", id).active;
+}
+
+template <class T> inline Tag World<T>::tag(BodyId id) const {
+    const detail::Entry<T>* const entry = detail::Check(state_, "tag").body(id);
+    return entry != nullptr ? entry->tag : Tag{};
+}
+
+template <class T> bool World<T>::set_tag(BodyId id, Tag tag) {
+    if (detail::Check(state_, "set_tag").body(id) == nullptr) return false;
+    state_.registry[id.index()].tag = tag;
+    return true;
+}
+
+// `edit(check, pose)` checks its value and writes it.
+template <class T> template <class Edit> bool World<T>::edit_pose(const char* function, BodyId id, const Edit& edit) {
+    const detail::Check check(state_, function);
+    const detail::Entry<T>* const entry = check.body(id);
+    if (entry == nullptr) return false;
+    detail::Pose<T> pose = detail::read_pose(state_, *entry);
+    if (!edit(check, pose)) return false;
+    detail::write_pose(state_, id.index(), detail::overrule_order(state_, id.index(), pose));
+    return true;
+}
+
+template <class T> bool World<T>::set_position(BodyId id, Vec2<T> position) {
+    const detail::Entry<T>* const entry = state_.registry.find(id);
+    if (entry != nullptr && entry->home == detail::Home::mover && entry->mass > 0) {
+        if (!detail::Check(state_, "set_position").vector("position", position)) return false;
+        return detail::teleport_mover(state_, entry->where, position), true;
+    }
+    return edit_pose("set_position", id,
+                     [&](const auto& check, auto& pose) { return check.vector("position", pose.position = position); });
+}
+
+template <class T> inline bool World<T>::set_velocity(BodyId id, Vec2<T> velocity) {
+    constexpr T range = detail::Limits<T>::range;
+    const detail::Entry<T>* const entry = state_.registry.find(id);
+    if (entry != nullptr && entry->home == detail::Home::mover && detail::is_within(velocity.x, range) &&
+        detail::is_within(velocity.y, range)) {
+        detail::Mover<T>& mover = state_.movers[entry->where];
+        if (!mover.is(detail::mover_asleep | detail::mover_massless)) return mover.velocity = velocity, true;
+    }
+    return change_velocity(id, velocity);
+}
+
+template <class T> CAROM_NOINLINE bool World<T>::change_velocity(BodyId id, Vec2<T> velocity) {
+    return edit_pose("set_velocity", id,
+                     [&](const auto& check, auto& pose) { return check.vector("velocity", pose.velocity = velocity); });
+}
+
+template <class T> bool World<T>::set_angle(BodyId id, T angle) {
+    return edit_pose("set_angle", id,
+                     [&](const auto& check, auto& pose) { return check.finite("angle", pose.angle = angle); });
+}
+
+template <class T> bool World<T>::set_angular_velocity(BodyId id, T angular_velocity) {
+    return edit_pose("set_angular_velocity", id, [&](const auto& check, auto& pose) {
+        return check.number("angular_velocity", pose.angular_velocity = angular_velocity);
+    });
+}
+
+template <class T> bool World<T>::set_radius(BodyId id, T radius) {
+    return edit_pose("set_radius", id, [&](const auto& check, auto& pose) {
+        pose.radius = radius;
+        return state_.registry[id.index()].home == detail::Home::line ? check.amount("radius", radius)
+                                                                      : check.circle_radius(radius);
+    });
+}
+
+template <class T> bool World<T>::set_active(BodyId id, bool active) {
+    return edit_pose("set_active", id, [&](const auto&, auto& pose) { return pose.active = active, true; });
+}
+
+template <class T> Vec2<T> World<T>::interpolated_position(BodyId id, T alpha) const {
+    const detail::Check check(state_, "interpolated_position");
+    const detail::Entry<T>* const entry = check.body(id);
+    if (entry == nullptr || !check.share("alpha", alpha)) return {};
+    const Vec2<T> start = detail::start_position(state_, *entry);
+    const Vec2<T> end = detail::read_pose(state_, *entry).position;
+    return alpha == 1 ? end : start + (end - start) * alpha;
+}
+
+} // namespace carom::inline CAROM_ABI

@@ -1,0 +1,89 @@
+// World's members that push and drive bodies.
+#pragma once
+
+#include <carom/detail/edit/bodies.hpp>
+#include <carom/detail/edit/check.hpp>
+#include <carom/detail/query/regions.hpp>
+#include <carom/world.hpp>
+
+namespace carom::detail::inline CAROM_ABI {
+
+template <Scalar T> bool can_be_pushed(const Entry<T>& entry) { return entry.home == Home::mover && entry.mass > 0; }
+
+template <Scalar T> void kick(State<T>& state, u32 slot, Vec2<T> velocity) {
+    if (velocity == state.movers[slot].velocity) return;
+    if (state.movers[slot].is(mover_asleep)) wake(state, slot);
+    state.movers[slot].velocity = velocity;
+}
+
+} // namespace carom::detail::inline CAROM_ABI
+
+namespace carom::inline CAROM_ABI {
+
+template <class T> bool World<T>::apply_impulse(BodyId id, Vec2<T> impulse) {
+    const detail::Check check(state_, "apply_impulse");
+    const detail::Entry<T>* const entry = check.body(id);
+    if (entry == nullptr || !check.vector("impulse", impulse, detail::Limits<T>::most_impulse)) return false;
+    if (!detail::can_be_pushed(*entry)) return true;
+    const Vec2<T> velocity = state_.movers[entry->where].velocity + impulse / entry->mass;
+    if (!check.vector("after this impulse, velocity", velocity)) return false;
+    return detail::kick(state_, entry->where, velocity), true;
+}
+
+template <class T> bool World<T>::apply_force(BodyId id, Vec2<T> force) {
+    const detail::Check check(state_, "apply_force");
+    const detail::Entry<T>* const entry = check.body(id);
+    if (entry == nullptr || !check.vector("force", force, detail::Limits<T>::most_impulse)) return false;
+    if (!detail::can_be_pushed(*entry) || force == Vec2<T>{}) return true;
+    if (!check.vector("with this force, acceleration", (state_.traits_of(id.index()).force + force) / entry->mass))
+        return false;
+    return detail::add_force(state_, id.index(), force), true;
+}
+
+template <class T> bool World<T>::apply_radial_impulse(Vec2<T> center, T radius, T impulse, QueryFilter filter) {
+    constexpr T most = detail::Limits<T>::most_impulse;
+    const detail::Check check(state_, "apply_radial_impulse");
+    if (!check.vector("center", center) || !check.amount("radius", radius) ||
+        !check.between("impulse", impulse, -most, most))
+        return false;
+    struct Kick {
+        detail::u32 slot;
+        Vec2<T> velocity;
+    };
+    detail::SmallList<Kick> kicks;
+    detail::each_in_disc<T>(state_, {center, radius}, filter, [&](BodyId id) {
+        const detail::Entry<T>& entry = state_.registry[id.index()];
+        if (!detail::can_be_pushed(entry)) return;
+        const detail::Mover<T>& mover = state_.movers[entry.where];
+        const T distance = length(mover.position - center);
+        if (distance < radius)
+            kicks.push_back(
+                {entry.where, mover.velocity + normalized(mover.position - center) *
+                                                   (detail::mul(impulse, 1 - distance / radius) / entry.mass)});
+    });
+    for (const Kick& kick : kicks)
+        if (!check.vector("after this impulse, a velocity", kick.velocity)) return false;
+    for (const Kick& kick : kicks) detail::kick(state_, kick.slot, kick.velocity);
+    return true;
+}
+
+template <class T> bool World<T>::move_to(BodyId id, Vec2<T> target) {
+    const detail::Check check(state_, "move_to");
+    if (!check.massless_body(id) || !check.vector("target", target)) return false;
+    detail::Order<T>& order = detail::order_for(state_, id.index());
+    order.position = target;
+    return order.moves = true;
+}
+
+template <class T> bool World<T>::rotate_to(BodyId id, T angle, T max_speed) {
+    const detail::Check check(state_, "rotate_to");
+    if (!check.massless_body(id) || !check.number("angle", angle) ||
+        !check.between("max_speed", max_speed, detail::Limits<T>::least_radius, detail::Limits<T>::range))
+        return false;
+    detail::Order<T>& order = detail::order_for(state_, id.index());
+    order.angle = angle;
+    order.max_spin = max_speed;
+    return order.turns = true;
+}
+
+} // namespace carom::inline CAROM_ABI

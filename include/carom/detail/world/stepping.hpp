@@ -1,0 +1,71 @@
+// World's members that make, copy, set up and advance it.
+#pragma once
+
+#include <carom/detail/edit/check.hpp>
+#include <carom/detail/step/step.hpp>
+#include <carom/world.hpp>
+
+#include <utility>
+
+namespace carom::inline CAROM_ABI {
+
+template <class T> World<T>::World(const Settings<T>& settings) {
+    state_.settings.on_error = settings.on_error;
+    state_.settings.error_context = settings.error_context;
+    if (detail::Check(state_, "World").settings(settings)) state_.settings = settings;
+}
+
+template <class T> World<T>::World(const World& other) : state_(other.state_) {}
+template <class T> World<T>::World(World&& other) noexcept { *this = std::move(other); }
+template <class T> World<T>::~World() = default;
+
+template <class T> World<T>& World<T>::operator=(const World& other) {
+    ++timeline_;
+    if (this != &other) state_ = other.state_;
+    return *this;
+}
+
+template <class T> World<T>& World<T>::operator=(World&& other) noexcept {
+    ++timeline_, ++other.timeline_;
+    if (this != &other) state_ = std::exchange(other.state_, {});
+    return *this;
+}
+
+template <class T> bool World<T>::set_settings(const Settings<T>& settings) {
+    if (!detail::Check(state_, "set_settings").settings(settings)) return false;
+    if (settings.gravity != state_.settings.gravity || (state_.settings.sleep && !settings.sleep) ||
+        settings.friction_mix != state_.settings.friction_mix)
+        detail::wake_all(state_);
+    if (settings.max_pairs != state_.settings.max_pairs) state_.list.incomplete = true;
+    state_.settings = settings;
+    return true;
+}
+
+template <class T> bool World<T>::advance(T dt, Executor executor, detail::Audience audience, StepStats& stats) {
+    const detail::Check check(state_, "step");
+    if (delivering_)
+        return check.fail(ErrorCode::step_in_callback, "called from a callback of the same world; step a copy instead");
+    if (!check.between("dt", dt, 0, detail::Limits<T>::longest_step)) return false;
+    stats = detail::run_step(state_, scratch_, dt, executor, audience);
+    return true;
+}
+
+template <class T> const detail::Notice<T>* World<T>::next_event() { return detail::next_notice(state_); }
+
+template <class T> bool World<T>::asleep(BodyId id) const {
+    const detail::Entry<T>* const entry = detail::Check(state_, "asleep").body(id);
+    return entry != nullptr && entry->home == detail::Home::mover &&
+           state_.movers[entry->where].is(detail::mover_asleep);
+}
+
+template <class T> bool World<T>::at_rest() const {
+    if (state_.disturbed && state_.movers.awake > 0 && state_.settings.gravity != Vec2<T>{}) return false;
+    for (const detail::u32 body : state_.registry.rosters[detail::roster_driven])
+        if (detail::is_driven(state_, body)) return false;
+    for (detail::u32 group = 0; group < state_.movers.groups(); ++group)
+        for (const detail::u32 lane : detail::EachBit{state_.movers.awake_lanes[group]})
+            if (!detail::is_still(state_, group * detail::width + lane)) return false;
+    return true;
+}
+
+} // namespace carom::inline CAROM_ABI

@@ -1,0 +1,253 @@
+// The world: bodies, the step, and queries. Time is in seconds, angles in radians, and lengths in any unit.
+//
+// This is the interface alone: carom.hpp adds the definitions.
+// A bad call changes nothing, returns null, false or zero, and tells `Settings::on_error` why.
+#pragma once
+
+#include <carom/bodies.hpp>
+#include <carom/detail/step/callbacks.hpp>
+#include <carom/detail/step/slice.hpp>
+#include <carom/events.hpp>
+#include <carom/executor.hpp>
+#include <carom/query.hpp>
+#include <carom/settings.hpp>
+
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <optional>
+#include <span>
+
+namespace carom {
+namespace detail::inline CAROM_ABI {
+struct WorldAccess;
+} // namespace detail::inline CAROM_ABI
+
+inline namespace CAROM_ABI {
+
+/// The SIMD back end of this file: "avx2", "sse2", "neon", "wasm" or "scalar". All give the same bits.
+inline constexpr const char* simd_backend = detail::backend_name;
+
+/// A value: a copy is a snapshot that goes on bit for bit, and assignment is a rollback. Any number of threads may call
+/// its const functions at once. The callbacks of those functions may change the world, if only one thread uses it.
+template <class T> class World {
+    static_assert(detail::Scalar<T>, "carom works in float or double");
+
+public:
+    World() = default;
+    /// Bad settings are reported to their own handler, and the defaults stand in for all else in them.
+    explicit World(const Settings<T>& settings);
+    World(const World& other);
+    World(World&& other) noexcept;
+    /// Reuses this world's memory. In a callback it ends the delivery of the step's events.
+    World& operator=(const World& other);
+    World& operator=(World&& other) noexcept;
+    ~World();
+
+    [[nodiscard]] const Settings<T>& settings() const { return state_.settings; }
+    /// Takes effect at the next step.
+    bool set_settings(const Settings<T>& settings);
+
+    // Bodies
+
+    /// Overlap with other solids is undone over the next steps, by mass ratio, and adds no velocity.
+    BodyId add_circle(const CircleBody<T>& circle);
+    /// Adds a segment, a capsule or an infinite line.
+    BodyId add_line(const LineBody<T>& line);
+    /// One body of segments through at least two points, or three if `closed`. The points are relative to the position
+    /// and angle of `like`, which gives all else but a and b.
+    BodyId add_chain(std::span<const Vec2<T>> points, bool closed, const LineBody<T>& like = {});
+    BodyId add_chain(std::initializer_list<Vec2<T>> points, bool closed, const LineBody<T>& like = {}) {
+        return add_chain(std::span<const Vec2<T>>(points.begin(), points.size()), closed, like);
+    }
+    /// False, and no error, if it is already gone.
+    bool remove(BodyId id);
+    /// True until the body is removed, whether or not it is active.
+    [[nodiscard]] bool contains(BodyId id) const { return state_.registry.find(id) != nullptr; }
+    /// Removes every body. The settings stay, and no old id comes back.
+    void clear();
+    /// Makes room for this many circles, so that adding them does not copy the others.
+    void reserve(std::size_t bodies);
+    /// The number of bodies, active or not. A chain is one.
+    [[nodiscard]] std::size_t size() const { return state_.registry.live; }
+
+    /// A copy of the circle as it is now. Empty, and no error, for any other id.
+    [[nodiscard]] const std::optional<CircleBody<T>> circle(BodyId id) const;
+    /// Likewise for a line. Of a chain, a and b are those of its first segment.
+    [[nodiscard]] const std::optional<LineBody<T>> line(BodyId id) const;
+    /// Any field may change. A new position is a teleport, and no change is a no-op.
+    bool set_circle(BodyId id, const CircleBody<T>& circle);
+    /// Likewise. A chain keeps its points, so a and b are ignored for it.
+    bool set_line(BodyId id, const LineBody<T>& line);
+
+    // Single fields of any body, cheap enough for every body on every frame. They mean what they do in the body
+    // structs.
+
+    [[nodiscard]] Vec2<T> position(BodyId id) const;
+    [[nodiscard]] Vec2<T> velocity(BodyId id) const;
+    [[nodiscard]] T angle(BodyId id) const;
+    [[nodiscard]] T angular_velocity(BodyId id) const;
+    [[nodiscard]] T radius(BodyId id) const;
+    [[nodiscard]] Tag tag(BodyId id) const;
+    [[nodiscard]] bool active(BodyId id) const;
+    /// A teleport: nothing on the way is hit or sensed.
+    bool set_position(BodyId id, Vec2<T> position);
+    bool set_velocity(BodyId id, Vec2<T> velocity);
+    bool set_angle(BodyId id, T angle);
+    bool set_angular_velocity(BodyId id, T angular_velocity);
+    bool set_radius(BodyId id, T radius);
+    bool set_tag(BodyId id, Tag tag);
+    bool set_active(BodyId id, bool active);
+    /// For drawing: on the straight line from where the last step began (`alpha` 0) to where the body is now (1).
+    [[nodiscard]] Vec2<T> interpolated_position(BodyId id, T alpha) const;
+
+    // Pushing and driving. A push on a body with no mass, or an inactive one, does nothing and is no error.
+
+    /// velocity += impulse / mass.
+    bool apply_impulse(BodyId id, Vec2<T> impulse);
+    /// In mass * lengths/s^2. Forces add up, and last for the next step.
+    bool apply_force(BodyId id, Vec2<T> force);
+    /// Pushes each circle away from `center` by `impulse` there, fading linearly to 0 for a centre at `radius`. A
+    /// negative impulse attracts.
+    bool apply_radial_impulse(Vec2<T> center, T radius, T impulse, QueryFilter filter = {});
+    /// A line or a circle of mass 0 sweeps to `target` in the next step, hitting what is on the way, and then stops.
+    bool move_to(BodyId id, Vec2<T> target);
+    /// Likewise to an angle, which is not wrapped, at up to `max_speed` radians a second and over as many steps as it
+    /// takes.
+    bool rotate_to(BodyId id, T angle, T max_speed);
+
+    // Stepping
+
+    /// Advances by `dt` seconds, 0 to 60. Then it calls the callbacks in order of time. Each takes exactly one of
+    /// `const Hit<T>&`, `const SensorEnter<T>&` and `const SensorExit<T>&`, and may do anything to the world but step
+    /// or destroy it. If one throws, the next step delivers the remaining events.
+    template <class... Callbacks>
+    requires(!std::same_as<std::remove_cvref_t<Callbacks>, Executor> && ...) StepStats
+        step(T dt, Callbacks&&... callbacks) {
+        return step(dt, Executor(), callbacks...);
+    }
+    /// The same bits, with the work shared out through `executor`. The callbacks still run on the calling thread.
+    template <class... Callbacks> StepStats step(T dt, Executor executor, Callbacks&&... callbacks);
+    /// True while a dynamic circle is skipped because it has settled.
+    [[nodiscard]] bool asleep(BodyId id) const;
+    /// True if nothing is moving or about to move. It also works with sleep off.
+    [[nodiscard]] bool at_rest() const;
+
+    // Visiting and querying. A body that an earlier callback removed is skipped, and one that it added is not visited.
+
+    /// Every circle, active or not, in order of `BodyId::index`.
+    template <std::invocable<BodyId, const CircleBody<T>&> Visit> void each_circle(Visit&& visit) const {
+        visit_circles([&](BodyId id, const CircleBody<T>& body) { visit(id, body); });
+    }
+    /// Every line, and each segment of a chain under the chain's id.
+    template <std::invocable<BodyId, const LineBody<T>&> Visit> void each_line(Visit&& visit) const {
+        visit_lines([&](BodyId id, const LineBody<T>& body) { visit(id, body); });
+    }
+    /// Each solid body that collides with this one and is within 0.02 radii of it now.
+    template <std::invocable<const Touch<T>&> Visit> void each_contact(BodyId id, Visit&& visit) const {
+        visit_contacts(id, [&](const Touch<T>& touch) { visit(touch); });
+    }
+    /// Each body that this one senses and overlaps now.
+    template <std::invocable<BodyId> Visit> void each_overlap(BodyId sensor, Visit&& visit) const {
+        visit_overlaps(sensor, [&](BodyId id) { visit(id); });
+    }
+    /// Each body that overlaps a disc. A radius of 0 asks about a point.
+    template <std::invocable<BodyId> Visit>
+    void overlap_circle(Vec2<T> center, T radius, Visit&& visit, QueryFilter filter = {}) const {
+        visit_disc(
+            center, radius, [&](BodyId id) { visit(id); }, filter);
+    }
+    /// Each body that overlaps a box with these corners.
+    template <std::invocable<BodyId> Visit>
+    void overlap_box(Vec2<T> lower, Vec2<T> upper, Visit&& visit, QueryFilter filter = {}) const {
+        visit_box(
+            lower, upper, [&](BodyId id) { visit(id); }, filter);
+    }
+    /// The first body on a segment. A cast ignores a shape that it starts inside, and the back of a one-way line.
+    [[nodiscard]] std::optional<CastHit<T>> raycast(Vec2<T> from, Vec2<T> to, QueryFilter filter = {}) const;
+    /// Every body on a segment, once each and nearest first.
+    template <std::invocable<const CastHit<T>&> Visit>
+    void raycast_all(Vec2<T> from, Vec2<T> to, Visit&& visit, QueryFilter filter = {}) const {
+        visit_ray(
+            from, to, [&](const CastHit<T>& hit) { visit(hit); }, filter);
+    }
+    /// The first body that a circle touches as its centre goes along a segment.
+    [[nodiscard]] std::optional<CastHit<T>> cast_circle(Vec2<T> from, Vec2<T> to, T radius,
+                                                        QueryFilter filter = {}) const;
+    /// The body whose surface is closest to a point, if one is within `max_distance`.
+    [[nodiscard]] std::optional<Nearest<T>> nearest(Vec2<T> point, T max_distance, QueryFilter filter = {}) const;
+    /// The aim line: where a circle would go with this velocity, with all else held still. It ends after `duration`
+    /// seconds (up to 3,600), at rest, or where it would make one more bounce than `max_bounces`.
+    [[nodiscard]] Path<T> predict(BodyId id, Vec2<T> velocity, T duration, int max_bounces) const;
+
+    /// Equal for worlds that are in step, to detect a desync. It leaves out tags and the error handler.
+    [[nodiscard]] std::uint64_t hash() const;
+
+private:
+    friend struct detail::WorldAccess;
+    template <class... Arguments> using Visitor = detail::FunctionRef<void(Arguments...)>;
+
+    // Marks the delivery of events, however it ends.
+    struct Delivery {
+        World& world;
+        std::uint64_t timeline = world.timeline_;
+
+        explicit Delivery(World& of) : world(of) { world.delivering_ = true; }
+        Delivery(const Delivery&) = delete;
+        Delivery& operator=(const Delivery&) = delete;
+        ~Delivery() { world.delivering_ = false; }
+    };
+
+    bool advance(T dt, Executor executor, detail::Audience audience, StepStats& stats);
+    const detail::Notice<T>* next_event();
+    template <class Edit> bool edit_pose(const char* function, BodyId id, const Edit& edit);
+    bool change_velocity(BodyId id, Vec2<T> velocity);
+
+    void visit_circles(Visitor<BodyId, const CircleBody<T>&> visit) const;
+    void visit_lines(Visitor<BodyId, const LineBody<T>&> visit) const;
+    void visit_contacts(BodyId id, Visitor<const Touch<T>&> visit) const;
+    void visit_overlaps(BodyId sensor, Visitor<BodyId> visit) const;
+    void visit_disc(Vec2<T> center, T radius, Visitor<BodyId> visit, QueryFilter filter) const;
+    void visit_box(Vec2<T> lower, Vec2<T> upper, Visitor<BodyId> visit, QueryFilter filter) const;
+    void visit_ray(Vec2<T> from, Vec2<T> to, Visitor<const CastHit<T>&> visit, QueryFilter filter) const;
+
+    detail::State<T> state_;
+    detail::Scratch<T> scratch_;
+    std::uint64_t timeline_ = 0; // counts the times that the state was replaced
+    bool delivering_ = false;
+};
+
+template <class T>
+template <class... Callbacks>
+StepStats World<T>::step(T dt, Executor executor, Callbacks&&... callbacks) {
+    static_assert((detail::names_one_event<T, Callbacks> && ...),
+                  "each callback of step must take exactly one of: const carom::Hit<T>&, const carom::SensorEnter<T>&, "
+                  "const carom::SensorExit<T>&, where T is the world's (name the type: auto will not do)");
+    StepStats stats;
+    if (!advance(dt, executor, {sizeof...(callbacks) > 0, (detail::takes<Callbacks, Hit<T>> || ...)}, stats))
+        return stats;
+    const Delivery delivery(*this);
+    while (timeline_ == delivery.timeline) {
+        const detail::Notice<T>* const notice = next_event();
+        if (notice == nullptr) break;
+        detail::dispatch(*notice, callbacks...);
+    }
+    return stats;
+}
+
+} // namespace CAROM_ABI
+
+namespace detail::inline CAROM_ABI {
+
+/// For saving and loading.
+struct WorldAccess {
+    template <class T> static const State<T>& state(const World<T>& world) { return world.state_; }
+    template <class T> static void replace(World<T>& world, State<T>&& state) {
+        world.state_ = std::move(state);
+        ++world.timeline_;
+    }
+};
+
+} // namespace detail::inline CAROM_ABI
+} // namespace carom
