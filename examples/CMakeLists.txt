@@ -1,14 +1,21 @@
-# Each file here is a headless program that checks its own result, and so is a test too.
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-foreach(source IN LISTS sources)
-    cmake_path(GET source STEM name)
-    add_executable(${name} "${source}")
+find_package(Threads REQUIRED)
+
+# A headless example checks its own result, and so is a test too.
+function(carom_add_headless_example name)
+    add_executable(${name} ${ARGN})
     target_link_libraries(${name} PRIVATE carom_compiled)
     if(CAROM_BUILD_TESTS)
         add_test(NAME example/${name} COMMAND ${name})
         set_tests_properties(example/${name} PROPERTIES LABELS example)
     endif()
-endforeach()
+endfunction()
 
-# The examples with more than one file, and the games, which leave themselves out where there is no SDL2.
+carom_add_headless_example(hello hello.cpp)
+carom_add_headless_example(without_a_world without_a_world.cpp)
+carom_add_headless_example(rollback rollback.cpp)
+carom_add_headless_example(job_system job_system.cpp)
+carom_add_headless_example(pool_break pool_break/main.cpp pool_break/film.cpp)
+target_link_libraries(job_system PRIVATE Threads::Threads)
+
+# The games, which leave themselves out where there is no SDL2.
 carom_add_folders(folders)

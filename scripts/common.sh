@@ -85,6 +85,9 @@ build() {
     cmake --build "$folder" --parallel "$jobs" ${1:+--target} "$@" >&2
 }
 
+# run_tests NAME [CTEST_ARGUMENT]...: runs the tests that are built in $build_root/NAME.
+run_tests() { ctest --test-dir "$build_root/$1" --parallel "$jobs" --output-on-failure --no-tests=error "${@:2}"; }
+
 # in_parallel FUNCTION ITEM...: calls FUNCTION with each item, $jobs at a time, and keeps each call's output together.
 # It fails once all have run, if any did.
 in_parallel() {

@@ -10,10 +10,13 @@ target_include_directories(carom_test_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR
 target_compile_definitions(carom_test_support PUBLIC CAROM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(carom_test_support PUBLIC carom_strict doctest::doctest Threads::Threads)
 
+add_custom_target(carom_suite) # builds every doctest program
+
 # Builds the doctest program `target` from the files that follow, and gives CTest one test for each file.
 function(carom_add_doctest target)
     add_executable(${target} ${ARGN})
     target_link_libraries(${target} PRIVATE carom_test_support)
+    add_dependencies(carom_suite ${target})
     if(carom_merge_tests)
         carom_merge_test_files(${target} ${ARGN})
     endif()
@@ -35,6 +38,12 @@ foreach(folder IN LISTS folders)
     cmake_path(GET folder FILENAME name)
     list(FILTER sources EXCLUDE REGEX "^${name}/")
 endforeach()
+
+# The files about threads are a program of their own, so that ThreadSanitizer's build needs no others.
+set(thread_sources ${sources})
+list(FILTER thread_sources INCLUDE REGEX thread)
+list(FILTER sources EXCLUDE REGEX thread)
+carom_add_doctest(carom_thread_tests ${thread_sources})
 carom_add_doctest(carom_tests ${sources})
 
 # Too long for a test: scripts/soak runs it.
