@@ -1,0 +1,10 @@
+include(../window/game.cmake)
+if(NOT SDL2_FOUND)
+    return()
+endif()
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+foreach(source IN LISTS sources)
+    cmake_path(GET source STEM name)
+    carom_add_game(${name} "${source}")
+endforeach()

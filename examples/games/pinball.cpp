@@ -1,0 +1,235 @@
+// Pinball: flippers, bumpers and curved lanes, with a fast ball that never goes through them.
+
+#include "window/window.hpp"
+
+#include <array>
+
+namespace {
+
+using namespace window;
+
+enum class Kind { rail, ball, flipper, bumper, sling, target, rollover, orbit, drain };
+
+// Lengths are in pixels, and x = 0 lies between the flippers.
+constexpr Vec table_origin{560, 0};
+constexpr Vec dome_center{16, 232};
+constexpr Vec plunger{216, 680};
+constexpr float ball_radius = 9;
+constexpr float flipper_rest = 0.5f, flipper_raised = -0.45f; // radians, for the left one
+constexpr float flipper_speed = 17;                           // radians a second
+constexpr Color cyan{0x45e3ff}, pink{0xff4f9a}, amber{0xffc247}, lime{0x8dff6a}, dark{0x150f33};
+
+/// Goes on from `points` round a circle. Angles are in degrees, clockwise from the right.
+std::vector<Vec> arc(std::vector<Vec> points, Vec center, float radius, float from, float to) {
+    constexpr int pieces = 32;
+    for (int i = 0; i <= pieces; ++i)
+        points.push_back(center + heading(std::lerp(from, to, static_cast<float>(i) / pieces) * pi / 180) * radius);
+    return points;
+}
+
+class Pinball {
+public:
+    explicit Pinball(std::uint32_t seed) : random_(seed) {
+        build_lanes();
+        for (const float side : {-1.0f, 1.0f}) build_side(side);
+        for (const Vec at : {Vec{-45, 205}, Vec{62, 205}, Vec{8, 290}}) add_post(at, 27, Kind::bumper);
+        for (const float x : {-66.0f, -33.0f, 0.0f, 33.0f, 66.0f})
+            targets_.push_back(add_post({x, 372 + x * x / 180}, 9, Kind::target));
+        world_.add_line(carom::LineBody<>::horizontal(750, {.sensor = true, .tag = Kind::drain}));
+        ball_ = world_.add_circle({.position = plunger, .radius = ball_radius, .tag = Kind::ball});
+    }
+
+    void update(const Input& input) {
+        effects_.update();
+        if (balls_left_ == 0) return;
+        const bool on_left = input.pointer.x < table_origin.x;
+        const bool left = input.held(Key::left) || (input.held(Key::pointer) && on_left);
+        const bool right = input.held(Key::right) || (input.held(Key::pointer) && !on_left);
+        world_.rotate_to(flippers_[0], left ? flipper_raised : flipper_rest, flipper_speed);
+        world_.rotate_to(flippers_[1], right ? -flipper_raised : -flipper_rest, flipper_speed);
+        work_plunger(input.held(Key::space) || input.held(Key::down) || input.held(Key::pointer));
+
+        world_.step(
+            tick, [this](const carom::Hit<>& hit) { on_hit(*hit.from(ball_)); },
+            [this](const carom::SensorEnter<>& enter) { on_enter(enter); });
+        trail_.follow(world_.position(ball_));
+        reset_targets();
+    }
+
+    void draw(Canvas& canvas) const {
+        canvas = playfield_;
+        world_.each_line([&](carom::BodyId, const carom::LineBody<>& line) { draw_line(canvas, line); });
+        world_.each_circle([&](carom::BodyId id, const carom::CircleBody<>& body) { draw_post(canvas, id, body); });
+        canvas.box(plunger + Vec{-9, 14 + 18 * pull_}, plunger + Vec{9, 40}, 3, pink);
+        trail_.draw(canvas, ball_radius, white.faded(0.6f));
+        canvas.ball(world_.position(ball_), ball_radius, {0xe4ebf5});
+        effects_.draw(canvas);
+
+        canvas.set_view();
+        canvas.text({176, 110}, 40, pink, "PINBALL");
+        draw_figure(canvas, {176, 230}, "SCORE", std::to_string(score_), white);
+        draw_figure(canvas, {176, 330}, "MULTIPLIER", std::to_string(multiplier_) + "x", lime);
+        draw_figure(canvas, {176, 430}, "BALLS", std::to_string(balls_left_), cyan);
+        float y = 230;
+        for (const char* words : {"Hold Space to launch", "Left and Right flip", "", "Light the three top lanes",
+                                  "to raise the multiplier"})
+            canvas.text({976, y += 30}, 14, white.faded(0.7f), words);
+        if (balls_left_ == 0) draw_banner(canvas, std::to_string(score_) + " POINTS");
+    }
+
+private:
+    void add_rail(const std::vector<Vec>& points, float restitution = 0.4f) {
+        world_.add_chain(points, false, {.radius = 3, .restitution = restitution, .tag = Kind::rail});
+    }
+
+    carom::BodyId add_post(Vec at, float radius, Kind kind) {
+        const bool sensor = kind == Kind::rollover || kind == Kind::orbit;
+        return world_.add_circle(
+            {.position = at, .radius = radius, .mass = 0, .restitution = 0.6f, .sensor = sensor, .tag = kind});
+    }
+
+    // A chain is one body with no bump at its joints, so a fast ball follows a curve of short segments smoothly.
+    void build_lanes() {
+        add_rail(arc({{-200, 730}}, dome_center, 216, 180, 360));
+        add_rail({{232, 232}, {232, 692}, {200, 692}}, 0);
+        const std::vector<Vec> launch_lane = arc({{200, 730}}, dome_center, 184, 360, 305);
+        add_rail(launch_lane);
+        world_.add_line({.a = dome_center + heading(-52 * pi / 180) * 216,
+                         .b = launch_lane.back(),
+                         .radius = 1.5f,
+                         .restitution = 0.5f,
+                         .one_way = true, // a gate: out of the launch lane, and never back in
+                         .tag = Kind::rail});
+        add_rail(arc({{-160, 290}}, dome_center, 176, 180, 226));
+        add_post(dome_center + heading(200 * pi / 180) * 196, 8, Kind::orbit);
+        for (const float x : {-58.0f, -14.0f, 30.0f, 74.0f}) add_rail({{x, 96}, {x, 128}});
+        for (const float x : {-36.0f, 8.0f, 52.0f}) add_post({x, 114}, 7, Kind::rollover);
+    }
+
+    void build_side(float side) {
+        const auto mirrored = [side](std::vector<Vec> points) {
+            for (Vec& point : points) point.x *= side;
+            return points;
+        };
+        add_rail(mirrored(arc({}, {90, 320}, 110, 0, 48)));           // turns a falling ball inward
+        add_rail(mirrored(arc({{170, 500}}, {100, 540}, 70, 0, 60))); // the inlane
+        add_rail(mirrored({{135, 600.6f}, {84, 630}}));               // and its run down to the flipper
+        add_rail(mirrored({{136, 490}, {136, 548}, {98, 578}}));      // the back of the slingshot
+        world_.add_line({.a = {133 * side, 492}, .b = {97 * side, 573}, .radius = 4, .tag = Kind::sling});
+        flippers_.push_back(world_.add_line({.b = {-66 * side, 0},
+                                             .radius = 8,
+                                             .position = {83 * side, 637},
+                                             .angle = -flipper_rest * side,
+                                             .restitution = 0.25f,
+                                             .tag = Kind::flipper}));
+    }
+
+    void work_plunger(bool held) {
+        const bool loaded = length(world_.position(ball_) - plunger) < ball_radius;
+        if (held && loaded) {
+            pull_ = std::min(1.0f, pull_ + 1.5f * tick);
+        } else if (pull_ > 0) {
+            world_.set_velocity(ball_, {0, -1130 - 250 * pull_ - random_.between(0, 20)});
+            pull_ = 0;
+        }
+    }
+
+    void on_hit(const carom::Hit<>& hit) {
+        const auto kind = hit.b_tag.as<Kind>();
+        if (kind == Kind::bumper || kind == Kind::sling) {
+            // The kick tops the rebound up to a set speed, so that a rattle cannot gain energy for ever.
+            const Vec away = -hit.normal;
+            world_.apply_impulse(ball_, away * std::max(0.0f, 430 - dot(world_.velocity(ball_), away)));
+            effects_.sparks(hit.point, 40, kind == Kind::bumper ? amber : pink, 8);
+            if (kind == Kind::bumper) effects_.ripple(world_.position(hit.b), 28, 60, amber);
+            award(kind == Kind::bumper ? 100 : 10, hit.point);
+        } else if (kind == Kind::target) {
+            world_.set_active(hit.b, false);
+            effects_.sparks(hit.point, 40, lime);
+            award(250, hit.point);
+        }
+    }
+
+    void on_enter(const carom::SensorEnter<>& enter) {
+        if (enter.other != ball_) return;
+        if (enter.sensor_tag == Kind::orbit) award(500, enter.point);
+        if (enter.sensor_tag == Kind::rollover && !is_lit(enter.sensor)) {
+            award(200, enter.point);
+            lit_.push_back(enter.sensor);
+            if (lit_.size() < 3) return;
+            lit_.clear();
+            ++multiplier_;
+        }
+        if (enter.sensor_tag == Kind::drain) {
+            --balls_left_;
+            world_.set_position(ball_, plunger);
+            world_.set_velocity(ball_, {});
+            trail_.clear();
+        }
+    }
+
+    // The bank comes back up once it is all down and the ball is out of the way.
+    void reset_targets() {
+        const auto standing = [this](carom::BodyId target) { return world_.active(target); };
+        if (std::any_of(targets_.begin(), targets_.end(), standing) || world_.position(ball_).y < 450) return;
+        for (const carom::BodyId target : targets_) world_.set_active(target, true);
+        award(2000, world_.position(targets_[2]));
+    }
+
+    void award(int points, Vec at) {
+        score_ += points * multiplier_;
+        effects_.label(at - Vec{0, 16}, 12, white, std::to_string(points * multiplier_));
+    }
+
+    [[nodiscard]] bool is_lit(carom::BodyId id) const { return std::find(lit_.begin(), lit_.end(), id) != lit_.end(); }
+
+    static Canvas paint_playfield() {
+        Canvas canvas;
+        canvas.clear({0x0b0820}, {0x1a0b2b});
+        canvas.set_view(table_origin);
+        canvas.glow(dome_center, {16, 620}, 460, {0x6a2cff, 0.5f});
+        canvas.box({-200, 16}, {232, 1000}, 216, dark);
+        canvas.glow({8, 240}, 190, pink.faded(0.4f));
+        canvas.glow({0, 600}, 190, cyan.faded(0.25f));
+        for (const float y : {470.0f, 500.0f, 530.0f})
+            canvas.polygon(std::array<Vec, 4>{{{0, y}, {24, y + 22}, {0, y + 12}, {-24, y + 22}}}, cyan.faded(0.25f));
+        return canvas;
+    }
+
+    static void draw_line(Canvas& canvas, const carom::LineBody<>& line) {
+        if (line.sensor) return;
+        const Color color = line.tag == Kind::flipper ? amber : line.tag == Kind::sling || line.one_way ? pink : cyan;
+        if (line.tag != Kind::rail) canvas.glow(line.world_a(), line.world_b(), 24, color.faded(0.5f));
+        canvas.line(line.world_a(), line.world_b(), line.radius, color);
+        if (line.tag == Kind::flipper) canvas.disc(line.position, 3.5f, dark);
+    }
+
+    void draw_post(Canvas& canvas, carom::BodyId id, const carom::CircleBody<>& body) const {
+        if (body.tag == Kind::bumper) {
+            canvas.glow(body.position, 60, amber.faded(0.5f));
+            canvas.disc(body.position, body.radius, white);
+            canvas.ball(body.position, body.radius - 4, pink);
+            canvas.ring(body.position, 11, 3, amber);
+        } else if (body.tag != Kind::ball) {
+            const Color color = body.tag == Kind::target ? lime : amber;
+            canvas.ring(body.position, body.radius, 1.5f, color.faded(0.6f));
+            if (body.sensor ? is_lit(id) : body.active) canvas.ball(body.position, body.radius, color);
+        }
+    }
+
+    carom::World<> world_{{.gravity = {0, 900}}};
+    carom::BodyId ball_;
+    std::vector<carom::BodyId> flippers_, targets_, lit_;
+    float pull_ = 0; // of the plunger, 0 to 1
+    int score_ = 0, multiplier_ = 1, balls_left_ = 3;
+    Random random_;
+    Effects effects_;
+    Trail trail_;
+    Canvas playfield_ = paint_playfield();
+};
+
+} // namespace
+
+int main(int argc, char** argv) {
+    return run<Pinball>(argc, argv, {"Pinball", "hold Space to launch; Left and Right, or a click on a side, flip."});
+}

@@ -1,0 +1,192 @@
+// Every shape is a distance function: a pixel is covered by as much as its centre lies inside the edge, give or take
+// half a pixel. The helpers here work in pixels; Canvas applies the view.
+
+#include "window/canvas.hpp"
+
+#include "window/font.hpp"
+
+#include <limits>
+
+namespace window {
+namespace {
+
+using Pixels = std::span<std::uint32_t>;
+
+constexpr float far_away = std::numeric_limits<float>::max();
+
+float saturate(float value) { return std::min(std::max(value, 0.0f), 1.0f); }
+
+float coverage(float distance_outside) { return saturate(0.5f - distance_outside); }
+
+std::uint32_t blend(std::uint32_t under, std::uint32_t over, float fraction) {
+    const auto share = static_cast<std::uint32_t>(static_cast<int>(fraction * 256));
+    const auto channels = [&](std::uint32_t mask) {
+        return (((over & mask) * share + (under & mask) * (256 - share)) >> 8) & mask;
+    };
+    return channels(0xff00ff) | channels(0x00ff00);
+}
+
+int clip(float coordinate, int limit) {
+    return static_cast<int>(std::min(static_cast<float>(limit), std::max(0.0f, coordinate)));
+}
+
+/// Calls shade(centre of the pixel) -> Color for each visible pixel whose centre is within half a pixel of the box.
+template <std::invocable<Vec> Shade> void paint(Pixels pixels, Vec lower, Vec upper, Shade shade) {
+    const int left = clip(lower.x, Canvas::width);
+    const int right = clip(upper.x + 1, Canvas::width);
+    const int bottom = clip(upper.y + 1, Canvas::height);
+    for (int y = clip(lower.y, Canvas::height); y < bottom; ++y) {
+        const Pixels row = pixels.subspan(static_cast<std::size_t>(y) * Canvas::width);
+        for (int x = left; x < right; ++x) {
+            const Color color = shade(Vec{static_cast<float>(x) + 0.5f, static_cast<float>(y) + 0.5f});
+            std::uint32_t& pixel = row[static_cast<std::size_t>(x)];
+            pixel = blend(pixel, color.rgb, saturate(color.opacity));
+        }
+    }
+}
+
+/// Calls shade(offset from the centre).
+template <std::invocable<Vec> Shade> void paint_around(Pixels pixels, Vec center, float reach, Shade shade) {
+    const Vec corner{reach, reach};
+    paint(pixels, center - corner, center + corner, [&](Vec point) { return shade(point - center); });
+}
+
+/// Calls shade(distance from the segment), row by row, since the box around a long diagonal is mostly empty.
+template <std::invocable<float> Shade> void paint_along(Pixels pixels, Vec a, Vec b, float reach, Shade shade) {
+    if (a.y > b.y) std::swap(a, b);
+    const bool level = b.y - a.y < 1;
+    const auto x_at = [&](float y) { return a.x + (b.x - a.x) * saturate((y - a.y) / (b.y - a.y)); };
+    const int bottom = clip(b.y + reach + 1, Canvas::height);
+    for (int row = clip(a.y - reach, Canvas::height); row < bottom; ++row) {
+        const auto y = static_cast<float>(row);
+        const float from = level ? a.x : x_at(y - reach);
+        const float to = level ? b.x : x_at(y + reach + 1);
+        paint(pixels, {std::min(from, to) - reach, y}, {std::max(from, to) + reach, y},
+              [&](Vec point) { return shade(distance_to_segment(point, a, b)); });
+    }
+}
+
+struct Bounds {
+    Vec lower{far_away, far_away};
+    Vec upper{-far_away, -far_away};
+
+    void include(Vec point, float margin) {
+        lower = {std::min(lower.x, point.x - margin), std::min(lower.y, point.y - margin)};
+        upper = {std::max(upper.x, point.x + margin), std::max(upper.y, point.y + margin)};
+    }
+};
+
+/// All the strokes as one shape, so that a translucent letter is no darker at its joints.
+void paint_strokes(Pixels pixels, std::span<const Stroke> strokes, Vec origin, float scale, float radius, Color color) {
+    Bounds bounds;
+    for (const Stroke& stroke : strokes) {
+        bounds.include(origin + stroke.a * scale, radius);
+        bounds.include(origin + stroke.b * scale, radius);
+    }
+    const float reach = (radius + 0.5f) / scale;
+    paint(pixels, bounds.lower, bounds.upper, [&](Vec pixel) {
+        const Vec point = (pixel - origin) / scale;
+        float nearest = reach;
+        for (const auto& [a, b] : strokes) {
+            if (point.y < std::min(a.y, b.y) - reach || point.y > std::max(a.y, b.y) + reach) continue;
+            nearest = std::min(nearest, distance_to_segment(point, a, b));
+        }
+        return color.faded(coverage(nearest * scale - radius));
+    });
+}
+
+} // namespace
+
+Color Color::toward(Color other, float fraction) const { return {blend(rgb, other.rgb, saturate(fraction)), opacity}; }
+
+void Canvas::set_view(Vec origin, float scale) {
+    origin_ = origin;
+    scale_ = scale;
+}
+
+void Canvas::clear(Color top, Color bottom) {
+    set_view();
+    for (std::ptrdiff_t y = 0; y < height; ++y)
+        std::fill_n(pixels_.begin() + y * width, width, top.toward(bottom, static_cast<float>(y) / height).rgb);
+}
+
+void Canvas::disc(Vec center, float radius, Color color) {
+    const float edge = radius * scale_;
+    paint_around(pixels_, to_pixels(center), edge,
+                 [=](Vec offset) { return color.faded(coverage(length(offset) - edge)); });
+}
+
+void Canvas::ring(Vec center, float radius, float thickness, Color color) {
+    const float middle = radius * scale_;
+    const float half = thickness * scale_ / 2;
+    paint_around(pixels_, to_pixels(center), middle + half,
+                 [=](Vec offset) { return color.faded(coverage(std::abs(length(offset) - middle) - half)); });
+}
+
+void Canvas::ball(Vec center, float radius, Color color) {
+    const float edge = radius * scale_;
+    paint_around(pixels_, to_pixels(center), edge, [=](Vec offset) {
+        const float from_light = length_squared(offset / edge + Vec{0.35f, 0.42f});
+        const float shine = saturate(1 - 4 * from_light);
+        const Color lit = color.toward(black, 0.17f * from_light).toward(white, 0.6f * shine * shine);
+        return lit.faded(coverage(length(offset) - edge));
+    });
+}
+
+void Canvas::line(Vec a, Vec b, float radius, Color color) {
+    const float edge = radius * scale_;
+    paint_along(pixels_, to_pixels(a), to_pixels(b), edge,
+                [=](float distance) { return color.faded(coverage(distance - edge)); });
+}
+
+void Canvas::glow(Vec a, Vec b, float radius, Color color) {
+    const float edge = radius * scale_;
+    paint_along(pixels_, to_pixels(a), to_pixels(b), edge, [=](float distance) {
+        const float strength = saturate(1 - distance / edge);
+        return color.faded(strength * strength);
+    });
+}
+
+void Canvas::box(Vec lower, Vec upper, float corner_radius, Color color) {
+    const Vec center = to_pixels((lower + upper) / 2);
+    const Vec half = (upper - lower) * (scale_ / 2);
+    const float corner = std::max(0.5f, std::min({corner_radius * scale_, half.x, half.y}));
+    paint(pixels_, center - half, center + half, [=](Vec point) {
+        const Vec past{std::abs(point.x - center.x) - half.x + corner, std::abs(point.y - center.y) - half.y + corner};
+        return color.faded(coverage((past.x > 0 && past.y > 0 ? length(past) : std::max(past.x, past.y)) - corner));
+    });
+}
+
+void Canvas::polygon(std::span<const Vec> corners, Color color) {
+    Bounds bounds;
+    for (const Vec corner : corners) bounds.include(to_pixels(corner), 0);
+    paint(pixels_, bounds.lower, bounds.upper, [&](Vec pixel) {
+        const Vec point = (pixel - origin_) / scale_;
+        float nearest = far_away;
+        bool inside = false;
+        Vec a = corners.back();
+        for (const Vec b : corners) {
+            nearest = std::min(nearest, distance_to_segment(point, a, b));
+            if ((a.y > point.y) != (b.y > point.y) && (cross(b - a, point - a) > 0) == (b.y > a.y)) inside = !inside;
+            a = b;
+        }
+        return color.faded(coverage((inside ? -nearest : nearest) * scale_));
+    });
+}
+
+void Canvas::text(Vec at, float cap_height, Color color, std::string_view words, Align align) {
+    constexpr float gap = 0.3f;     // between letters, in cap heights
+    constexpr float weight = 0.07f; // half a stroke, likewise
+    const float scale = cap_height * scale_;
+    float total = -gap;
+    for (const char letter : words) total += glyph(letter).width + gap;
+    const float share_before = align == Align::left ? 0.0f : align == Align::center ? 0.5f : 1.0f;
+    Vec pen = to_pixels(at) - Vec{total * share_before, 0.5f} * scale;
+    for (const char letter : words) {
+        const Glyph& shape = glyph(letter);
+        paint_strokes(pixels_, shape.strokes, pen, scale, weight * scale, color);
+        pen.x += (shape.width + gap) * scale;
+    }
+}
+
+} // namespace window

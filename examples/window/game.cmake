@@ -1,0 +1,18 @@
+find_package(SDL2 QUIET CONFIG)
+
+# Builds the program carom_NAME from the files that follow, and a test that plays it with no display.
+function(carom_add_game name)
+    add_executable(carom_${name} ${ARGN})
+    target_link_libraries(carom_${name} PRIVATE carom_window)
+    set_target_properties(carom_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/games>")
+    carom_test_game(${name} carom_${name})
+endfunction()
+
+# Runs a game for a few frames, with the flags that follow. A bad call to the library fails the test too.
+function(carom_test_game name target)
+    if(CAROM_BUILD_TESTS)
+        add_test(NAME game/${name} COMMAND ${target} --frames 10 --screenshot ${name}.png ${ARGN})
+        set_tests_properties(game/${name} PROPERTIES
+            LABELS game ENVIRONMENT SDL_VIDEODRIVER=dummy FAIL_REGULAR_EXPRESSION "carom: ")
+    endif()
+endfunction()
