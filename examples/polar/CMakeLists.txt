@@ -1,0 +1,14 @@
+# Everything but the drawing, which builds and is tested without SDL2.
+add_library(carom_polar_rules STATIC endless.cpp game.cpp level.cpp level_text.cpp pilot.cpp session.cpp)
+target_include_directories(carom_polar_rules PUBLIC ..)
+target_compile_definitions(carom_polar_rules PUBLIC POLAR_LEVELS_DIR="${CMAKE_CURRENT_SOURCE_DIR}/levels")
+target_link_libraries(carom_polar_rules PUBLIC carom_compiled)
+
+include(../window/game.cmake)
+if(NOT SDL2_FOUND)
+    return()
+endif()
+
+carom_add_game(polar draw.cpp main.cpp)
+target_link_libraries(carom_polar PRIVATE carom_polar_rules)
+carom_test_game(polar_level carom_polar --level "${PROJECT_SOURCE_DIR}/tests/compat/polar_v1.level")
