@@ -191,7 +191,6 @@ private:
     // Marks the delivery of events, however it ends.
     struct Delivery {
         World& world;
-        std::uint64_t timeline = world.timeline_;
 
         explicit Delivery(World& of) : world(of) { world.delivering_ = true; }
         Delivery(const Delivery&) = delete;
@@ -228,11 +227,9 @@ StepStats World<T>::step(T dt, Executor executor, Callbacks&&... callbacks) {
     if (!advance(dt, executor, {sizeof...(callbacks) > 0, (detail::takes<Callbacks, Hit<T>> || ...)}, stats))
         return stats;
     const Delivery delivery(*this);
-    while (timeline_ == delivery.timeline) {
-        const detail::Notice<T>* const notice = next_event();
-        if (notice == nullptr) break;
-        detail::dispatch(*notice, callbacks...);
-    }
+    const auto goes_on = [this, timeline = timeline_] { return timeline_ == timeline; };
+    while (const detail::Notice<T>* const notice = goes_on() ? next_event() : nullptr)
+        detail::dispatch(*notice, goes_on, callbacks...);
     return stats;
 }
 

@@ -67,10 +67,3 @@
 #else
 #define CAROM_KEEP_UNFUSED(product) __asm__("" : "+m"(product))
 #endif
-
-// The benchmarks define CAROM_STAGE_HOOK(name) to time each stage of the step.
-#if defined(CAROM_STAGE_HOOK)
-#define CAROM_STAGE_DONE(name) CAROM_STAGE_HOOK(name)
-#else
-#define CAROM_STAGE_DONE(name) static_cast<void>(0)
-#endif

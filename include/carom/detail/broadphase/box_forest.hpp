@@ -116,7 +116,7 @@ template <Scalar T> struct BoxForest {
     }
 
     /// Calls `visit(item)` for entries from `from` on, until it returns false.
-    template <class Visit> CAROM_INLINE bool search(const Probe<T>& probe, u32 from, const Visit& visit) const {
+    template <class Visit> CAROM_INLINE bool search(const Probe<T>& probe, const Visit& visit, u32 from = 0) const {
         for (const BoxTree& tree : trees)
             if (!descend(tree, tree.levels, 0, probe, from, visit)) return false;
         for (u32 leaf = planted / width; leaf < leaves.size(); ++leaf)

@@ -85,12 +85,16 @@ private:
         Box<T> centers{{-Limits<T>::huge, -Limits<T>::huge}, {Limits<T>::huge, Limits<T>::huge}};
         T largest_radius = Limits<T>::huge;
 
-        [[nodiscard]] CAROM_INLINE Which<T> takes(const WideVec<T>& center, const Wide<T>& radius) const {
-            return (radius >= T(0)) & (radius <= largest_radius) & (center.x >= centers.low.x) &
-                   (center.x <= centers.high.x) & (center.y >= centers.low.y) & (center.y <= centers.high.y);
+        [[nodiscard]] CAROM_INLINE Which<T> holds(const DiscColumns<T>& discs, u32 first) const {
+            const WideVec<T> center = discs.centers(first);
+            const Which<T> inside = (discs.radii(first) >= T(0)) & (center.x >= centers.low.x) &
+                                    (center.x <= centers.high.x) & (center.y >= centers.low.y) &
+                                    (center.y <= centers.high.y);
+            return first + width <= discs.size() ? inside
+                                                 : inside & Which<T>::from_bits(first_lanes(discs.size() - first));
         }
 
-        // Shrinks to fit what it takes, and counts that.
+        // Shrinks to fit the centres in it and the radii that it takes, and counts those.
         u32 tighten(const DiscColumns<T>& discs) {
             const Box<T> nothing;
             WideVec<T> low = nothing.low;
@@ -99,13 +103,12 @@ private:
             u32 count = 0;
             for (u32 first = 0; first < discs.size(); first += width) {
                 const WideVec<T> center = discs.centers(first);
-                Which<T> taken = takes(center, discs.radii(first));
-                if (first + width > discs.size())
-                    taken = taken & Which<T>::from_bits(first_lanes(discs.size() - first));
-                low = {lesser(select(taken, center.x, nothing.low.x), low.x),
-                       lesser(select(taken, center.y, nothing.low.y), low.y)};
-                high = {greater(select(taken, center.x, nothing.high.x), high.x),
-                        greater(select(taken, center.y, nothing.high.y), high.y)};
+                const Which<T> inside = holds(discs, first);
+                const Which<T> taken = inside & (discs.radii(first) <= largest_radius);
+                low = {lesser(select(inside, center.x, nothing.low.x), low.x),
+                       lesser(select(inside, center.y, nothing.low.y), low.y)};
+                high = {greater(select(inside, center.x, nothing.high.x), high.x),
+                        greater(select(inside, center.y, nothing.high.y), high.y)};
                 largest = greater(keep(taken, discs.radii(first)), largest);
                 count += count_lanes(taken.bits());
             }
@@ -191,8 +194,7 @@ private:
         Wide<T> largest = T(0);
         for (u32 first = 0; first < discs.size(); first += width) {
             const WideVec<T> center = grid.oriented(discs.centers(first));
-            Which<T> taken = choice.takes(discs.centers(first), discs.radii(first));
-            if (first + width > discs.size()) taken = taken & Which<T>::from_bits(first_lanes(discs.size() - first));
+            const Which<T> taken = choice.holds(discs, first) & (discs.radii(first) <= choice.largest_radius);
             largest = greater(keep(taken, discs.radii(first)), largest);
             u32 column[width];
             u32 strip[width];

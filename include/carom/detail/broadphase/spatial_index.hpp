@@ -89,7 +89,7 @@ template <Scalar T> struct SpatialIndex {
     /// Calls `visit(item)` once for each item found, until it returns false.
     template <class Visit> CAROM_INLINE bool search_inline(const Probe<T>& probe, const Visit& visit) const {
         return grid.search(probe, [&](u32 rank) CAROM_INLINE_LAMBDA { return visit(grid.items[rank]); }) &&
-               forest.search(probe, 0, visit);
+               forest.search(probe, visit);
     }
 
     /// The same, compiled once.

@@ -138,8 +138,11 @@ private:
                                             static_cast<double>(value)));
             return fail(ErrorCode::not_finite, text);
         }
-        static_cast<void>(std::snprintf(text, sizeof text, "%s%s is %g, but must be from %g to %g", field, member,
-                                        static_cast<double>(value), static_cast<double>(low),
+        // Six digits would print a near miss as the bound itself.
+        const T bound = value < low ? low : high;
+        const int digits = magnitude(value - bound) > mul(T(1e-4), magnitude(bound)) ? 6 : Limits<T>::single ? 9 : 17;
+        static_cast<void>(std::snprintf(text, sizeof text, "%s%s is %.*g, but must be from %g to %g", field, member,
+                                        digits, static_cast<double>(value), static_cast<double>(low),
                                         static_cast<double>(high)));
         return fail(ErrorCode::out_of_range, text);
     }

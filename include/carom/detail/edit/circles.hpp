@@ -184,8 +184,9 @@ template <Scalar T> void rehouse_circle(State<T>& state, u32 body, const CircleB
 /// A kinematic circle that stops stays a mover until the next step, since games often set it moving again at once.
 template <Scalar T> void write_circle(State<T>& state, u32 body, const CircleBody<T>& wanted) {
     Entry<T>& entry = state.registry[body];
-    entry.tag = wanted.tag;
-    const CircleBody<T> present = read_circle(state, body);
+    CircleBody<T> present = read_circle(state, body);
+    if (present.active && (!wanted.active || role_of(wanted) != entry.role)) state.registry.note_parting(body);
+    present.tag = entry.tag = wanted.tag;
     if (wanted == present) return;
     if (wanted.active != present.active || (entry.home == Home::parked && moves(wanted)))
         return rehouse_circle(state, body, wanted);

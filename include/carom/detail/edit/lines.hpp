@@ -11,6 +11,10 @@ template <Scalar T> bool moves(const LineBody<T>& line) {
     return line.active && (line.velocity != Vec2<T>{} || line.angular_velocity != 0);
 }
 
+template <Scalar T> Role role_of(const LineBody<T>& line) {
+    return {.category = line.category, .mask = line.mask, .sensor = line.sensor, .massless = true};
+}
+
 template <Scalar T> LineBody<T> read_line(const State<T>& state, const Entry<T>& entry) {
     LineBody<T> line = state.fixtures.lines[entry.where].body;
     line.tag = entry.tag;
@@ -34,7 +38,7 @@ template <Scalar T> void pose_pieces(State<T>& state, const Entry<T>& entry) {
 template <Scalar T> void file_line(State<T>& state, u32 body) {
     Entry<T>& entry = state.registry[body];
     const LineBody<T>& line = state.fixtures.lines[entry.where].body;
-    entry.role = {.category = line.category, .mask = line.mask, .sensor = line.sensor, .massless = true};
+    entry.role = role_of(line);
     entry.tag = line.tag;
     pose_pieces(state, entry);
     state.each_piece(entry, [&](u32 piece) { file_piece(state, piece, T(0)); });
@@ -76,6 +80,7 @@ template <Scalar T> void write_line(State<T>& state, u32 body, LineBody<T> wante
     Entry<T>& entry = state.registry[body];
     Line<T>& line = state.fixtures.lines[entry.where];
     if (line.chain) wanted.a = line.body.a, wanted.b = line.body.b;
+    if (line.body.active && (!wanted.active || role_of(wanted) != entry.role)) state.registry.note_parting(body);
     line.body.tag = entry.tag = wanted.tag;
     if (wanted == line.body) return;
 

@@ -4,6 +4,7 @@
 #include <carom/detail/container/small_list.hpp>
 #include <carom/detail/geometry/crossing.hpp>
 #include <carom/detail/query/shapes_near.hpp>
+#include <carom/detail/rules/joints.hpp>
 #include <carom/detail/rules/one_way.hpp>
 
 #include <optional>
@@ -16,7 +17,13 @@ std::optional<CastHit<T>> cast_at(const State<T>& state, const Capsule<T>& cast,
     const Rail<T>& rail = shape.rail;
     const Vec2<T> start = rail.in_frame(cast.a - rail.origin);
     const Vec2<T> travel = rail.in_frame(cast.b - cast.a);
-    const Crossing<T> crossing = cross_rail(rail, start, travel, cast.radius);
+    Crossing<T> crossing = cross_rail(rail, start, travel, cast.radius);
+    if (crossing.empty() && rail.high > 0 && rail.radius + cast.radius == 0) {
+        // Each segment rounds in its own frame, so without this margin a ray could slip through a joint.
+        const T margin = mul(4 * Limits<T>::epsilon, taxicab(rail.origin) + rail.high + taxicab(start));
+        crossing = cross_slab(start.y, travel.y, T(0), T(0))
+                       .within(cross_slab(start.x, travel.x, -margin, rail.high + margin));
+    }
     if (crossing.empty() || crossing.enter < 0 || crossing.enter > limit || crossing.leave <= 0) return std::nullopt;
 
     const Vec2<T> center = start + travel * crossing.enter;
@@ -27,8 +34,14 @@ std::optional<CastHit<T>> cast_at(const State<T>& state, const Capsule<T>& cast,
     if (shape.piece != none && state.fixtures.pieces[shape.piece].is(piece_one_way)) {
         if (outward.y <= 0 || start.y < rail.radius + mul(1 - clearance_slop<T>, cast.radius)) return std::nullopt;
     }
+    const Disc<T> circle{cast.a + (cast.b - cast.a) * crossing.enter, cast.radius};
+    // A circle that starts sunk in a floor must not catch on its joints.
+    if (!on_face && rail.high > 0 && cast.radius > 0 && !shape.entry.role.sensor &&
+        end_is_covered(state, {.category = ~0U, .mask = shape.entry.role.category}, circle, shape.piece,
+                       center.x - axis.x, T(0)))
+        return std::nullopt;
     const Vec2<T> normal = rotate(outward, rail.direction);
-    const Vec2<T> point = cast.a + (cast.b - cast.a) * crossing.enter - normal * cast.radius;
+    const Vec2<T> point = circle.center - normal * cast.radius;
     return CastHit<T>{state.registry.id_at(shape.body), shape.entry.tag, point, normal, crossing.enter};
 }
 

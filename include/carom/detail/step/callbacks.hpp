@@ -17,18 +17,18 @@ template <class Event, class Callback> void offer(const Event& event, Callback& 
     if constexpr (takes<Callback, Event>) static_cast<void>(callback(event));
 }
 
-/// The events are copies, so a callback may do anything to the world.
-template <Scalar T, class... Callbacks> void dispatch(const Notice<T>& notice, Callbacks&... callbacks) {
+/// Stops early once `goes_on()` is false. The events are copies, so a callback may do anything to the world.
+template <Scalar T, class GoesOn, class... Callbacks>
+void dispatch(const Notice<T>& notice, const GoesOn& goes_on, Callbacks&... callbacks) {
+    const auto offer_all = [&]([[maybe_unused]] const auto& event) {
+        static_cast<void>(((offer(event, callbacks), goes_on()) && ...));
+    };
     const Hit<T> hit = notice.hit;
-    if (notice.kind == NoticeKind::enter) {
-        [[maybe_unused]] const SensorEnter<T> enter{hit.a, hit.b, hit.a_tag, hit.b_tag, hit.point, hit.time};
-        (offer(enter, callbacks), ...);
-    } else if (notice.kind == NoticeKind::exit) {
-        [[maybe_unused]] const SensorExit<T> leave{hit.a, hit.b, hit.a_tag, hit.b_tag, hit.time, notice.removed};
-        (offer(leave, callbacks), ...);
-    } else {
-        (offer(hit, callbacks), ...);
-    }
+    if (notice.kind == NoticeKind::enter)
+        return offer_all(SensorEnter<T>{hit.a, hit.b, hit.a_tag, hit.b_tag, hit.point, hit.time});
+    if (notice.kind == NoticeKind::exit)
+        return offer_all(SensorExit<T>{hit.a, hit.b, hit.a_tag, hit.b_tag, hit.time, notice.removed});
+    offer_all(hit);
 }
 
 } // namespace carom::detail::inline CAROM_ABI

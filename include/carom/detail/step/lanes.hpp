@@ -36,6 +36,26 @@ template <Scalar T> struct WallLanes {
     }
 };
 
+/// How far each mover of a batch can go toward the tangent plane of its wall in `dt` seconds.
+template <Scalar T> struct WallReach {
+    Wide<T> radius, gap, travel;
+    u32 turning; // the lanes for which that plane is no bound
+    u32 clear;
+
+    CAROM_INLINE WallReach(const State<T>& state, const Batch<T>& batch, T dt) {
+        const Records<T> movers = state.movers.records(batch.a);
+        const Quads<T> shape = movers.load(shape_record);
+        const WallLanes<T> wall(state.fixtures.records(batch.b), shape);
+        const Wide<T> closing = dot(WideVec<T>(movers.load(motion_record)) - wall.velocity, wall.normal);
+        const Wide<T> press = greater(dot(WideVec<T>(movers.load(path_record)), wall.normal), T(0));
+        radius = shape.c;
+        gap = wall.gap;
+        travel = greater((closing + press * half(dt)) * dt, T(0));
+        turning = wall.turning.bits();
+        clear = (gap - travel > radius * T(0.001)).bits() & ~turning;
+    }
+};
+
 /// The lanes of a batch of ball pairs that touch, or may within `time` seconds.
 template <Scalar T> CAROM_INLINE u32 near_lanes(const Movers<T>& movers, const Batch<T>& batch, T time) {
     const Records<T> a = movers.records(batch.a);
@@ -46,9 +66,9 @@ template <Scalar T> CAROM_INLINE u32 near_lanes(const Movers<T>& movers, const B
     const Wide<T> distance = length(offset);
     Wide<T> reach = a_shape.c + b_shape.c + lesser(a_shape.c, b_shape.c) * contact_margin<T>;
     if (time > 0) {
-        const WideVec<T> velocity = WideVec<T>(a.load(motion_record)) - WideVec<T>(b.load(motion_record));
-        const WideVec<T> acceleration = WideVec<T>(a.load(path_record)) - WideVec<T>(b.load(path_record));
-        reach = reach + greater(dot(velocity + acceleration * time, offset) / distance, T(0)) * time;
+        const Wide<T> closing = dot(WideVec<T>(a.load(motion_record)) - WideVec<T>(b.load(motion_record)), offset);
+        const Wide<T> press = dot(WideVec<T>(a.load(path_record)) - WideVec<T>(b.load(path_record)), offset);
+        reach = reach + greater((closing + greater(press, T(0)) * time) / distance, T(0)) * time;
     }
     return (distance <= reach).bits() & batch.template live_lanes<PairKind::ball>();
 }

@@ -20,7 +20,7 @@ template <Scalar T> struct LeashStyle {
     T room;  // in radii, on every side
     T steps; // of travel that it should last, as far as that is under `most_lead` radii
 
-    static constexpr T most_lead = 3;
+    T most_lead = 3;
 
     template <class Vector, class Number>
     CAROM_INLINE void cut(Vector& center, Number& radius, const Vector& velocity, const Vector& acceleration) const {
@@ -67,18 +67,17 @@ template <Scalar T> struct ClumpGuard {
     }
 };
 
-/// Lists the pieces of a fixed set that lie among the movers, unless there are so many that the movers had better look
-/// for the pieces. Either way, pieces that are far from every mover cost nothing.
-template <Scalar T>
-bool list_pieces_among_movers(const State<T>& state, const SpatialIndex<T>& fixed, u32 movers, Buffer<u32>& pieces) {
+/// Lists the pieces of a fixed set, or of its forest, that lie among the movers. False if there are many more than
+/// `worthwhile`, when the movers had better look for the pieces. Pieces far from every mover cost nothing either way.
+template <Scalar T, class Set>
+bool list_pieces_among_movers(const State<T>& state, const Set& fixed, u32 worthwhile, Buffer<u32>& pieces) {
     pieces.clear();
-    if (fixed.size == 0 || state.moving.size == 0) return true;
-    const u32 most = movers / 8 + 6;
+    if (state.moving.size == 0) return true;
     const Box<T> region = state.moving.bounds.widened(state.list.slack);
     Probe<T> probe(capsule_round(region), ~Groups{0});
     probe.box = region;
     probe.radius = twice(probe.radius);
-    return fixed.search(probe, [&](u32 piece) { return pieces.push_back(piece), pieces.size() <= most; });
+    return fixed.search(probe, [&](u32 piece) { return pieces.push_back(piece), pieces.size() <= worthwhile + 6; });
 }
 
 } // namespace carom::detail::inline CAROM_ABI

@@ -4,6 +4,13 @@
 #include <carom/detail/step/scratch.hpp>
 #include <carom/executor.hpp>
 
+// The benchmarks define CAROM_STAGE_HOOK(name) to time each stage of the step.
+#if defined(CAROM_STAGE_HOOK)
+#define CAROM_STAGE_DONE(name) CAROM_STAGE_HOOK(name)
+#else
+#define CAROM_STAGE_DONE(name) static_cast<void>(0)
+#endif
+
 namespace carom::detail::inline CAROM_ABI {
 
 /// Which events are worth recording. It never affects anything else.

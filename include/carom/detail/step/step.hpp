@@ -10,6 +10,7 @@
 #include <carom/detail/step/list/update.hpp>
 #include <carom/detail/step/move.hpp>
 #include <carom/detail/step/plan.hpp>
+#include <carom/detail/step/quiet.hpp>
 #include <carom/detail/step/sensors/sense.hpp>
 #include <carom/detail/step/sleep.hpp>
 #include <carom/detail/step/touches.hpp>
@@ -22,6 +23,21 @@ template <Scalar T> inline constexpr T longest_slice = T(0.04);
 /// With fewer awake bodies, handing out the work costs more than it saves.
 inline constexpr u32 least_bodies_for_threads = 12000;
 
+template <Scalar T> CAROM_NOINLINE void run_collisions(Slice<T>& slice) {
+    if (slice.state.movers.asleep > 0) wake_approached(slice);
+    screen_pairs(slice);
+    CAROM_STAGE_DONE("screen");
+    solve_contacts(slice);
+    note_touches(slice);
+    const u32 touches = slice.state.notices.queue.size() - slice.first_notice;
+    take_solution(slice);
+    CAROM_STAGE_DONE("finish");
+    run_impacts(slice);
+    if (slice.audience.hits) drop_repeated_hits(slice, touches);
+    if (slice.state.sleep_changed) list_all_awake(slice);
+    CAROM_STAGE_DONE("impacts");
+}
+
 template <Scalar T> void run_slice(Slice<T>& slice) {
     State<T>& state = slice.state;
     const u32 moving_lines = sweep_lines(slice);
@@ -31,19 +47,9 @@ template <Scalar T> void run_slice(Slice<T>& slice) {
     plan_paths(slice);
     CAROM_STAGE_DONE("plan");
     update_lists(slice);
-    if (state.movers.asleep > 0) wake_approached(slice);
-    screen_pairs(slice);
-    CAROM_STAGE_DONE("screen");
-    solve_contacts(slice);
-    note_touches(slice);
-    const u32 touches = state.notices.queue.size() - slice.first_notice;
-    take_solution(slice);
-    CAROM_STAGE_DONE("finish");
-    run_impacts(slice);
-    if (slice.audience.hits) drop_repeated_hits(slice, touches);
+    slice.stats.contacts = 0;
+    if (!is_quiet(slice)) run_collisions(slice);
     state.joined = slice.scratch.joined;
-    if (state.sleep_changed) list_all_awake(slice);
-    CAROM_STAGE_DONE("impacts");
     sense_overlaps(slice);
     CAROM_STAGE_DONE("sensors");
     slice.stats.awake = state.movers.awake + moving_lines;

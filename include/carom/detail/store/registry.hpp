@@ -68,10 +68,17 @@ template <Scalar T> struct Entry {
     bool overlapped = false; // it has been in a sensor overlap
 };
 
+/// The tag that a body had when it was deactivated or refiltered, for the exits that this causes.
+struct PartingTag {
+    u32 body;
+    Tag tag;
+};
+
 template <Scalar T> struct Registry {
     Buffer<Entry<T>> entries;
     Buffer<u32> vacant;
-    Buffer<u32> retired; // removed, but a SensorExit may still need the id and the tag
+    Buffer<u32> retired;             // removed, but a SensorExit may still need the id and the tag
+    Buffer<PartingTag> parting_tags; // since the last step
     Buffer<u32> rosters[roster_count];
     u32 live = 0;
     u32 claims = 0; // bodies ever added; it may wrap
@@ -102,6 +109,11 @@ template <Scalar T> struct Registry {
         --live;
         entries[index].home = Home::vacant;
         entries[index].overlapped ? static_cast<void>(retired.push_back(index)) : recycle(index);
+    }
+
+    /// Call it before a change that may end a body's overlaps.
+    void note_parting(u32 index) {
+        if (entries[index].overlapped) parting_tags.push_back({index, entries[index].tag});
     }
 
     /// An index whose generations have run out is never used again, so no id is issued twice.

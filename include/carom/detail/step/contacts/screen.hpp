@@ -31,8 +31,10 @@ template <Scalar T> struct ScreenRule {
     CAROM_INLINE Verdict judge(const Encounter<T>& pair, Batch<T>& batch, Rows<T>& rows) const {
         const Wide<T> closing = dot(pair.velocity, pair.normal);
         const Wide<T> travel = closing * dt;
-        const Which<T> bounces =
-            pair.restitution * magnitude(closing) > rest_speed(pair.fall, pair.load, pair.radius, per_second);
+        // A free body that has a gap still to fall will arrive faster than it is now.
+        const Wide<T> speed =
+            magnitude(closing) + keep((pair.load <= T(0)) & (pair.gap > pair.radius * Limits<T>::touch), pair.fall);
+        const Which<T> bounces = pair.restitution * speed > rest_speed(pair.fall, pair.load, pair.radius, per_second);
         const Which<T> fast = travel > soft_depth<T>(pair.load, pair.radius);
         // The solver's tangent plane would kick a pair that is only passing.
         const Wide<T> speed2 = length_squared(pair.velocity);
@@ -63,8 +65,7 @@ template <Scalar T> struct ScreenRule {
                               .urgent = static_cast<u8>(((cold & in_reach) | overlapped).bits()),
                               .began = static_cast<u8>(without(meets, touched).bits()),
                               .touching = static_cast<u8>((pair.solid & touches).bits())};
-        if ((verdict.cold | verdict.overlapped) != 0)
-            rows = {pair.normal, pair.gap, pair.radius, push, T(0), drag, pair.friction};
+        if (verdict.urgent != 0) rows = {pair.normal, pair.gap, pair.radius, push, T(0), drag, pair.friction};
         return verdict;
     }
 };

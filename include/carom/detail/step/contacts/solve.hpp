@@ -40,7 +40,7 @@ template <Scalar T> void list_active_batches(const PairList<T>& list, ListWork<T
         const u32 end = block < list.block_ends.size() ? list.block_ends[block] : none;
         for (; position < list.awake.size() && list.awake[position] < end; ++position) {
             active[count] = position;
-            count += (work.verdicts[position].cold | work.verdicts[position].overlapped) != 0 ? 1U : 0U;
+            count += work.verdicts[position].urgent != 0 ? 1U : 0U;
         }
         if (end != none) work.block_ends[block] = count;
     }

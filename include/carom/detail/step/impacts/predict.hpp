@@ -153,17 +153,11 @@ template <Scalar T> CAROM_NOINLINE void predict_listed_walls(Slice<T>& slice) {
     const State<T>& state = slice.state;
     for (u32 position = 0; position < state.wall_pairs.awake.size(); ++position) {
         const Batch<T>& batch = state.wall_pairs.batches[state.wall_pairs.awake[position]];
-        const Records<T> movers = state.movers.records(batch.a);
-        const Quads<T> shape = movers.load(shape_record);
-        const WallLanes<T> wall(state.fixtures.records(batch.b), shape);
-        const Wide<T> closing = dot(WideVec<T>(movers.load(motion_record)) - wall.velocity, wall.normal);
-        const Wide<T> press = greater(dot(WideVec<T>(movers.load(path_record)), wall.normal), T(0));
-        const Wide<T> travel = greater((closing + press * half(slice.dt)) * slice.dt, T(0));
-        const u32 clear = (wall.gap - travel > shape.c * T(0.001)).bits();
-        const u32 rests = ((travel <= shape.c * T(0.001)) & (wall.gap > shape.c * (T(0.01) - fence_depth<T>))).bits() &
-                          slice.scratch.walls.verdicts[position].cold;
-        for (const u32 lane :
-             EachBit{batch.template live_lanes<PairKind::wall>() & (~(clear | rests) | wall.turning.bits())})
+        const WallReach<T> reach(state, batch, slice.dt);
+        const Which<T> shallow =
+            (reach.travel <= reach.radius * T(0.001)) & (reach.gap > reach.radius * (T(0.01) - fence_depth<T>));
+        const u32 rests = shallow.bits() & slice.scratch.walls.verdicts[position].cold & ~reach.turning;
+        for (const u32 lane : EachBit{batch.template live_lanes<PairKind::wall>() & ~(reach.clear | rests)})
             predict_wall(slice, batch.a[lane], batch.b[lane]);
     }
 }

@@ -76,7 +76,7 @@ template <Scalar T> void patch_wall_pairs(const Slice<T>& slice) {
     };
     for (const u32 slot : state.movers.marks.marked)
         if ((state.movers.marks.of[slot] & mark_moved) != 0)
-            find_pieces_at(slice, slot, [&](u32 piece) { add(slot, piece); });
+            find_pieces_at(slice, slot, state.fixed_solids, [&](u32 piece) { add(slot, piece); });
     for (const u32 piece : state.fixtures.marks.marked)
         if (state.fixed_solids.has(piece)) find_movers_at(slice, piece, [&](u32 slot) { add(slot, piece); });
 }

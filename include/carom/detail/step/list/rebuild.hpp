@@ -133,7 +133,7 @@ template <Scalar T> CAROM_NOINLINE void rebuild_lists(const Slice<T>& slice, con
     state.sleep_changed = true;
 
     index_leashes(slice, style);
-    if (state.movers.size() > flat_grid_size && state.list.disorder >= state.movers.size() / 4 * 3) {
+    if (sorting_pays(state)) {
         sort_movers(state, slice.scratch.arena);
         index_leashes(slice, style);
     }

@@ -1,6 +1,7 @@
 // Finds pairs by searching round one body at a time: for big and fast movers, for walls, and for patches.
 #pragma once
 
+#include <carom/detail/broadphase/grid_join.hpp>
 #include <carom/detail/step/leash.hpp>
 
 namespace carom::detail::inline CAROM_ABI {
@@ -33,7 +34,7 @@ void find_partners(const Slice<T>& slice, u32 slot, u32 rank_end, u32 first_entr
     };
     const StripGrid<T>& grid = state.moving.grid;
     if (grid.search(probe, [&](u32 rank) { return rank >= rank_end || visit(grid.items[rank]); }) &&
-        state.moving.forest.search(probe, first_entry, visit))
+        state.moving.forest.search(probe, visit, first_entry))
         return;
     ++slice.stats.pairs_refused;
     state.list.incomplete = true;
@@ -48,14 +49,13 @@ template <Scalar T, class Found> void find_movers_at(const Slice<T>& slice, u32 
     });
 }
 
-/// Calls `found(piece)` for each piece that a mover is paired with.
-template <Scalar T, class Found> CAROM_INLINE void find_pieces_at(const Slice<T>& slice, u32 slot, const Found& found) {
-    const State<T>& state = slice.state;
-    state.fixed_solids.search_inline(Probe<T>(capsule_round(state.movers.leashes[slot]), solid_groups(~0U)),
-                                     [&](u32 piece) {
-                                         if (is_wall_pair(slice, slot, piece)) found(piece);
-                                         return true;
-                                     });
+/// Calls `found(piece)` for each piece of the fixed solids, or of their forest, that a mover is paired with.
+template <Scalar T, class Set, class Found>
+void find_pieces_at(const Slice<T>& slice, u32 slot, const Set& among, const Found& found) {
+    among.search(Probe<T>(capsule_round(slice.state.movers.leashes[slot]), solid_groups(~0U)), [&](u32 piece) {
+        if (is_wall_pair(slice, slot, piece)) found(piece);
+        return true;
+    });
 }
 
 /// The pairs with a mover outside the grid's first layer. A forest entry looks only at those after it, so a clump
@@ -74,17 +74,42 @@ template <Scalar T> void find_tail_ball_pairs(const Slice<T>& slice, PairColumns
         if (index.forest.items[entry] != none) search(index.forest.items[entry], none, entry + 1);
 }
 
+/// The pairs of the movers' grid with the grid of the fixed solids.
+template <Scalar T> void join_grids(const Slice<T>& slice, PairColumns& pairs) {
+    const StripGrid<T>& moving = slice.state.moving.grid;
+    const StripGrid<T>& fixed = slice.state.fixed_solids.grid;
+    for (const GridLayer<T>& layer : fixed.layers) join_layer(fixed, layer, moving.discs, pairs.a, pairs.b);
+    u32 kept = 0;
+    for (u32 index = 0; index < pairs.a.size(); ++index) {
+        const u32 slot = pairs.a[kept] = moving.items[pairs.a[index]];
+        const u32 piece = pairs.b[kept] = fixed.items[pairs.b[index]];
+        kept += is_wall_pair(slice, slot, piece) ? 1U : 0U;
+    }
+    pairs.a.resize(kept), pairs.b.resize(kept);
+}
+
+/// Whichever side has fewer does the searching.
 template <Scalar T> CAROM_NOINLINE void find_wall_pairs(const Slice<T>& slice, PairColumns& pairs) {
     const State<T>& state = slice.state;
+    const SpatialIndex<T>& fixed = state.fixed_solids;
+    Buffer<u32>& pieces = slice.scratch.indices;
+    const auto movers_search = [&](const Buffer<u32>& slots, const auto& among) {
+        for (const u32 slot : slots)
+            if (slot != none) find_pieces_at(slice, slot, among, [&](u32 piece) { pairs.add(slot, piece); });
+    };
     pairs.clear();
-    if (list_pieces_among_movers(state, state.fixed_solids, state.moving.size, slice.scratch.indices)) {
-        for (const u32 piece : slice.scratch.indices)
-            find_movers_at(slice, piece, [&](u32 slot) { pairs.add(slot, piece); });
+    if (list_pieces_among_movers(state, fixed, state.moving.size / 16, pieces)) {
+        for (const u32 piece : pieces) find_movers_at(slice, piece, [&](u32 slot) { pairs.add(slot, piece); });
         return;
     }
-    for (const Buffer<u32>* slots : {&state.moving.grid.items, &state.moving.forest.items})
-        for (const u32 slot : *slots)
-            if (slot != none) find_pieces_at(slice, slot, [&](u32 piece) { pairs.add(slot, piece); });
+    join_grids(slice, pairs);
+    movers_search(state.moving.forest.items, fixed);
+    if (!list_pieces_among_movers(state, fixed.forest, state.moving.size / 16, pieces))
+        return movers_search(state.moving.grid.items, fixed.forest);
+    for (const u32 piece : pieces)
+        find_movers_at(slice, piece, [&](u32 slot) {
+            if (state.moving.places[slot] < in_forest) pairs.add(slot, piece);
+        });
 }
 
 } // namespace carom::detail::inline CAROM_ABI

@@ -30,7 +30,7 @@ template <Scalar T> CAROM_NOINLINE void rebuild_fixed_set(const Slice<T>& slice,
 /// Room in a leash makes the lists last but makes them longer, so it suits only a world that is mostly slow.
 template <Scalar T> LeashStyle<T> choose_leash_style(const Slice<T>& slice) {
     const Movers<T>& movers = slice.state.movers;
-    if (movers.size() <= flat_grid_size) return {slice.dt, T(0.25), 8};
+    if (movers.size() <= flat_grid_size) return {slice.dt, T(0.5), 12, 24};
     const Sample<T> travel(movers.size(), [&](u32 slot) {
         return movers[slot].is(mover_vacant) ? Limits<T>::huge
                                              : mul(length(movers[slot].velocity), slice.dt) / movers[slot].radius;
@@ -54,7 +54,8 @@ template <Scalar T> bool rebuild_pays(const Slice<T>& slice, u32 strays) {
     const u64 patches = batches - state.ball_pairs.built - state.wall_pairs.built;
     const u64 rebuild = 200 + u64{state.movers.size()} * 18 + batches * 60;
     const u64 patch = u64{strays} * 250 + u64{state.fixtures.marks.marked.size()} * 100 + patches * 100;
-    const bool pays = patch * state.list.steps > rebuild + state.list.cost;
+    const bool pays =
+        (state.movers.size() <= flat_grid_size && strays > 0) || patch * state.list.steps > rebuild + state.list.cost;
     state.list.cost += patch;
     return pays;
 }

@@ -103,7 +103,7 @@ private:
     }
 
     void from_fixed_sensors() {
-        if (list_pieces_among_movers(state_, state_.fixed_sensors, state_.movers.awake, slice_.scratch.indices)) {
+        if (list_pieces_among_movers(state_, state_.fixed_sensors, state_.movers.awake / 4, slice_.scratch.indices)) {
             for (const u32 piece : slice_.scratch.indices)
                 each(state_.moving, path_of(piece, state_.moving), all_groups(state_.piece_role(piece).sensed()),
                      [&](Part other) {

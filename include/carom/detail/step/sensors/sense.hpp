@@ -112,6 +112,20 @@ template <Scalar T> void apply_transitions(const Slice<T>& slice) {
     state.overlaps = next;
 }
 
+/// Gives the exits that edits caused, from notice `first` on, the tags that their bodies had before.
+template <Scalar T> void restore_parting_tags(const Slice<T>& slice, u32 first) {
+    const Buffer<PartingTag>& tags = slice.state.registry.parting_tags;
+    PairTable<u32>& earliest = slice.scratch.reported;
+    earliest.clear();
+    for (u32 index = 0; index < tags.size(); ++index) earliest.add_if_new(tags[index].body, index);
+    for (u32 index = first; index < slice.state.notices.queue.size(); ++index) {
+        Notice<T>& notice = slice.state.notices.queue[index];
+        if (notice.kind != NoticeKind::exit || notice.hit.time > 0) continue;
+        if (const u32* const found = earliest.find(notice.hit.a.index())) notice.hit.a_tag = tags[*found].tag;
+        if (const u32* const found = earliest.find(notice.hit.b.index())) notice.hit.b_tag = tags[*found].tag;
+    }
+}
+
 /// True if the slice must record paths for `sense_overlaps`.
 template <Scalar T> bool has_sensors(State<T>& state) {
     state.registry.review(roster_sensing, [&](u32 body) {
@@ -126,12 +140,15 @@ template <Scalar T> CAROM_NOINLINE void sense_overlaps(const Slice<T>& slice) {
         if (!SensorSearch<T>(slice).run()) ++slice.stats.pairs_refused, sweep_open_overlaps(slice);
         find_transitions(slice);
         if (state.census.projectiles > 0) stop_projectiles(slice);
+        const u32 first_notice = state.notices.queue.size();
         if (!slice.scratch.transitions.empty()) apply_transitions(slice);
+        if (!state.registry.parting_tags.empty()) restore_parting_tags(slice, first_notice);
     }
     state.registry.review(roster_edited, [&](u32 body) { return !slice.first && !state.active(state.registry[body]); });
     if (!slice.first) return;
     for (const u32 body : state.registry.retired) state.registry.recycle(body);
     state.registry.retired.clear();
+    state.registry.parting_tags.clear();
 }
 
 } // namespace carom::detail::inline CAROM_ABI
