@@ -65,20 +65,13 @@ template <class T> struct Run {
         test::add_box<T>(world, {0, 0}, {side, side});
     }
 
-    [[nodiscard]] std::size_t not_finite() const {
-        return count_circles([](const carom::CircleBody<T>& body) { return !test::is_finite(body); });
-    }
+    [[nodiscard]] std::size_t not_finite() const { return test::count_not_finite(world); }
 
     [[nodiscard]] std::size_t escaped() const {
-        if (!box_side) return 0;
-        const carom::Vec2<T> upper{*box_side, *box_side};
-        return count_circles([&](const carom::CircleBody<T>& body) { return !test::inside(body.position, {}, upper); });
-    }
-
-private:
-    template <class Predicate> [[nodiscard]] std::size_t count_circles(Predicate counts) const {
         std::size_t count = 0;
-        world.each_circle([&](carom::BodyId, const carom::CircleBody<T>& body) { count += counts(body) ? 1U : 0U; });
+        world.each_circle([&](carom::BodyId, const carom::CircleBody<T>& body) {
+            if (box_side && !test::inside(body.position, {}, {*box_side, *box_side})) ++count;
+        });
         return count;
     }
 };

@@ -20,7 +20,6 @@ Ledger& ledger() {
     return instance;
 }
 
-// NOLINTBEGIN(*-no-malloc, *-owning-memory)
 #ifdef _WIN32
 void* obtain(std::size_t size, std::size_t alignment) { return _aligned_malloc(size, alignment); }
 void release(void* memory) { _aligned_free(memory); }
@@ -31,7 +30,6 @@ void* obtain(std::size_t size, std::size_t alignment) {
 }
 void release(void* memory) { std::free(memory); }
 #endif
-// NOLINTEND(*-no-malloc, *-owning-memory)
 
 constexpr std::align_val_t usual_alignment{alignof(std::max_align_t)};
 
@@ -69,7 +67,6 @@ using std::align_val_t;
 using std::nothrow_t;
 using std::size_t;
 
-// NOLINTBEGIN(readability-named-parameter, readability-inconsistent-declaration-parameter-name)
 void* operator new(size_t size) { return allocate(size); }
 void* operator new(size_t size, align_val_t alignment) { return allocate(size, alignment); }
 void* operator new(size_t size, const nothrow_t&) noexcept { return try_allocate(size); }
@@ -91,4 +88,3 @@ void operator delete[](void* memory, align_val_t) noexcept { release(memory); }
 void operator delete[](void* memory, size_t, align_val_t) noexcept { release(memory); }
 void operator delete[](void* memory, const nothrow_t&) noexcept { release(memory); }
 void operator delete[](void* memory, align_val_t, const nothrow_t&) noexcept { release(memory); }
-// NOLINTEND(readability-named-parameter, readability-inconsistent-declaration-parameter-name)

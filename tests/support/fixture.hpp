@@ -3,8 +3,10 @@
 
 #include "support/compiled_worlds.hpp"
 
+#include <algorithm>
 #include <cstddef>
 #include <string>
+#include <tuple>
 #include <vector>
 
 namespace test {
@@ -18,17 +20,40 @@ template <class T> struct EventLog {
     // Steps any world and appends its events.
     carom::StepStats step(carom::World<T>& world, double dt = 1.0 / 60) {
         return world.step(
-            static_cast<T>(dt), [this](const carom::Hit<T>& event) { append(hits, event, 'h'); },
-            [this](const carom::SensorEnter<T>& event) { append(enters, event, 'e'); },
-            [this](const carom::SensorExit<T>& event) { append(exits, event, 'x'); });
+            static_cast<T>(dt), [this](const carom::Hit<T>& event) { append(event); },
+            [this](const carom::SensorEnter<T>& event) { append(event); },
+            [this](const carom::SensorExit<T>& event) { append(event); });
     }
 
+    void append(const carom::Hit<T>& event) { append(hits, event, 'h'); }
+    void append(const carom::SensorEnter<T>& event) { append(enters, event, 'e'); }
+    void append(const carom::SensorExit<T>& event) { append(exits, event, 'x'); }
     void clear() { *this = {}; }
+
+    // Field by field, with no tolerance.
+    [[nodiscard]] bool same_as(const EventLog& other) const {
+        return order == other.order && same(hits, other.hits) && same(enters, other.enters) && same(exits, other.exits);
+    }
 
 private:
     template <class Event> void append(std::vector<Event>& events, const Event& event, char letter) {
         events.push_back(event);
         order += letter;
+    }
+
+    static auto fields(const carom::Hit<T>& e) {
+        return std::tie(e.a, e.b, e.a_tag, e.b_tag, e.point, e.normal, e.speed, e.impulse, e.time);
+    }
+    static auto fields(const carom::SensorEnter<T>& e) {
+        return std::tie(e.sensor, e.other, e.sensor_tag, e.other_tag, e.point, e.time);
+    }
+    static auto fields(const carom::SensorExit<T>& e) {
+        return std::tie(e.sensor, e.other, e.sensor_tag, e.other_tag, e.time, e.removed);
+    }
+
+    template <class Event> static bool same(const std::vector<Event>& first, const std::vector<Event>& second) {
+        return std::equal(first.begin(), first.end(), second.begin(), second.end(),
+                          [](const Event& a, const Event& b) { return fields(a) == fields(b); });
     }
 };
 

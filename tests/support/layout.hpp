@@ -41,9 +41,15 @@ template <class T = double> carom::Vec2<T> lattice(std::size_t cell, std::size_t
             static_cast<T>((static_cast<double>(row) + 0.5) * pitch)};
 }
 
-template <class T> bool is_finite(const carom::CircleBody<T>& body) {
-    return std::isfinite(body.position.x) && std::isfinite(body.position.y) && std::isfinite(body.velocity.x) &&
-           std::isfinite(body.velocity.y) && std::isfinite(body.angle) && std::isfinite(body.angular_velocity);
+template <class T> std::size_t count_not_finite(const carom::World<T>& world) {
+    std::size_t count = 0;
+    const auto visit = [&](carom::BodyId, const auto& body) {
+        const carom::Vec2<T> sum = body.position + body.velocity;
+        if (!std::isfinite(sum.x + sum.y + body.angle + body.angular_velocity)) ++count;
+    };
+    world.each_circle(visit);
+    world.each_line(visit);
+    return count;
 }
 
 } // namespace test

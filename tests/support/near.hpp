@@ -53,7 +53,7 @@ template <class T> bool operator==(carom::Vec2<T> value, const Near<carom::Vec2<
     return std::hypot(wide.x - target.expected.x, wide.y - target.expected.y) <= target.tolerance;
 }
 
-template <class Value> doctest::String toString(const Near<Value>& target) { // NOLINT(readability-identifier-naming)
+template <class Value> doctest::String toString(const Near<Value>& target) {
     return describe(target.expected) + " within " + describe(target.tolerance);
 }
 

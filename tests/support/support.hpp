@@ -14,12 +14,8 @@
 namespace carom {
 
 // doctest finds these by argument-dependent lookup, and prints them when a check fails.
-template <class T> doctest::String toString(const Vec2<T>& v) { // NOLINT(readability-identifier-naming)
-    return test::describe(test::widen(v));
-}
+template <class T> doctest::String toString(const Vec2<T>& v) { return test::describe(test::widen(v)); }
 
-inline doctest::String toString(BodyId id) { // NOLINT(readability-identifier-naming)
-    return doctest::String("body ") + doctest::toString(id.to_bits());
-}
+inline doctest::String toString(BodyId id) { return doctest::String("body ") + doctest::toString(id.to_bits()); }
 
 } // namespace carom

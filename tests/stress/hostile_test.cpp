@@ -1,0 +1,135 @@
+#include "stress/hostile_scenes.hpp"
+#include "support/support.hpp"
+
+#include <string>
+
+namespace {
+
+// Plays a scene at its full size, and checks what has to hold for all of them.
+template <class T> class Played : public hostile::Run<T> {
+public:
+    std::size_t size = 0;
+
+    explicit Played(void (*play)(hostile::Run<T>&, std::size_t), std::uint64_t expected_errors = 0) {
+        const auto& all = hostile::scenes<T>;
+        const auto scene = std::find_if(all.begin(), all.end(), [&](const auto& each) { return each.play == play; });
+        REQUIRE(scene != all.end());
+        INFO(std::string(scene->name));
+        size = scene->full_size;
+        const test::AllocationCounter memory;
+        play(*this, size);
+        CHECK(memory.bytes() < 2'000'000'000U); // all that it ever asked for, which is more than its peak
+        CHECK(this->not_finite() == 0);
+        CHECK(this->escaped() == 0);
+        CHECK(this->errors == expected_errors);
+    }
+
+    [[nodiscard]] bool met_no_limit() const {
+        return this->pairs_refused + this->impacts_over_budget + this->bodies_out_of_range == 0;
+    }
+
+    template <class Measure> [[nodiscard]] T greatest(Measure measure) const {
+        T most = 0;
+        this->world.each_circle(
+            [&](carom::BodyId, const carom::CircleBody<T>& body) { most = std::max(most, measure(body)); });
+        return most;
+    }
+
+    [[nodiscard]] T top_speed() const {
+        return greatest([](const carom::CircleBody<T>& body) { return length(body.velocity); });
+    }
+};
+
+} // namespace
+
+TEST_CASE_TEMPLATE("100,000 solid circles on one point gain no speed, and the refused pairs are counted", T, float,
+                   double) {
+    const Played<T> clump(hostile::solid_clump<T>);
+    CHECK(clump.pairs_refused > 0);
+    CHECK(clump.world.size() == clump.size);
+    CHECK(clump.top_speed() < 1e-4);
+}
+
+TEST_CASE_TEMPLATE("100,000 circles on one point that are masked from each other make no pairs", T, float, double) {
+    const Played<T> clump(hostile::masked_clump<T>);
+    CHECK(clump.met_no_limit());
+    CHECK(clump.greatest([](const auto& body) { return length(body.position); }) == 0);
+}
+
+TEST_CASE_TEMPLATE("100,000 sensors on one point have their refused pairs counted", T, float, double) {
+    CHECK(Played<T>(hostile::sensor_clump<T>).pairs_refused > 0);
+}
+
+TEST_CASE_TEMPLATE("radii of 1e-4 live beside one of 1e4", T, float, double) {
+    // The planet moves at 0.01, and piles up the dust before it.
+    CHECK(Played<T>(hostile::dust_beside_planet<T>).top_speed() < 0.1);
+}
+
+TEST_CASE_TEMPLATE("two clusters 1e8 apart lose no pair", T, float, double) {
+    CHECK(Played<T>(hostile::far_clusters<T>).pairs_refused == 0);
+}
+
+TEST_CASE_TEMPLATE("a ball at speed 1e8 through a crowd adds no speed to the world", T, float, double) {
+    CHECK(Played<T>(hostile::bullet_through_crowd<T>).top_speed() <= 1.0001e8);
+}
+
+TEST_CASE_TEMPLATE("a body that falls for ever is deactivated, and counted once", T, float, double) {
+    CHECK(Played<T>(hostile::endless_fall<T>).bodies_out_of_range == 1);
+}
+
+TEST_CASE_TEMPLATE("a lossless ball wedged exactly between two walls stays between them", T, float, double) {
+    const Played<T> wedged(hostile::wedged_balls<T>);
+    CHECK(wedged.greatest([](const auto& body) { return std::abs(body.position.x - T(0.5)); }) < 0.05);
+    CHECK(wedged.top_speed() <= 5.0005);
+}
+
+TEST_CASE_TEMPLATE("an overfull box keeps every ball", T, float, double) {
+    const Played<T> box(hostile::overfull_box<T>);
+    CHECK(box.world.size() == box.size + 4);
+}
+
+TEST_CASE_TEMPLATE("one circle holds off 10,000 others", T, float, double) {
+    const Played<T> hub(hostile::one_circle_many_contacts<T>);
+    const T hub_radius = hub.greatest([](const auto& body) { return body.radius; });
+    const auto depth = [&](const auto& body) {
+        return body.radius > 1 ? 0 : hub_radius + 1 / T(2) - length(body.position);
+    };
+    CHECK(hub.greatest(depth) < 0.05);
+    CHECK(hub.pairs_refused == 0);
+}
+
+TEST_CASE_TEMPLATE("a pile survives steps of 0, 1e-40 and 10 s, and steps that change a hundredfold", T, float,
+                   double) {
+    // Nothing in it starts higher than 10, from where a ball falls at 14.
+    CHECK(Played<T>(hostile::vanishing_steps<T>).top_speed() < 14);
+    CHECK(Played<T>(hostile::jumping_steps<T>).top_speed() < 14);
+    CHECK(Played<T>(hostile::huge_steps<T>).top_speed() < 14);
+}
+
+TEST_CASE_TEMPLATE("100,000 segments, short, long or of no length, lose no pair", T, float, double) {
+    CHECK(Played<T>(hostile::short_segments<T>).pairs_refused == 0);
+    CHECK(Played<T>(hostile::zero_length_segments<T>).pairs_refused == 0);
+    CHECK(Played<T>(hostile::long_segments<T>).pairs_refused == 0);
+}
+
+TEST_CASE_TEMPLATE("bodies may be added in sorted order, and all removed at once", T, float, double) {
+    const Played<T> row(hostile::sorted_order<T>);
+    CHECK(row.met_no_limit());
+    CHECK(row.greatest([](const auto& body) { return std::abs(body.position.y - T(0.5)); }) < 0.01);
+    CHECK(Played<T>(hostile::all_removed<T>).world.size() == 0);
+}
+
+TEST_CASE_TEMPLATE("testing for overlap before each of 100,000 spawns leaves none", T, float, double) {
+    Played<T> spawned(hostile::test_then_spawn<T>);
+    CHECK(spawned.world.size() > spawned.size / 2);
+    std::size_t found = 0;
+    spawned.world.each_circle([&](carom::BodyId, const carom::CircleBody<T>& body) {
+        spawned.world.overlap_circle(body.position, T(0.499), [&](carom::BodyId) { ++found; });
+    });
+    CHECK(found == spawned.world.size()); // each finds only itself
+}
+
+TEST_CASE_TEMPLATE("a save that is cut, flipped or claims 4 billion bodies is refused", T, float, double) {
+    const Played<T> saved(hostile::damaged_saves<T>, 3);
+    CHECK(saved.world.size() == saved.size);
+}

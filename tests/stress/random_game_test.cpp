@@ -1,0 +1,256 @@
+// What has to hold whatever a game does.
+#include "query/shape.hpp"
+#include "stress/random_game.hpp"
+#include "support/layout.hpp"
+#include "support/support.hpp"
+
+#include <carom/save.hpp>
+
+#include <limits>
+#include <map>
+#include <set>
+
+using namespace test;
+using carom::BodyId;
+
+namespace {
+
+constexpr int steps_in_a_game = 150;
+
+// Each test takes its own seeds, so that together they see more games.
+template <class T, class Check> void for_games(std::uint64_t first_seed, std::uint64_t count, Check check) {
+    for (std::uint64_t seed = first_seed; seed < first_seed + count; ++seed) {
+        CAPTURE(seed);
+        RandomGame<T> game(seed);
+        check(game);
+    }
+}
+
+// What brute force needs to know of a body of either kind.
+struct Outline {
+    std::vector<Shape> shapes;
+    bool round = false;
+    bool sensor = false;
+    std::uint32_t category = 0;
+    std::uint32_t mask = 0;
+    std::uint32_t sense_mask = 0;
+
+    [[nodiscard]] double gap(Point point) const {
+        double least = std::numeric_limits<double>::infinity();
+        for (const Shape& shape : shapes) least = std::min(least, shape.gap(point));
+        return least;
+    }
+
+    // One of the two must be round.
+    [[nodiscard]] double gap(const Outline& other) const {
+        return round ? other.gap(shapes[0].a) - shapes[0].radius : other.gap(*this);
+    }
+
+    [[nodiscard]] bool senses(const Outline& other) const {
+        const bool meet = (round || other.round) && (category & other.mask) != 0 && (other.category & mask) != 0;
+        return this != &other && meet && (sensor || (sense_mask & other.category) != 0);
+    }
+};
+
+template <class T> std::map<BodyId, Outline> active_outlines(const carom::World<T>& world) {
+    std::map<BodyId, Outline> outlines;
+    const auto add = [&](BodyId id, const auto& body) {
+        if (!body.active) return;
+        Outline& outline = outlines[id];
+        outline.shapes.push_back(shape_of(body));
+        outline.sensor = body.sensor;
+        outline.category = body.category;
+        outline.mask = body.mask;
+        if constexpr (requires { body.sense_mask; }) {
+            outline.round = true;
+            outline.sense_mask = body.sense_mask;
+        }
+    };
+    world.each_circle(add);
+    world.each_line(add);
+    return outlines;
+}
+
+// Which bodies are inside which sensors, going by the events alone.
+class OpenOverlaps {
+public:
+    std::set<std::pair<BodyId, BodyId>> pairs;
+    std::size_t enters = 0;
+
+    template <class T> void follow(const EventLog<T>& events, T dt) {
+        auto hit = events.hits.begin();
+        auto enter = events.enters.begin();
+        auto exit = events.exits.begin();
+        T last_time = 0;
+        for (const char kind : events.order) {
+            if (kind == 'e') REQUIRE(pairs.insert({enter->sensor, enter->other}).second);
+            if (kind == 'x') REQUIRE(pairs.erase({exit->sensor, exit->other}) == 1);
+            const T time = kind == 'h' ? (hit++)->time : kind == 'e' ? (enter++)->time : (exit++)->time;
+            if (!(time >= last_time && time <= dt)) FAIL("an event at ", time, " follows ", last_time, " in ", dt);
+            last_time = time;
+        }
+        enters += events.enters.size();
+    }
+};
+
+template <class T> void check_overlaps(const RandomGame<T>& game, const OpenOverlaps& open) {
+    const auto outlines = active_outlines(game.world);
+    for (const auto& [id, sensor] : outlines) {
+        if (!sensor.sensor && sensor.sense_mask == 0) continue;
+        std::set<BodyId> listed;
+        game.world.each_overlap(id, [&](BodyId other) { listed.insert(other); });
+        for (const auto& [other_id, other] : outlines) {
+            const double apart = sensor.senses(other) ? sensor.gap(other) / game.scale : 1;
+            if (std::abs(apart) < 1e-3) continue;
+            const bool entered = open.pairs.count({id, other_id}) == 1;
+            if (entered == (apart < 0) && entered == (listed.count(other_id) == 1)) continue;
+            FAIL("sensor ", id, " and ", other_id, " are ", apart, " apart, and entered is ", entered);
+        }
+    }
+}
+
+template <class T> void check_queries(RandomGame<T>& game) {
+    const carom::Vec2<T> centre = game.spot();
+    const T reach = game.length(game.random.log_uniform(0.1, 10));
+    const carom::QueryFilter filter{.mask = static_cast<std::uint32_t>(game.random.bits()),
+                                    .sensors = game.random.chance(0.5)};
+    const double margin = 1e-4 * game.scale;
+    std::multiset<BodyId> found;
+    game.world.overlap_circle(
+        centre, reach, [&](BodyId id) { found.insert(id); }, filter);
+
+    std::size_t explained = 0;
+    double least = std::numeric_limits<double>::infinity();
+    for (const auto& [id, body] : active_outlines(game.world)) {
+        if ((body.category & filter.mask) == 0 || (body.sensor && !filter.sensors)) continue;
+        const double distance = body.gap(widen(centre));
+        least = std::min(least, distance);
+        const bool on_the_edge = std::abs(distance - reach) < margin;
+        explained += found.count(id);
+        if (!on_the_edge && found.count(id) != (distance < reach ? 1 : 0)) FAIL(id, " is at ", distance, " of ", reach);
+    }
+    REQUIRE(explained == found.size());
+
+    const auto nearest = game.world.nearest(centre, reach, filter);
+    if (std::abs(least - reach) > margin) REQUIRE(nearest.has_value() == (least < reach));
+    if (nearest && least > 0) REQUIRE(nearest->distance == near(least, margin));
+}
+
+template <class T> void make_refused_calls(carom::World<T>& world, BodyId live, BodyId stale) {
+    constexpr T nan = std::numeric_limits<T>::quiet_NaN();
+    constexpr T huge = T(1e20);
+    const std::uint64_t before = world.hash();
+    const std::array accepted{
+        static_cast<bool>(world.add_circle({.velocity = {nan, 0}})),
+        static_cast<bool>(world.add_circle({.mass = -1})),
+        static_cast<bool>(world.add_line({.b = {huge, 0}})),
+        static_cast<bool>(world.add_chain({{0, 0}, {1, 0}, {nan, 1}}, false)),
+        world.set_settings({.gravity = {0, nan}}),
+        world.set_circle(live, {.position = {1, 1}, .restitution = 2}),
+        world.set_position(live, {0, huge}),
+        world.set_velocity(live, {1, nan}),
+        world.apply_force(live, {nan, 1}),
+        world.apply_radial_impulse({0, 0}, 100, nan),
+        world.remove(stale),
+        world.set_circle(stale, {}),
+        world.set_line(stale, {.b = {1, 0}}),
+        world.set_position(stale, {1, 1}),
+        world.set_active(stale, false),
+        world.apply_impulse(stale, {1, 1}),
+        world.move_to(stale, {1, 1}),
+        world.step(-1).awake > 0,
+        carom::load(world, std::array<std::byte, 40>{}),
+    };
+    REQUIRE(std::count(accepted.begin(), accepted.end(), true) == 0);
+    REQUIRE(world.hash() == before);
+}
+
+template <class T> void play_in_lockstep(RandomGame<T>& game, RandomGame<T>& twin) {
+    game.play();
+    twin.play();
+    REQUIRE(game.world.hash() == twin.world.hash());
+    REQUIRE(game.events.same_as(twin.events));
+    REQUIRE(game.ids == twin.ids);
+}
+
+} // namespace
+
+TEST_CASE_TEMPLATE("no centre crosses a static wall, and every number stays finite", T, float, double) {
+    for_games<T>(1000, 60, [](RandomGame<T>& game) {
+        for (int step = 0; step < steps_in_a_game; ++step) {
+            CAPTURE(step);
+            game.play();
+            REQUIRE(game.lost == 0);
+            REQUIRE(count_not_finite(game.world) == 0);
+        }
+    });
+}
+
+TEST_CASE_TEMPLATE("events come in order, every enter has one exit, and they agree with brute force", T, float,
+                   double) {
+    std::size_t enters = 0;
+    for_games<T>(2000, 30, [&](RandomGame<T>& game) {
+        OpenOverlaps open;
+        for (int step = 0; step < steps_in_a_game; ++step) {
+            CAPTURE(step);
+            game.play();
+            open.follow(game.events, game.dt);
+            if (!game.edited_inside_step && game.dt > 0) check_overlaps(game, open);
+        }
+        game.world.clear();
+        EventLog<T> last;
+        last.step(game.world, 0);
+        open.follow(last, T(0));
+        CHECK(open.pairs.empty());
+        enters += open.enters;
+    });
+    CHECK(enters > 1000);
+}
+
+TEST_CASE_TEMPLATE("queries agree with brute force after any edit and any step", T, float, double) {
+    for_games<T>(3000, 15, [](RandomGame<T>& game) {
+        for (int step = 0; step < steps_in_a_game; ++step) {
+            CAPTURE(step);
+            game.edit();
+            check_queries(game);
+            game.play();
+            check_queries(game);
+        }
+    });
+}
+
+TEST_CASE_TEMPLATE("a copy or a save, taken at any moment, goes on bit for bit", T, float, double) {
+    carom::World<T> reused; // keeps whatever earlier games left in it
+    for_games<T>(4000, 20, [&](RandomGame<T>& game) {
+        RandomGame<T> twin = game;
+        for (int step = 0; step < steps_in_a_game; ++step) {
+            CAPTURE(step);
+            game.edit();
+            twin.edit();
+            if (step % 10 == 0) {
+                reused = twin.world;
+                std::swap(reused, twin.world);
+            } else if (step % 10 == 5) {
+                reused.set_settings(twin.world.settings()); // a save does not hold the error handler
+                REQUIRE(carom::load(reused, carom::save(twin.world)));
+                std::swap(reused, twin.world);
+            }
+            play_in_lockstep(game, twin);
+        }
+    });
+}
+
+TEST_CASE_TEMPLATE("refused calls and stale ids change neither the hash nor the future", T, float, double) {
+    for_games<T>(5000, 8, [](RandomGame<T>& game) {
+        const BodyId stale = game.world.add_circle({});
+        game.world.remove(stale);
+        RandomGame<T> twin = game;
+        Random choices(1);
+        for (int step = 0; step < steps_in_a_game; ++step) {
+            CAPTURE(step);
+            const BodyId invented = BodyId::from_bits(choices.bits());
+            make_refused_calls(twin.world, twin.ids[choices.below(twin.ids.size())], step % 2 == 0 ? stale : invented);
+            play_in_lockstep(game, twin);
+        }
+    });
+}

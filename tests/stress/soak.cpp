@@ -1,0 +1,87 @@
+// Plays random games for far longer than a test may, and reports balls lost, NaNs and the slowest step.
+#include "stress/random_game.hpp"
+#include "support/layout.hpp"
+
+#include <charconv>
+#include <cinttypes>
+#include <cstdio>
+#include <ctime>
+#include <string_view>
+
+namespace {
+
+constexpr std::uint64_t steps_in_a_game = 500;
+
+struct Report {
+    std::uint64_t steps = 0;
+    std::uint64_t impacts = 0;
+    std::uint64_t lost = 0;
+    std::uint64_t not_finite = 0;
+    double slowest_ms = 0;
+    std::uint64_t slowest_seed = 0;
+    double slowest_dt = 0;
+};
+
+// Processor time, so that a busy machine does not make a step look slow.
+double milliseconds() { return 1000.0 * static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
+
+template <class T> void play(std::uint64_t seed, std::uint64_t steps, Report& report) {
+    test::RandomGame<T> game(seed);
+    for (std::uint64_t step = 0; step < steps; ++step) {
+        game.prepare();
+        const double start = milliseconds();
+        report.impacts += game.step().impacts;
+        const double taken = milliseconds() - start;
+        game.count_lost();
+        ++report.steps;
+        if (taken > report.slowest_ms) {
+            report.slowest_ms = taken;
+            report.slowest_seed = seed;
+            report.slowest_dt = game.dt;
+        }
+
+        const std::size_t not_finite = test::count_not_finite(game.world);
+        if (game.lost + not_finite == 0) continue;
+        std::printf("seed %" PRIu64 ", step %" PRIu64 ": %zu lost, %zu not finite\n", seed, step, game.lost,
+                    not_finite);
+        report.lost += game.lost;
+        report.not_finite += not_finite;
+        return;
+    }
+}
+
+bool parse(std::string_view text, std::uint64_t& number) {
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    return error == std::errc{} && end == text.data() + text.size();
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    std::uint64_t steps = 10'000'000;
+    std::uint64_t seed = 1;
+    if (argc > 3 || (argc > 1 && (!parse(argv[1], steps) || steps == 0)) || (argc > 2 && !parse(argv[2], seed))) {
+        std::fputs("usage: soak [STEPS [FIRST_SEED]]\n"
+                   "Both are whole numbers, and STEPS is at least 1. The defaults are 10000000 and 1.\n"
+                   "Each seed is a game of 500 steps: in float if it is odd, and in double if it is even.\n",
+                   stderr);
+        return 2;
+    }
+
+    Report report;
+    for (std::uint64_t next_note = 1'000'000; report.steps < steps; ++seed) {
+        const std::uint64_t length = std::min(steps_in_a_game, steps - report.steps);
+        (seed % 2 == 1 ? play<float> : play<double>)(seed, length, report);
+        if (report.steps < next_note) continue;
+        std::fprintf(stderr, "%" PRIu64 " steps after %.0f s\n", report.steps, milliseconds() / 1000);
+        next_note += 1'000'000;
+    }
+
+    std::printf("steps         %" PRIu64 "\n", report.steps);
+    std::printf("impacts       %" PRIu64 "\n", report.impacts);
+    std::printf("balls lost    %" PRIu64 "\n", report.lost);
+    std::printf("NaNs          %" PRIu64 "\n", report.not_finite);
+    std::printf("slowest step  %.2f ms (seed %" PRIu64 ", dt %.3g)\n", report.slowest_ms, report.slowest_seed,
+                report.slowest_dt);
+    return report.lost + report.not_finite == 0 ? 0 : 1;
+}
