@@ -4,14 +4,14 @@
 //   ./profile pile --size=1 --seed=1
 //
 // Reading the clock at each stage slows a small world, so the stages are timed in a second run; --stages=0 skips it.
+#define CAROM_STAGE_HOOK(name) stage_clock.end_stage(name)
+
 #include "support/flags.hpp"
 #include "support/stage_clock.hpp"
 
 namespace {
 bench::StageClock stage_clock;
 }
-
-#define CAROM_STAGE_HOOK(name) stage_clock.end_stage(name)
 
 #include "scenes/carom_engine.hpp"
 #include "scenes/catalog.hpp"

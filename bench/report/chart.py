@@ -50,8 +50,9 @@ def draw_chart(scenes, milliseconds, ratios, caption):
 
     for row, (scene, time) in enumerate(zip(scenes, milliseconds)):
         y = top + row * group
+        frame = "shot" if scene == "pool" else "step"
         parts += [text(PLOT_LEFT - 12, y + group / 2 - 2, scene, size=14, anchor="end", weight="bold"),
-                  text(PLOT_LEFT - 12, y + group / 2 + 12, f"{number(time)} ms a {'shot' if scene == 'pool' else 'step'}",
+                  text(PLOT_LEFT - 12, y + group / 2 + 12, f"{number(time)} ms a {frame}",
                        size=11, colour=FAINT, anchor="end")]
         y += (GROUP_GAP + BAR_GAP) / 2
         for peer_ratios, colour in zip(ratios.values(), COLOURS):

@@ -47,6 +47,8 @@ def compare(session, title, names, peers, rounds):
                          number(contender.median(scene, "p99_over_median")),
                          ", ".join(f"{name.replace('_', ' ')} {number(run[name])}" for name in FIGURES if name in run),
                          verdict(session, contender, scene, box2d3)])
+    if session.choices.clock == "cpu":
+        session.note("p99 / median is by the wall clock.")
     if "pool" in names:
         session.note("A frame of pool is a whole shot of 300 steps.")
     session.table(title, ["Scene", "Engine", "ms a frame", "Over carom", "p99 / median", "Quality", "Holds"], rows)

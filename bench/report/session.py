@@ -48,7 +48,8 @@ class Session:
         found = []
         for name in self.choice("peers", default):
             if name in self.build.programs:
-                found.append(Contender(PEERS[name], name, alternative={"spatial_hash": 1} if name == "chipmunk" else None))
+                alternative = {"spatial_hash": 1} if name == "chipmunk" else None
+                found.append(Contender(PEERS[name], name, alternative=alternative))
             else:
                 self.note(f"{PEERS[name]} is skipped: CMake did not find it.")
                 say(self._notes[-1])

@@ -4,5 +4,5 @@
 int main(int argc, char** argv) {
     bench::Flags flags = bench::start(argc, argv);
     bench::add_scenes<peers::Box2D2>(bench::SceneFlags(flags), {});
-    return bench::finish(flags, "Box2D " + bench::dotted(b2_version.major, b2_version.minor, b2_version.revision));
+    return bench::finish(flags, "Box2D " BOX2D_PACKAGE_VERSION);
 }

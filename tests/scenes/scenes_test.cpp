@@ -1,0 +1,79 @@
+// Each benchmark scene holds its quality. They run smaller here, but in full depth and for all their frames.
+#include "support/support.hpp"
+
+#include "scenes/carom_engine.hpp"
+#include "scenes/catalog.hpp"
+
+#include <cstdint>
+#include <string>
+
+namespace {
+
+template <class T> scenes::Quality play(const std::string& name, const scenes::Options& options) {
+    scenes::Quality quality;
+    REQUIRE(scenes::with_scene<scenes::Carom<T>>(name, options, {}, [&](auto& scene) {
+        scenes::run(scene);
+        quality = scene.quality();
+    }));
+    for (const scenes::Figure& figure : quality.figures) {
+        INFO(name, ", seed ", options.seed, ": ", std::string(figure.name));
+        CHECK(figure.value <= figure.limit);
+    }
+    return quality;
+}
+
+std::uint64_t hash_after_a_while(const char* name, std::uint64_t seed, const scenes::CaromOptions& engine = {}) {
+    std::uint64_t hash = 0;
+    scenes::with_scene<scenes::Carom<>>(name, {.seed = seed, .size = 0.02}, engine, [&](auto& scene) {
+        scenes::run(scene, scene.frames.timed / 4);
+        hash = scene.stage.engine().world.hash();
+    });
+    return hash;
+}
+
+} // namespace
+
+TEST_CASE_TEMPLATE("gas keeps its energy and never overlaps", T, float, double) { play<T>("gas", {.size = 0.1}); }
+
+TEST_CASE_TEMPLATE("the pile comes to rest", T, float, double) {
+    CHECK(play<T>("pile", {.size = 0.1})["mean_overlap"] > 0);
+}
+
+TEST_CASE_TEMPLATE("the crowd follows its target without squashing", T, float, double) {
+    CHECK(play<T>("crowd", {.size = 0.1})["top_speed"] > 1);
+}
+
+TEST_CASE_TEMPLATE("plinko keeps its balls going round", T, float, double) {
+    CHECK(play<T>("plinko", {.size = 0.1})["laps"] > 50);
+}
+
+TEST_CASE_TEMPLATE("bullets report every crossing and no other", T, float, double) {
+    CHECK(play<T>("bullets", {.size = 0.1})["crossings"] > 500);
+}
+
+TEST_CASE_TEMPLATE("arcade stays firm under fire", T, float, double) { play<T>("arcade", {.size = 0.1}); }
+
+TEST_CASE_TEMPLATE("pool keeps its balls on the table", T, float, double) {
+    CHECK(play<T>("pool", {.size = 0.1})["rms_speed"] > 0);
+}
+
+TEST_CASE("the cliff scenes hold too") {
+    for (const std::string name : scenes::cliff_scenes)
+        play<float>(name, {.seed = 2, .size = name == "impact" ? 1 : 0.1});
+}
+
+TEST_CASE("a scene depends on its seed, and not on who listens") {
+    for (const char* name : scenes::standard_scenes) {
+        INFO(std::string(name));
+        const std::uint64_t hash = hash_after_a_while(name, 1);
+        CHECK(hash_after_a_while(name, 1, {.listen = true}) == hash);
+        CHECK(hash_after_a_while(name, 2) != hash);
+    }
+}
+
+TEST_CASE("a disc outside the box counts as an escape") {
+    scenes::Gas<scenes::Carom<>> gas({.size = 0.01});
+    gas.stage.engine().set_position(gas.stage.bodies.front().id, {0, 100});
+    CHECK(gas.quality()["escapes"] == 1);
+    CHECK(gas.quality().failures() == "escapes");
+}
