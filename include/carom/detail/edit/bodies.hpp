@@ -69,6 +69,10 @@ template <Scalar T> Vec2<T> start_position(const State<T>& state, const Entry<T>
     return entry.home == Home::line ? state.fixtures.lines[entry.where].start : read_pose(state, entry).position;
 }
 
+template <Scalar T> bool has_order(const State<T>& state, u32 body) {
+    return body < state.orders.size() && (state.orders[body].moves || state.orders[body].turns);
+}
+
 template <Scalar T> Order<T>& order_for(State<T>& state, u32 body) {
     state.orders.extend(body + 1, {});
     state.registry.enrol(roster_driven, body);

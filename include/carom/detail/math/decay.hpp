@@ -21,12 +21,18 @@ template <Scalar T, class Number> CAROM_INLINE Decay<Number> decay(Number x) {
         x = select(large, mul(x, T(0.5)), x);
     }
 
-    constexpr int last_term = Limits<T>::single ? 7 : 13;
-    Number series = T(1);
-    CAROM_UNROLL
-    for (int n = last_term; n > 2; --n) series = Number(T(1)) - mul(mul(x, T(1) / static_cast<T>(n)), series);
+    // The series of `second` is the sum of (-x)^n / (n + 2)!. Taking its terms in pairs halves the chain of dependence.
+    constexpr int pairs = Limits<T>::single ? 3 : 6;
+    constexpr double inverse_factorials[] = {1 / 2.0,       1 / 6.0,        1 / 24.0,        1 / 120.0,
+                                             1 / 720.0,     1 / 5040.0,     1 / 40320.0,     1 / 362880.0,
+                                             1 / 3628800.0, 1 / 39916800.0, 1 / 479001600.0, 1 / 6227020800.0};
+    const auto pair = [&](int n) CAROM_INLINE_LAMBDA {
+        return Number(T(inverse_factorials[2 * n])) - mul(x, T(inverse_factorials[2 * n + 1]));
+    };
     Decay<Number> result;
-    result.second = mul(series, T(0.5));
+    result.second = pair(pairs - 1);
+    CAROM_UNROLL
+    for (int n = pairs - 2; n >= 0; --n) result.second = pair(n) + mul(square(x), result.second);
     result.mean = Number(T(1)) - mul(x, result.second);
     result.left = Number(T(1)) - mul(x, result.mean);
 

@@ -24,8 +24,10 @@ void each_neighbour(const State<T>& state, u32 body, bool sensors,
     const auto search = [&](u32 piece, const Rail<T>& own) {
         const bool round = is_round(piece);
         const Capsule<T> region = own.swept(0, searchable_bounds(state));
-        // A line cannot know the radii of the circles round it, but their bounds have room to spare.
-        each_shape_near(state, region.widened(round ? mul(contact_margin<T>, own.radius) : 0),
+        // No mover is larger than the bounds of them all.
+        const Vec2<T> extent = state.moving.bounds.size();
+        const T largest_radius = round ? own.radius : greater(half(lesser(extent.x, extent.y)), 0);
+        each_shape_near(state, region.widened(mul(contact_margin<T>, largest_radius)),
                         {entry.role.mask, state.registry.id_at(body), sensors}, [&](const Found<T>& other) {
                             if (!round && !is_round(other.piece)) return;
                             const Rail<T>& circle = round ? own : other.rail;

@@ -6,21 +6,6 @@
 
 namespace carom::detail::inline CAROM_ABI {
 
-template <Scalar T> bool has_order(const State<T>& state, u32 body) {
-    return body < state.orders.size() && (state.orders[body].moves || state.orders[body].turns);
-}
-
-/// True for a moving line, and for a body whose order has somewhere to take it.
-template <Scalar T> bool is_driven(const State<T>& state, u32 body) {
-    const Entry<T>& entry = state.registry[body];
-    if (!state.active(entry)) return false;
-    if (entry.home == Home::line && moves(state.fixtures.lines[entry.where].body)) return true;
-    if (!has_order(state, body)) return false;
-    const Order<T>& order = state.orders[body];
-    const Pose<T> pose = read_pose(state, entry);
-    return (order.moves && order.position != pose.position) || (order.turns && order.angle != pose.angle);
-}
-
 /// Gives a body the velocities that carry out its order in a step of `dt` seconds.
 template <Scalar T> void start_order(State<T>& state, u32 body, T dt) {
     constexpr T range = Limits<T>::range;

@@ -63,14 +63,16 @@ template <Scalar T> CAROM_INLINE u32 near_lanes(const Movers<T>& movers, const B
     const Quads<T> a_shape = a.load(shape_record);
     const Quads<T> b_shape = b.load(shape_record);
     const WideVec<T> offset = WideVec<T>(b_shape) - WideVec<T>(a_shape);
-    const Wide<T> distance = length(offset);
-    Wide<T> reach = a_shape.c + b_shape.c + lesser(a_shape.c, b_shape.c) * contact_margin<T>;
+    const Wide<T> distance2 = length_squared(offset);
+    const Wide<T> reach = a_shape.c + b_shape.c + lesser(a_shape.c, b_shape.c) * contact_margin<T>;
+    // The least distance along the present normal, times the present distance, which spares a root and a division.
+    Wide<T> least = distance2;
     if (time > 0) {
         const Wide<T> closing = dot(WideVec<T>(a.load(motion_record)) - WideVec<T>(b.load(motion_record)), offset);
         const Wide<T> press = dot(WideVec<T>(a.load(path_record)) - WideVec<T>(b.load(path_record)), offset);
-        reach = reach + greater((closing + greater(press, T(0)) * time) / distance, T(0)) * time;
+        least = greater(least - greater(closing + greater(press, T(0)) * time, T(0)) * time, T(0));
     }
-    return (distance <= reach).bits() & batch.template live_lanes<PairKind::ball>();
+    return (square(least) <= square(reach) * distance2).bits() & batch.template live_lanes<PairKind::ball>();
 }
 
 } // namespace carom::detail::inline CAROM_ABI

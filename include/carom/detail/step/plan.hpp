@@ -68,17 +68,18 @@ template <Scalar T> CAROM_NOINLINE void plan_paths(Slice<T>& slice) {
     Scratch<T>& scratch = slice.scratch;
     scratch.lane_bits.resize(scratch.groups.size());
     scratch.stopping.clear();
-    if (slice.state.flies_plainly())
-        return slice.in_chunks(scratch.groups.size(),
-                               [&](u32 begin, u32 end, u32) { plan_groups<true>(slice, begin, end); });
+    if (slice.state.flies_plainly()) {
+        slice.in_chunks(scratch.groups.size(), [&](u32 begin, u32 end, u32) { plan_groups<true>(slice, begin, end); });
+        return;
+    }
 
     scratch.more_lane_bits.resize(scratch.groups.size());
-    T drags[Slice<T>::most_chunks] = {};
-    slice.in_chunks(scratch.groups.size(),
-                    [&](u32 begin, u32 end, u32 chunk) { drags[chunk] = plan_groups<false>(slice, begin, end); });
-    for (u32 chunk = 1; slice.executor && chunk < Slice<T>::most_chunks; ++chunk)
-        drags[0] = greater(drags[chunk], drags[0]);
-    slice.drag_sag = mul(drags[0], square(slice.dt));
+    T drags[Slice<T>::most_chunks];
+    const u32 chunks = slice.in_chunks(scratch.groups.size(), [&](u32 begin, u32 end, u32 chunk) {
+        drags[chunk] = plan_groups<false>(slice, begin, end);
+    });
+    for (u32 chunk = 0; chunk < chunks; ++chunk)
+        slice.drag_sag = greater(mul(drags[chunk], square(slice.dt)), slice.drag_sag);
 
     // The solver must not see table friction turn a body round, so it gets an even stop. The impacts make it exact.
     slice.each_flagged(scratch.more_lane_bits, [&](u32 slot) {

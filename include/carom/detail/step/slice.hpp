@@ -44,15 +44,12 @@ template <Scalar T> struct Slice {
         run(count, FunctionRef<void(u32)>(work));
     }
 
-    /// Calls `work(begin, end, chunk)` for ranges that make up [0, count).
-    template <class Work> void in_chunks(u32 count, const Work& work) const {
+    /// Calls `work(begin, end, chunk)` for ranges that make up [0, count), and returns how many.
+    template <class Work> CAROM_INLINE u32 in_chunks(u32 count, const Work& work) const {
+        if (count == 0) return 0;
         const u32 chunks = executor ? clamp(count / 256, 1U, most_chunks) : 1;
-        if (count == 0) return;
-        in_parallel(chunks, [&](u32 chunk) {
-            if (chunks == 1) return work(0U, count, 0U);
-            work(static_cast<u32>(u64{count} * chunk / chunks), static_cast<u32>(u64{count} * (chunk + 1) / chunks),
-                 chunk);
-        });
+        run_chunks(count, chunks, FunctionRef<void(u32, u32, u32)>(work));
+        return chunks;
     }
 
     /// Calls `work(group, position)` for each group in `scratch.groups`.
@@ -88,6 +85,12 @@ template <Scalar T> struct Slice {
     }
 
 private:
+    CAROM_INLINE void run_chunks(u32 count, u32 chunks, FunctionRef<void(u32, u32, u32)> work) const {
+        if (chunks == 1) return work(0, count, 0);
+        const auto edge = [=](u32 chunk) { return static_cast<u32>(u64{count} * chunk / chunks); };
+        in_parallel(chunks, [=](u32 chunk) { work(edge(chunk), edge(chunk + 1), chunk); });
+    }
+
     CAROM_INLINE void run(u32 count, FunctionRef<void(u32)> work) const {
         if (executor && count > 1) {
             const auto task = [work](std::size_t index) { work(static_cast<u32>(index)); };

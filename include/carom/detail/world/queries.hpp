@@ -7,6 +7,7 @@
 #include <carom/detail/query/contacts.hpp>
 #include <carom/detail/query/hash.hpp>
 #include <carom/detail/query/regions.hpp>
+#include <carom/detail/query/rest.hpp>
 #include <carom/world.hpp>
 
 namespace carom::inline CAROM_ABI {
@@ -68,6 +69,8 @@ template <class T> Path<T> World<T>::predict(BodyId id, Vec2<T> velocity, T dura
         return {};
     return detail::Aim<T>(state_, id.index(), velocity, static_cast<detail::u32>(max_bounces)).run(duration);
 }
+
+template <class T> bool World<T>::at_rest() const { return detail::is_at_rest(state_); }
 
 template <class T> std::uint64_t World<T>::hash() const { return detail::hash_state(state_); }
 

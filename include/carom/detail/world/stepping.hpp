@@ -58,14 +58,4 @@ template <class T> bool World<T>::asleep(BodyId id) const {
            state_.movers[entry->where].is(detail::mover_asleep);
 }
 
-template <class T> bool World<T>::at_rest() const {
-    if (state_.disturbed && state_.movers.awake > 0 && state_.settings.gravity != Vec2<T>{}) return false;
-    for (const detail::u32 body : state_.registry.rosters[detail::roster_driven])
-        if (detail::is_driven(state_, body)) return false;
-    for (detail::u32 group = 0; group < state_.movers.groups(); ++group)
-        for (const detail::u32 lane : detail::EachBit{state_.movers.awake_lanes[group]})
-            if (!detail::is_still(state_, group * detail::width + lane)) return false;
-    return true;
-}
-
 } // namespace carom::inline CAROM_ABI
