@@ -1,0 +1,25 @@
+// Runs a step on oneTBB's threads. Opt-in: the program links TBB::tbb itself.
+#pragma once
+
+#include <carom/executor.hpp>
+
+#include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/partitioner.h>
+#include <oneapi/tbb/task_arena.h>
+
+#include <cstddef>
+
+namespace carom {
+
+/// For `world.step(dt, carom::tbb_executor())`. It uses the task arena that step is called in, so that arena sets the
+/// number of threads. It never dangles, and several worlds may use it at once.
+[[nodiscard]] inline Executor tbb_executor() {
+    return Executor(+[](std::size_t count, Task task) {
+        // Isolated, or the waiting thread could take up one of the game's own long tasks in the middle of a step.
+        // The step has already sized its pieces, so they are handed out one by one.
+        tbb::this_task_arena::isolate(
+            [&] { tbb::parallel_for(std::size_t{0}, count, task, tbb::simple_partitioner{}); });
+    });
+}
+
+} // namespace carom

@@ -1,0 +1,204 @@
+// A picture of a world, for seeing what it holds with no renderer. Built on World's public interface alone.
+#pragma once
+
+#include <carom/world.hpp>
+
+#include <cmath>
+#include <string>
+#include <string_view>
+
+namespace carom {
+namespace detail::svg {
+inline namespace CAROM_ABI {
+
+using Point = Vec2<double>;
+
+inline constexpr double longer_side = 800; // pixels, like every length here
+inline constexpr double margin = 20;
+inline constexpr double thinnest = 0.75; // the least radius drawn, so that no body is too small to see
+
+/// Scoped by the root's class, since the rules of an SVG pasted into a page apply to the whole page.
+inline constexpr std::string_view style = R"(<style>
+.carom .dynamic{fill:#8ec5f5;stroke:#1c5d99}
+.carom .asleep{fill:#d5dde6;stroke:#8593a3}
+.carom .static{fill:#6b7280;stroke:#374151}
+.carom .kinematic{fill:#86d6a4;stroke:#1d7a46}
+.carom .sensor{fill:#f5b942;fill-opacity:.25;stroke:#c77d00;stroke-dasharray:5 3}
+.carom .inactive{fill:none;stroke:#b6bcc6;stroke-dasharray:2 3}
+.carom .contact{fill:#e0312d;stroke:#e0312d}
+</style>
+)";
+
+template <class T> Point widen(Vec2<T> v) { return {static_cast<double>(v.x), static_cast<double>(v.y)}; }
+
+/// Two decimals, through integers: printf and streams would write the locale's decimal comma.
+inline std::string number(double value) {
+    const long long hundredths = std::llround(std::fabs(value) * 100);
+    std::string text = value < 0 && hundredths != 0 ? "-" : "";
+    text += std::to_string(hundredths / 100);
+    text += '.';
+    text += static_cast<char>('0' + hundredths / 10 % 10);
+    text += static_cast<char>('0' + hundredths % 10);
+    return text;
+}
+
+inline std::string pair(Point p) { return number(p.x) + ' ' + number(p.y); }
+
+inline Point direction(Point from, Point to) { return from == to ? Point{1, 0} : normalized(to - from); }
+
+template <class T> Point closest_on_infinite(const LineBody<T>& line, Point point) {
+    const Point a = widen(line.world_a());
+    const Point along = direction(a, widen(line.world_b()));
+    return a + along * dot(point - a, along);
+}
+
+struct Box {
+    Point lower{}, upper{};
+    bool empty = true;
+
+    void include(Point p, double radius) {
+        if (empty) *this = {p, p, false};
+        lower = {lesser(lower.x, p.x - radius), lesser(lower.y, p.y - radius)};
+        upper = {greater(upper.x, p.x + radius), greater(upper.y, p.y + radius)};
+    }
+
+    [[nodiscard]] Point center() const { return (lower + upper) * 0.5; }
+};
+
+/// Everything finite, and of each infinite line the point nearest to the middle of that.
+template <class T> Box bounds(const World<T>& world) {
+    Box box;
+    world.each_circle([&](BodyId, const CircleBody<T>& circle) {
+        box.include(widen(circle.position), static_cast<double>(circle.radius));
+    });
+    world.each_line([&](BodyId, const LineBody<T>& line) {
+        if (line.infinite) return;
+        box.include(widen(line.world_a()), static_cast<double>(line.radius));
+        box.include(widen(line.world_b()), static_cast<double>(line.radius));
+    });
+    const Point middle = box.center();
+    world.each_line([&](BodyId, const LineBody<T>& line) {
+        if (line.infinite) box.include(closest_on_infinite(line, middle), static_cast<double>(line.radius));
+    });
+    return box;
+}
+
+/// Maps the world to pixels. That is done here and not by a viewBox, because viewers compute in float.
+class View {
+public:
+    View(const Box& box, bool y_down) : center_(box.center()), y_sign_(y_down ? 1 : -1) {
+        const Point extent = box.upper - box.lower;
+        const double longest = greater(extent.x, extent.y);
+        scale_ = longer_side / (longest > 1e-100 ? longest : 1);
+        size_ = {std::round(greater(extent.x * scale_, longer_side / 4) + 2 * margin),
+                 std::round(greater(extent.y * scale_, longer_side / 4) + 2 * margin)};
+    }
+
+    [[nodiscard]] Point size() const { return size_; }
+    [[nodiscard]] Point center() const { return center_; } // in the world
+    [[nodiscard]] Point vector(Point v) const { return {v.x, v.y * y_sign_}; }
+    [[nodiscard]] Point point(Point p) const { return vector(p - center_) * scale_ + size_ * 0.5; }
+    [[nodiscard]] double radius(double r) const { return greater(r * scale_, thinnest); }
+
+private:
+    Point center_, size_;
+    double y_sign_, scale_;
+};
+
+template <class Body> const char* look(const Body& body, bool has_mass, bool asleep) {
+    if (!body.active) return "inactive";
+    if (body.sensor) return "sensor";
+    if (has_mass) return asleep ? "asleep" : "dynamic";
+    return body.velocity == decltype(body.velocity){} && body.angular_velocity == 0 ? "static" : "kinematic";
+}
+
+inline std::string disc(Point center, double radius) {
+    return "<circle cx=\"" + number(center.x) + "\" cy=\"" + number(center.y) + "\" r=\"" + number(radius) + "\"/>";
+}
+
+inline std::string stroke(Point from, Point to) { return "<path d=\"M" + pair(from) + 'L' + pair(to) + "\"/>"; }
+
+inline std::string capsule(Point a, Point b, double radius) {
+    const Point side = perp(direction(a, b)) * radius;
+    const std::string arc = 'A' + pair({radius, radius}) + " 0 0 0 ";
+    return "<path d=\"M" + pair(a + side) + 'L' + pair(b + side) + arc + pair(b - side) + 'L' + pair(a - side) + arc +
+           pair(a + side) + "Z\"/>";
+}
+
+/// One line of the file. The title shows when the pointer rests on the shapes.
+inline std::string group(const char* look, BodyId id, double stroke_width, const std::string& shapes) {
+    return std::string("<g class=\"") + look + "\" stroke-width=\"" + number(stroke_width) + "\"><title>body " +
+           std::to_string(id.index()) + "</title>" + shapes + "</g>\n";
+}
+
+template <class T> std::string draw_circle(const View& view, BodyId id, const CircleBody<T>& circle, bool asleep) {
+    const Point center = view.point(widen(circle.position));
+    const double radius = view.radius(static_cast<double>(circle.radius));
+    std::string shapes = disc(center, radius);
+    if (radius >= 4 && !circle.sensor) { // a spoke shows the angle, where there is room for one
+        const auto angle = static_cast<double>(circle.angle);
+        shapes += stroke(center, center + view.vector({std::cos(angle), std::sin(angle)}) * radius);
+    }
+    return group(look(circle, circle.mass > 0, asleep), id, lesser(radius / 5, 1.25), shapes);
+}
+
+template <class T> std::string draw_line(const View& view, BodyId id, const LineBody<T>& line) {
+    const Point along = direction(widen(line.world_a()), widen(line.world_b()));
+    Point a = view.point(widen(line.world_a()));
+    Point b = view.point(widen(line.world_b()));
+    Point middle = (a + b) * 0.5;
+    if (line.infinite) {
+        middle = view.point(closest_on_infinite(line, view.center()));
+        a = middle - view.vector(along) * length(view.size());
+        b = middle + view.vector(along) * length(view.size());
+    }
+    const double radius = view.radius(static_cast<double>(line.radius));
+    std::string shapes = capsule(a, b, radius);
+    if (line.one_way) { // a tick on the side that it is solid from
+        const Point front = view.vector(perp(along));
+        shapes += stroke(middle + front * radius, middle + front * (radius + 8));
+    }
+    return group(look(line, false, false), id, 1, shapes);
+}
+
+template <class T> std::string draw_contact(const View& view, const Touch<T>& touch, T body_radius) {
+    const Point point = view.point(widen(touch.point));
+    const double size = lesser(view.radius(static_cast<double>(body_radius)) / 6, 2.5);
+    const Point normal = view.vector(widen(touch.normal)) * (3 * size);
+    return "<g class=\"contact\" stroke-width=\"" + number(size / 2) + "\">" + disc(point, size) +
+           stroke(point - normal, point + normal) + "</g>\n";
+}
+
+} // namespace CAROM_ABI
+} // namespace detail::svg
+
+/// The world as an SVG document, 840 pixels on its longer side and framed to hold every body. y points up, unless
+/// gravity has a positive y. Bodies with mass are blue, and pale when asleep; static ones are grey, kinematic ones
+/// green, sensors amber and inactive ones a dotted outline. Each contact is a red dot on its normal, and a tick marks
+/// the solid side of a one-way line. The text is the same in any locale, but is for looking at: do not parse it.
+template <class T> [[nodiscard]] std::string to_svg(const World<T>& world) {
+    namespace svg = detail::svg;
+    const svg::View view(svg::bounds(world), world.settings().gravity.y > 0);
+
+    // Sensors go over solids, which show through them, and contacts over both.
+    std::string solids, sensors, contacts;
+    world.each_line([&](BodyId id, const LineBody<T>& line) {
+        (line.sensor ? sensors : solids) += svg::draw_line(view, id, line);
+    });
+    world.each_circle([&](BodyId id, const CircleBody<T>& circle) {
+        (circle.sensor ? sensors : solids) += svg::draw_circle(view, id, circle, world.asleep(id));
+        world.each_contact(id, [&](const Touch<T>& touch) {
+            const bool other_draws_it = touch.other < id && world.circle(touch.other).has_value();
+            if (!other_draws_it) contacts += svg::draw_contact(view, touch, circle.radius);
+        });
+    });
+
+    const svg::Point size = view.size();
+    std::string text = "<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"carom\" width=\"" + svg::number(size.x) +
+                       "\" height=\"" + svg::number(size.y) + "\" viewBox=\"0 0 " + svg::pair(size) + "\">\n";
+    text += svg::style;
+    text += "<rect width=\"100%\" height=\"100%\" fill=\"#fbfbf9\"/>\n";
+    return text + solids + sensors + contacts + "</svg>\n";
+}
+
+} // namespace carom
