@@ -1,0 +1,157 @@
+// The permanent sections of a save: a world as a game sees it. Their layout is docs/save-format.md, and must never
+// change. Something new gets a new section.
+#pragma once
+
+#include <carom/bodies.hpp>
+#include <carom/detail/save/archive.hpp>
+#include <carom/events.hpp>
+#include <carom/settings.hpp>
+
+namespace carom::detail::inline CAROM_ABI {
+
+// The structured bindings stop compiling when a struct gains a field, so none can be forgotten.
+
+template <class Archive, Scalar T> void transfer(Archive& archive, Settings<T>& settings) {
+    auto& [gravity, sleep, restitution_mix, friction_mix, impact_budget, max_pairs, on_error, error_context] = settings;
+    archive(gravity, sleep, restitution_mix, friction_mix, impact_budget, max_pairs);
+}
+
+template <class Archive, Scalar T> void transfer(Archive& archive, CircleBody<T>& circle) {
+    auto& [position, radius, angle, velocity, angular_velocity, mass, inertia_factor, restitution, friction,
+           rolling_resistance, gravity_scale, linear_damping, angular_damping, deceleration, sensor, active,
+           fixed_rotation, remove_on_hit, category, mask, sense_mask, tag] = circle;
+    archive(position, radius, angle, velocity, angular_velocity);
+    archive(mass, inertia_factor, restitution, friction, rolling_resistance);
+    archive(gravity_scale, linear_damping, angular_damping, deceleration);
+    archive(sensor, active, fixed_rotation, remove_on_hit, category, mask, sense_mask, tag);
+}
+
+template <class Archive, Scalar T> void transfer(Archive& archive, LineBody<T>& line) {
+    auto& [a, b, radius, position, angle, velocity, angular_velocity, restitution, friction, surface_speed, sensor,
+           active, infinite, one_way, category, mask, tag] = line;
+    archive(a, b, radius, position, angle, velocity, angular_velocity, restitution, friction, surface_speed);
+    archive(sensor, active, infinite, one_way, category, mask, tag);
+}
+
+template <class Archive, Scalar T> void transfer(Archive& archive, Hit<T>& hit) {
+    auto& [a, b, a_tag, b_tag, point, normal, speed, impulse, time] = hit;
+    archive(a, b, a_tag, b_tag, point, normal, speed, impulse, time);
+}
+
+// In the records below, a body is the index of its id.
+
+struct SavedId {
+    u32 generation = 0;
+    bool overlapped = false;
+    bool edited = false;
+};
+
+template <class Archive> void transfer(Archive& archive, SavedId& id) {
+    archive(id.generation, id.overlapped, id.edited);
+}
+
+struct SavedTag {
+    u32 body = 0;
+    Tag tag;
+};
+
+template <class Archive> void transfer(Archive& archive, SavedTag& saved) { archive(saved.body, saved.tag); }
+
+template <Scalar T> struct SavedCircle {
+    u32 body = 0;
+    CircleBody<T> fields;
+    Vec2<T> start, force;
+};
+
+template <class Archive, Scalar T> void transfer(Archive& archive, SavedCircle<T>& circle) {
+    archive(circle.body, circle.fields, circle.start, circle.force);
+}
+
+template <Scalar T> struct SavedLine {
+    u32 body = 0;
+    LineBody<T> fields;
+    Vec2<T> start;
+    bool chain = false;
+    u32 more_points = 0; // after a and b
+};
+
+template <class Archive, Scalar T> void transfer(Archive& archive, SavedLine<T>& line) {
+    archive(line.body, line.fields, line.start, line.chain, line.more_points);
+}
+
+template <Scalar T> struct SavedMove {
+    u32 body = 0;
+    Vec2<T> target;
+};
+
+template <class Archive, Scalar T> void transfer(Archive& archive, SavedMove<T>& order) {
+    archive(order.body, order.target);
+}
+
+template <Scalar T> struct SavedTurn {
+    u32 body = 0;
+    T angle = 0, max_speed = 0;
+};
+
+template <class Archive, Scalar T> void transfer(Archive& archive, SavedTurn<T>& order) {
+    archive(order.body, order.angle, order.max_speed);
+}
+
+struct SavedPair {
+    u32 first = 0, second = 0;
+};
+
+template <class Archive> void transfer(Archive& archive, SavedPair& pair) { archive(pair.first, pair.second); }
+
+template <Scalar T> struct SavedSupport {
+    BodyId circle, line;
+    T gap = 0;
+};
+
+template <class Archive, Scalar T> void transfer(Archive& archive, SavedSupport<T>& support) {
+    archive(support.circle, support.line, support.gap);
+}
+
+enum class SavedEventKind : u8 { hit, enter, exit };
+
+template <Scalar T> struct SavedEvent {
+    SavedEventKind kind = SavedEventKind::hit;
+    Hit<T> fields;
+    bool removed = false, a_retired = false, b_retired = false;
+};
+
+template <class Archive, Scalar T> void transfer(Archive& archive, SavedEvent<T>& event) {
+    archive(event.kind, event.fields, event.removed, event.a_retired, event.b_retired);
+}
+
+template <Scalar T> struct Contents {
+    Settings<T> settings;
+    Buffer<SavedId> ids;
+    Buffer<u32> free_ids; // the last is issued first
+    Buffer<SavedTag> retired_ids;
+    Buffer<SavedCircle<T>> circles;
+    Buffer<SavedLine<T>> lines;
+    Buffer<Vec2<T>> points; // the `more_points` of each line in turn
+    Buffer<SavedMove<T>> moves;
+    Buffer<SavedTurn<T>> turns;
+    Buffer<SavedPair> overlaps;
+    Buffer<SavedTag> parting_tags;
+    Buffer<SavedPair> contacts;
+    Buffer<SavedSupport<T>> supports;
+    Buffer<SavedEvent<T>> events;
+    Buffer<SavedPair> dropped_enters;
+
+    /// Calls `visit(name, parts...)` for each section.
+    template <class Visit> void each_section(const Visit& visit) {
+        visit("SETT", settings);
+        visit("IDEN", ids, free_ids, retired_ids);
+        visit("CIRC", circles);
+        visit("LINE", lines, points);
+        visit("ORDR", moves, turns);
+        visit("OVLP", overlaps, parting_tags);
+        visit("CONT", contacts, supports);
+        visit("EVNT", events, dropped_enters);
+    }
+};
+
+} // namespace carom::detail::inline CAROM_ABI

@@ -1,0 +1,89 @@
+// From a world's state to the permanent sections of its save.
+#pragma once
+
+#include <carom/detail/edit/bodies.hpp>
+#include <carom/detail/save/contents.hpp>
+
+namespace carom::detail::inline CAROM_ABI {
+
+template <Scalar T> void describe_body(const State<T>& state, u32 body, Contents<T>& contents) {
+    const Entry<T>& entry = state.registry[body];
+    const Vec2<T> start = start_position(state, entry);
+    if (entry.home == Home::line) {
+        const Line<T>& line = state.fixtures.lines[entry.where];
+        const u32 before = contents.points.size();
+        state.each_piece(entry, [&](u32 piece) {
+            if (piece != line.first_piece) contents.points.push_back(state.fixtures.pieces[piece].b);
+        });
+        contents.lines.push_back({body, read_line(state, entry), start, line.chain, contents.points.size() - before});
+    } else {
+        contents.circles.push_back({body, read_circle(state, body), start, state.traits_of(body).force});
+    }
+    if (body >= state.orders.size()) return;
+    const auto& [position, angle, max_spin, moves, turns, arriving] = state.orders[body];
+    if (moves) contents.moves.push_back({body, position});
+    if (turns) contents.turns.push_back({body, angle, max_spin});
+}
+
+template <Scalar T> void describe_bodies(const State<T>& state, Contents<T>& contents) {
+    const Registry<T>& registry = state.registry;
+    contents.ids.reserve(registry.entries.size());
+    contents.circles.reserve(state.movers.size() + state.fixtures.circles.size());
+    for (u32 body = 0; body < registry.entries.size(); ++body) {
+        contents.ids.push_back(
+            {registry[body].generation, registry[body].overlapped, registry.on(roster_edited, body)});
+        if (registry[body].home != Home::vacant) describe_body(state, body, contents);
+    }
+    contents.free_ids = registry.vacant;
+    for (const u32 body : registry.retired) contents.retired_ids.push_back({body, registry[body].tag});
+}
+
+template <PairKind Kind, Scalar T> void describe_touching(const State<T>& state, Buffer<SavedPair>& contacts) {
+    constexpr bool balls = Kind == PairKind::ball;
+    const Marks& b_marks = balls ? state.movers.marks : state.fixtures.marks;
+    for (const Batch<T>& batch : (balls ? state.ball_pairs : state.wall_pairs).batches)
+        for (const u32 lane : EachBit{batch.touching_lanes() & batch.template live_lanes<Kind>()}) {
+            const u32 a = batch.a[lane];
+            const u32 b = batch.b[lane];
+            if (((state.movers.marks.of[a] | b_marks.of[b]) & mark_replaced) == 0)
+                contacts.push_back(
+                    {state.movers.bodies[a], balls ? state.movers.bodies[b] : state.fixtures.pieces[b].body});
+        }
+}
+
+/// Without these, every resting pair would give a Hit after a cold start, and one-way lines would drop their loads.
+template <Scalar T> void describe_contacts(const State<T>& state, Contents<T>& contents) {
+    for (const IdPair& pair : state.joined)
+        if (state.registry.find(pair.a) != nullptr && state.registry.find(pair.b) != nullptr)
+            contents.contacts.push_back({pair.a.index(), pair.b.index()});
+    describe_touching<PairKind::ball>(state, contents.contacts);
+    describe_touching<PairKind::wall>(state, contents.contacts);
+    for (const auto& [circle, line, gap] : state.supports) contents.supports.push_back({circle, line, gap});
+}
+
+template <Scalar T> void describe_events(const Notices<T>& notices, Contents<T>& contents) {
+    const auto& [queue, delivered, dropped] = notices;
+    for (u32 index = delivered; index < queue.size(); ++index) {
+        const auto& [hit, kind, removed, a_retired, b_retired] = queue[index];
+        const SavedEventKind saved_kind = kind == NoticeKind::enter  ? SavedEventKind::enter
+                                          : kind == NoticeKind::exit ? SavedEventKind::exit
+                                                                     : SavedEventKind::hit;
+        contents.events.push_back({saved_kind, hit, removed, a_retired, b_retired});
+    }
+    dropped.each([&](u64 pair, bool is_dropped) {
+        if (is_dropped) contents.dropped_enters.push_back({first_of(pair), second_of(pair)});
+    });
+}
+
+template <Scalar T> Contents<T> describe(const State<T>& state) {
+    Contents<T> contents;
+    contents.settings = state.settings;
+    describe_bodies(state, contents);
+    for (const u64 pair : state.overlaps) contents.overlaps.push_back({first_of(pair), second_of(pair)});
+    for (const auto& [body, tag] : state.registry.parting_tags) contents.parting_tags.push_back({body, tag});
+    describe_contacts(state, contents);
+    describe_events(state.notices, contents);
+    return contents;
+}
+
+} // namespace carom::detail::inline CAROM_ABI
