@@ -92,7 +92,19 @@ template <Scalar T> struct SpatialIndex {
                forest.search(probe, visit);
     }
 
-    /// The same, compiled once.
+    /// Lists the items found, with no branch on each.
+    CAROM_INLINE void collect(const Probe<T>& probe, Buffer<u32>& found) const {
+        found.resize(size + 1);
+        u32* const items = found.data();
+        u32 count = 0;
+        grid.scan(probe, [&](u32 first, u32 hits)
+                             CAROM_INLINE_LAMBDA { return count += list_lanes(items + count, hits, first), true; });
+        for (u32 index = 0; index < count; ++index) items[index] = grid.items[items[index]];
+        found.resize(count);
+        forest.search(probe, [&found](u32 item) { return found.push_back(item), true; });
+    }
+
+    /// The same as `search_inline`, compiled once.
     CAROM_NOINLINE bool search(const Probe<T>& probe, FunctionRef<bool(u32)> visit) const {
         return search_inline(probe, visit);
     }

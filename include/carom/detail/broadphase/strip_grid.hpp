@@ -106,14 +106,23 @@ template <Scalar T> struct StripGrid {
 
     /// Calls `visit(rank)` until it returns false.
     template <class Visit> CAROM_INLINE bool search(const Probe<T>& probe, const Visit& visit) const {
+        return scan(probe, [&](u32 first, u32 hits) CAROM_INLINE_LAMBDA {
+            for (const u32 lane : EachBit{hits})
+                if (!visit(first + lane)) return false;
+            return true;
+        });
+    }
+
+    /// Calls `visit(first rank, lanes found)` for each run of eight, until it returns false.
+    template <class Visit> CAROM_INLINE bool scan(const Probe<T>& probe, const Visit& visit) const {
         for (const GridLayer<T>& layer : layers)
-            if (layer.bounds.meets(probe.box) && !search_layer(layer, probe, visit)) return false;
+            if (layer.bounds.meets(probe.box) && !scan_layer(layer, probe, visit)) return false;
         return true;
     }
 
 private:
     template <class Visit>
-    CAROM_INLINE bool search_layer(const GridLayer<T>& layer, const Probe<T>& probe, const Visit& visit) const {
+    CAROM_INLINE bool scan_layer(const GridLayer<T>& layer, const Probe<T>& probe, const Visit& visit) const {
         const Box<T> centers = probe.box.widened(layer.reach);
         const Vec2<T> low = layer.oriented(centers.low);
         const Vec2<T> high = layer.oriented(centers.high);
@@ -133,8 +142,7 @@ private:
                 const WideVec<T> offset = discs.centers(rank) - probe.start;
                 const WideVec<T> away = offset - WideVec<T>(probe.travel) * clamp(dot(offset, per_travel), T(0), T(1));
                 const u32 hits = (length_squared(away) <= square(discs.radii(rank) + probe.radius)).bits();
-                for (const u32 lane : EachBit{hits & first_lanes(end - rank)})
-                    if (!visit(rank + lane)) return false;
+                if (!visit(rank, hits & first_lanes(end - rank))) return false;
                 rank += width;
             } while (rank < end);
         }

@@ -95,7 +95,7 @@ public:
     }
     /// `value` must not be one of its own elements.
     CAROM_INLINE Element& push_back(const Element& value) {
-        reserve(size_ + 1);
+        if (size_ == capacity_) grow(size_ < (1U << 18U) ? size_ + 1 : size_ + lesser(size_ / 3, none - size_));
         return data()[size_++] = value;
     }
     Element pop_back() { return data()[--size_]; }

@@ -23,12 +23,15 @@ template <Scalar T> CAROM_INLINE T time_to_close(T gap, T closing, T press) {
     return closing > 0 ? twice(gap) / (root(discriminant) + closing) : (root(discriminant) - closing) / press;
 }
 
-/// A cheap test that lets through every pair that touches. `relative` is the first circle's course seen from the
-/// second.
-template <Scalar T> CAROM_INLINE bool may_touch(const Course<T>& relative, T reach, T horizon) {
-    const Vec2<T> chord = (relative.velocity + relative.acceleration * half(horizon)) * horizon;
-    const T share = clamp(-dot(relative.position, chord) / (length_squared(chord) + Limits<T>::tiny), 0, 1);
-    return length_squared(relative.position + chord * share) <= square(reach + relative.bulge(horizon));
+/// A cheap test that lets through every pair of circles that touches, given the course of one seen from the other.
+template <Scalar T>
+CAROM_INLINE Which<T> may_touch(const WideVec<T>& offset, const WideVec<T>& velocity, const WideVec<T>& acceleration,
+                                const Wide<T>& reach, T horizon) {
+    const WideVec<T> chord = (velocity + acceleration * half(horizon)) * horizon;
+    const Wide<T> share = clamp(-dot(offset, chord) / (length_squared(chord) + Limits<T>::tiny), T(0), T(1));
+    const Wide<T> margin =
+        taxicab(acceleration) * mul(square(horizon), T(0.125)) + taxicab(offset) * (4 * Limits<T>::epsilon);
+    return length_squared(offset + chord * share) <= square(reach + margin);
 }
 
 /// Two circles whose radii add up to `reach`. A pair that overlaps touches as soon as it closes.
@@ -41,7 +44,8 @@ CAROM_INLINE std::optional<Approach<T>> approach_circle(const Course<T>& relativ
         const T speed2 = length_squared(relative.velocity);
         if (!(toward > 0)) return std::nullopt;
         const T room = mul(speed2, square(reach)) - square(cross(relative.position, relative.velocity));
-        delay = clamp((toward - root(greater(room, 0))) / speed2, 0, horizon);
+        if (room < 0) return std::nullopt;
+        delay = clamp((toward - root(room)) / speed2, 0, horizon);
     }
     for (int round = 0;; ++round) {
         const Separation<T> apart = separation_of_circles(-relative.position_at(delay), reach);

@@ -136,6 +136,8 @@ private:
         add_point();
         if (entry.mass > 0 || entry.role.projectile) knocked_away_.add(obstacle.body, true);
 
+        if (ball_.mass == 0) return true; // nothing deflects it
+
         // Sliding, it presses on the surface for the rest of the step, and friction acts on that too.
         const Vec2<T> pressed =
             bounces || entry.mass > 0 ? Vec2<T>{} : normal * mul(greater(dot(pull_, normal), 0), remaining);

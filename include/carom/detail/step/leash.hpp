@@ -57,7 +57,7 @@ template <Scalar T> CAROM_INLINE bool reaches(const Rail<T>& rail, const Disc<T>
 
 /// Cuts short the search round a body in a clump. No real packing puts more than a few centres inside each other.
 template <Scalar T> struct ClumpGuard {
-    u32 left = 24;
+    u32 left = 8;
 
     /// False once the search should stop.
     CAROM_INLINE bool allows(const Disc<T>& own, const Disc<T>& other) {

@@ -6,6 +6,14 @@
 
 namespace carom::detail::inline CAROM_ABI {
 
+/// The steady acceleration of a held mover, as on a slope. Zero if the solver gave it a jolt, which has no time.
+template <Scalar T> Vec2<T> held_acceleration(const Slice<T>& slice, u32 slot) {
+    const Quad<T>& solved = slice.scratch.solver.velocity[slot];
+    const Vec2<T> change{solved.z, solved.w};
+    return length_squared(change) <= square(mul(T(1.05), slice.state.movers[slot].fall)) ? change * slice.per_second
+                                                                                         : Vec2<T>{};
+}
+
 /// Sets an awake dynamic mover on its way from its own clock. Returns how soon table friction stops it.
 template <Scalar T> CAROM_INLINE T begin_leg(const Slice<T>& slice, u32 slot, Vec2<T> velocity) {
     const State<T>& state = slice.state;
@@ -14,10 +22,13 @@ template <Scalar T> CAROM_INLINE T begin_leg(const Slice<T>& slice, u32 slot, Ve
     const bool plain = state.flies_plainly();
     const Traits<T> traits = plain ? Traits<T>{} : state.traits[state.movers.bodies[slot]];
     Vec2<T> pull = plain ? state.settings.gravity : state.pull_on(traits, mover.inverse_mass);
-    // What held it up still does, unless it was knocked clear.
-    if (slice.held(slot) || (mover.load > 0 && mover.hits > 0)) {
-        if (-dot(velocity, pull) <= mul(length_squared(pull), remaining)) pull = {};
-        if (slice.solved) slice.scratch.held[slot / width] &= static_cast<u8>(~(1U << (slot % width)));
+    // What held it up still does, unless it was knocked clear of that.
+    if (const bool held = slice.held(slot); held || (mover.load > 0 && mover.hits > 0)) {
+        const bool dragged = traits.linear_damping > 0 || traits.deceleration > 0;
+        const Vec2<T> steady = dragged ? Vec2<T>{} : held ? held_acceleration(slice, slot) : mover.acceleration;
+        const Vec2<T> support = steady - pull;
+        if (dot(velocity, support) <= mul(length_squared(support), remaining)) pull = steady;
+        if (held) slice.scratch.held[slot / width] &= static_cast<u8>(~(1U << (slot % width)));
     }
     mover.velocity = velocity;
     mover.acceleration = pull;
@@ -39,7 +50,7 @@ template <Scalar T> CAROM_INLINE Vec2<T> end_leg(const Slice<T>& slice, u32 slot
     const T span = slice.dt - std::exchange(mover.clock, time);
     mover.position = course.position_at(elapsed);
     ++mover.hits;
-    if (slice.held(slot)) return scratch.solver.velocity[slot].xy;
+    if (slice.held(slot)) return scratch.solver.velocity[slot].xy - held_acceleration(slice, slot) * (slice.dt - time);
     if (state.census.dragged == 0 || mover.is(mover_massless)) return course.velocity_at(elapsed);
     return true_velocity(course, state.traits[state.movers.bodies[slot]].linear_damping, lesser(elapsed, span),
                          greater(span, Limits<T>::tiny));

@@ -24,6 +24,7 @@ struct Colouring {
     u32 pairs[overflow + 1] = {};
     u32 used = 0; // a bit for each colour
     u32 batches = 0;
+    u32 refused = 0; // overflow pairs that got no batch
 };
 
 /// A run of strips, whose pairs one task finds and lays out.
@@ -83,7 +84,7 @@ template <Scalar T> struct Quad {
 template <Scalar T> struct SolverBodies {
     Quad<T>* probe = nullptr;    // velocity plus drift, the same for rim speed, and give
     Quad<T>* drift = nullptr;    // displacement times the stiffness
-    Quad<T>* velocity = nullptr; // of the last substep; in the end, a held body's true velocity
+    Quad<T>* velocity = nullptr; // of the last substep; in the end, a held body's true velocity and its change
     Quad<T>* shift = nullptr;    // displacement that undoes overlap, and the peak impulse of its contacts
 };
 
@@ -138,6 +139,7 @@ template <Scalar T> struct Island {
     u32 ring; // the body that was put to sleep last
     bool restless;
     Vec2<T> drift; // the sum of its velocities, each over the speed at which that body counts as still
+    Vec2<T> surge; // likewise for its accelerations
 };
 
 template <Scalar T> struct Scratch {
@@ -173,6 +175,7 @@ template <Scalar T> struct Scratch {
     Buffer<Span<T>> spans;
     Buffer<Transition<T>> transitions;
     Buffer<u64> overlaps;
+    Buffer<Island<T>> islands; // by slot
 };
 
 } // namespace carom::detail::inline CAROM_ABI

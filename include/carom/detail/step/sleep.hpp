@@ -54,6 +54,7 @@ template <Scalar T> void put_to_sleep(State<T>& state, u32 slot, Island<T>& isla
 
 template <Scalar T> CAROM_NOINLINE void sleep_still_islands(const Slice<T>& slice) {
     constexpr u8 checks_to_sleep = 5;
+    constexpr T foresight = 30;   // seconds
     constexpr T creep = T(0.001); // radii a second: an island that drifts as a whole must be slower than this
     State<T>& state = slice.state;
     Movers<T>& movers = state.movers;
@@ -66,9 +67,9 @@ template <Scalar T> CAROM_NOINLINE void sleep_still_islands(const Slice<T>& slic
     });
     if (!any_ready) return;
 
-    Island<T>* islands = nullptr;
-    slice.scratch.arena.carve(detail::slice(islands, movers.size()));
-    slice.each_awake([&](u32 slot) { islands[slot] = {slot, 0, none, false, {}}; });
+    slice.scratch.islands.resize(movers.size());
+    Island<T>* const islands = slice.scratch.islands.data();
+    slice.each_awake([&](u32 slot) { islands[slot] = {slot, 0, none, false, {}, {}}; });
     for (const u32 index : state.ball_pairs.awake) {
         const Batch<T>& batch = state.ball_pairs.batches[index];
         for (const u32 lane : EachBit{near_lanes(movers, batch, T(0))}) {
@@ -84,13 +85,16 @@ template <Scalar T> CAROM_NOINLINE void sleep_still_islands(const Slice<T>& slic
         Island<T>& island = islands[island_root(islands, slot)];
         ++island.size;
         island.restless |= calm_checks(slot) < checks_to_sleep;
-        if (mover.load > 0)
-            island.drift += mover.velocity / (mul(creep, mover.radius) + speed_resolution(state, mover));
+        const T still_speed = mul(creep, mover.radius) + speed_resolution(state, mover);
+        if (mover.load > 0) island.drift += mover.velocity / still_speed;
+        if (slice.held(slot)) island.surge += held_acceleration(slice, slot) / still_speed;
     });
     state.next_in_island.extend(state.registry.entries.size(), none);
     slice.each_awake([&](u32 slot) {
         Island<T>& island = islands[island_root(islands, slot)];
-        if (!island.restless && length(island.drift) <= static_cast<T>(island.size)) put_to_sleep(state, slot, island);
+        const auto limit = static_cast<T>(island.size);
+        const bool gathers_speed = dot(island.drift, island.surge) > 0 && mul(length(island.surge), foresight) > limit;
+        if (!island.restless && length(island.drift) <= limit && !gathers_speed) put_to_sleep(state, slot, island);
     });
 }
 

@@ -98,7 +98,7 @@ template <Scalar T> void sweep_tracks(Track<T>& circle, Track<T>& other, u64 pai
             if (was_inside && inside) continue;
             const Crossing<T> crossing = cross_rail(rail, from, last - from, radius);
             if (!was_inside && !inside &&
-                !(crossing.enter < crossing.leave && crossing.enter < 1 && crossing.leave > 0 && from != last))
+                !(0 < crossing.enter && crossing.enter < crossing.leave && crossing.leave < 1))
                 continue;
             const T entered = before + mul(each, clamp(crossing.enter, 0, 1));
             if (!was_inside) open(start + entered, entered);

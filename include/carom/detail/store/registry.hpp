@@ -20,7 +20,7 @@ struct Role {
         return sensor ? sensor_groups(category) : solid_groups(category);
     }
     /// The categories that it senses.
-    [[nodiscard]] CAROM_INLINE u32 sensed() const { return mask & (sensor ? ~0U : sense_mask); }
+    [[nodiscard]] CAROM_INLINE u32 sensed() const { return sensor ? mask : sense_mask; }
     /// The categories that it may touch.
     [[nodiscard]] CAROM_INLINE u32 struck() const { return sensor ? 0 : mask & ~sense_mask; }
 

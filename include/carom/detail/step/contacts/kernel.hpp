@@ -14,7 +14,7 @@ template <Scalar T> struct Spring {
     static constexpr u32 substeps = 5;
     static constexpr T recovery = T(0.02); // the share of the overlap that a substep removes
     static constexpr T leak = T(0.03);     // the share of its impulse that a contact forgets in a substep
-    static constexpr T push_out = T(0.2);  // the share of the unexplained overlap that a step moves out
+    static constexpr T push_out = T(0.4);  // the share of the unexplained overlap that a step moves out
 
     /// 1/s.
     static T stiffness(T per_second) { return mul(recovery * substeps, per_second); }
@@ -157,12 +157,14 @@ private:
     }
 
     // A much lighter body under a lasting load borrows inertia for the next step, which is what holds up a heavy stack.
-    // Its weight stays true, and impacts use its true mass.
+    // Its weight stays true, and impacts use its true mass. Borrowing does not keep momentum, so it takes a weight or a
+    // force.
     CAROM_INLINE void lend_inertia(Movers<T>& movers, const Wide<T>& a_give, const Wide<T>& b_give,
                                    const Wide<T>& bearable) const {
         const Wide<T> least = lesser(a_give, b_give) * T(4);
         const Wide<T> most = greater(a_give, b_give) * T(2);
         for (const u32 lane : EachBit{((least > T(0)) & (least < most) & (bearable < most * rows.push)).bits()}) {
+            if (movers[batch.a[lane]].fall + movers[batch.b[lane]].fall == 0) continue;
             T& give = movers.gives[a_give[lane] > b_give[lane] ? batch.a[lane] : batch.b[lane]];
             give = lesser(give, greater(bearable[lane] / rows.push[lane], least[lane]));
         }

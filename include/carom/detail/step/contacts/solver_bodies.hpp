@@ -20,10 +20,11 @@ template <Scalar T> CAROM_NOINLINE void begin_bodies(const Slice<T>& slice) {
         const Wide<T> stored_give = Wide<T>::load(&movers.gives[group * width]);
         const Wide<T> give = keep(dynamic, stored_give);
         const Wide<T> rim_speed = motion.c * records.load(shape_record).c;
-        // Borrowed inertia leaves the weight as it is, and is paid back a quarter at a time.
+        // Borrowed inertia leaves the weight as it is, and is paid back slowly: any faster, and it pumps a heavy
+        // stack's ringing.
         const WideVec<T> fallen =
             WideVec<T>(motion) + WideVec<T>(records.load(path_record)) * keep(dynamic, give / motion.d * substep);
-        select(dynamic, lesser(motion.d, give * T(1.25)), stored_give).store(&movers.gives[group * width]);
+        select(dynamic, lesser(motion.d, give * T(1.03)), stored_give).store(&movers.gives[group * width]);
         group_records(bodies.velocity, group).store({motion.a, motion.b, rim_speed, give});
         group_records(bodies.probe, group).store({fallen.x, fallen.y, rim_speed, give});
         for (u32 pair = 0; pair < width; pair += 2) {
@@ -112,7 +113,8 @@ template <Scalar T> CAROM_NOINLINE void finish_bodies(const Slice<T>& slice) {
         const Wide<T> spun = keep(held, (probe.c - drift.c - motion.c * shape.c) / shape.c);
         const WideVec<T> path = select(held, chord, WideVec<T>(motion));
         const WideVec<T> acceleration = select(held, WideVec<T>(Vec2<T>{}), WideVec<T>(records.load(path_record)));
-        group_records(bodies.velocity, group).store({velocity.x, velocity.y, T(0), T(0)});
+        group_records(bodies.velocity, group)
+            .store({velocity.x, velocity.y, velocity.x - motion.a, velocity.y - motion.b});
         records.store({path.x, path.y, motion.c + spun, motion.d}, motion_record);
         records.store({acceleration.x, acceleration.y, T(0), T(0)}, path_record);
 

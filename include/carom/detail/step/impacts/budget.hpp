@@ -15,7 +15,7 @@ template <Scalar T> void open_budgets(Slice<T>& slice) {
     const std::int64_t budget = hit_budget(slice);
     const std::int64_t awake = slice.state.movers.awake;
     slice.work_left = greater(budget / 4, 1) * (awake + 64);
-    slice.pressed_left = budget + budget * awake / 1024;
+    slice.pressed_left = budget / 2 + budget * awake / 2048;
 }
 
 /// One pair at one touch: a circle, and either another or something that cannot be pushed.
@@ -42,24 +42,37 @@ template <Scalar T> struct Meeting {
                 a.hits};
     }
 
+    /// As it was a number of hits ago.
+    [[nodiscard]] Meeting before(u32 hits) const {
+        return {restitution,
+                radius,
+                load,
+                fall,
+                fewest_hits - lesser(fewest_hits, hits),
+                most_hits - lesser(most_hits, hits)};
+    }
+
     [[nodiscard]] CAROM_INLINE bool rebounds(const Slice<T>& slice, T closing) const {
         return mul(restitution, closing) > rest_speed(fall, load, radius, slice.per_second);
     }
 
-    [[nodiscard]] CAROM_INLINE bool spent(const Slice<T>& slice) const {
+    /// Impacts on walls are cheap, and losing one costs energy, so the bounds on the whole slice's work spare them
+    /// longer.
+    [[nodiscard]] CAROM_INLINE bool spent(const Slice<T>& slice, PairKind kind) const {
         if (most_hits == 0) return false;
         const u32 budget = hit_budget(slice);
         // Lossy balls in a row would otherwise hit each other infinitely often in a finite time.
         const bool collapses =
             mul(static_cast<T>(fewest_hits), 1 - restitution) >= static_cast<T>(greater(budget / 128, 2U));
         const bool shaken = slice.pressed_left <= 0 && load > 0 && fewest_hits > 0;
-        return most_hits >= budget || collapses || shaken || (slice.work_left <= 0 && most_hits >= 4);
+        return most_hits >= budget || collapses || shaken ||
+               (slice.work_left <= 0 && most_hits >= (kind == PairKind::wall ? 16 : 4));
     }
 };
 
 /// A static wall is never given up. A circle that goes on hitting them after it is spent is wedged, and stops.
 template <Scalar T> bool is_wedged(const Slice<T>& slice, const Mover<T>& mover) {
-    return mover.hits > 32 + (slice.work_left > 0 ? hit_budget(slice) : 4);
+    return mover.hits > 32 + (slice.work_left > 0 ? hit_budget(slice) : 16);
 }
 
 } // namespace carom::detail::inline CAROM_ABI

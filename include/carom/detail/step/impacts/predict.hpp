@@ -15,11 +15,11 @@ template <Scalar T> CAROM_INLINE Vec2<T> hidden_velocity(const Slice<T>& slice, 
     return slice.held(slot) ? slice.scratch.solver.velocity[slot].xy - slice.state.movers[slot].velocity : Vec2<T>{};
 }
 
-template <Scalar T>
-CAROM_NOINLINE void predict_near_balls(Slice<T>& slice, u32 first, u32 second, const Course<T>& relative, T now) {
+template <Scalar T> CAROM_NOINLINE void predict_balls(Slice<T>& slice, u32 first, u32 second, T now) {
     const Mover<T>& a = slice.state.movers[first];
     const Mover<T>& b = slice.state.movers[second];
     if (((a.flags | b.flags) & mover_gone) != 0 || !slice.state.movers_collide(first, second)) return;
+    const Course<T> relative = a.course_from(now) - b.course_from(now);
     const bool fatal = ((a.flags | b.flags) & mover_projectile) != 0;
     const T reach = a.radius + b.radius;
     const T tolerance = mul(Limits<T>::touch, lesser(a.radius, b.radius));
@@ -37,20 +37,37 @@ CAROM_NOINLINE void predict_near_balls(Slice<T>& slice, u32 first, u32 second, c
                           dot(hidden_velocity(slice, first) - hidden_velocity(slice, second), touch->separation.normal);
         if (!meeting.rebounds(slice, closing) && mul(closing, slice.dt) <= soft_depth<T>(meeting.load, meeting.radius))
             return;
-        if (meeting.spent(slice)) return static_cast<void>(++slice.stats.impacts_over_budget);
+        if (meeting.spent(slice, PairKind::ball)) return static_cast<void>(++slice.stats.impacts_over_budget);
     }
     const bool was_apart = length_squared(relative.position) > square(reach + tolerance);
     schedule(slice, now,
              {first, second, a.hits, b.hits, touch->separation.normal, touch->delay, EventKind::ball, was_apart});
 }
 
-/// `course` is that of the first mover from `now`.
-template <Scalar T>
-CAROM_INLINE void predict_balls(Slice<T>& slice, u32 first, const Course<T>& course, u32 second, T now) {
-    const Mover<T>& b = slice.state.movers[second];
-    const Course<T> relative = course - b.course_from(now);
-    if (may_touch(relative, slice.state.movers[first].radius + b.radius, slice.dt - now))
-        predict_near_balls(slice, first, second, relative, now);
+/// One mover, from its own clock, against the `others` but itself and `except`. It overwrites the spare end of
+/// `others`.
+template <Scalar T> CAROM_INLINE void predict_many_balls(Slice<T>& slice, u32 slot, u32 except, Buffer<u32>& others) {
+    if (others.empty()) return;
+    const Movers<T>& movers = slice.state.movers;
+    const Mover<T>& mover = movers[slot];
+    const T now = mover.clock;
+    Wide<u32>(slot).store(others.end());
+    slice.work_left -= others.size() - 1;
+    for (u32 first = 0; first < others.size(); first += width) {
+        const Wide<u32> slots = Wide<u32>::load(&others[first]);
+        const u32 lanes = all_lanes ^ (equal_bits(slots, slot) | equal_bits(slots, except));
+        if (lanes == 0) continue;
+        const Records<T> records = movers.records(&others[first]);
+        const Quads<T> shape = records.load(shape_record);
+        const Quads<T> path = records.load(path_record);
+        const Wide<T> elapsed = Wide<T>(now) - path.c;
+        const WideVec<T> velocity(records.load(motion_record));
+        const WideVec<T> gained = WideVec<T>(path) * elapsed;
+        const Which<T> close = may_touch(WideVec<T>(shape) + (velocity + gained * T(0.5)) * elapsed - mover.position,
+                                         velocity + gained - mover.velocity, WideVec<T>(path) - mover.acceleration,
+                                         shape.c + mover.radius, slice.dt - now);
+        for (const u32 lane : EachBit{close.bits() & lanes}) predict_balls(slice, slot, others[first + lane], now);
+    }
 }
 
 /// The fence: a slow hit on a wall may sink in, but never past `fence_depth`. The paths include the undoing of overlap,
@@ -82,12 +99,14 @@ template <Scalar T> CAROM_NOINLINE void predict_wall(Slice<T>& slice, u32 slot, 
             return Ruling::sink;
         if (fatal) return Ruling::impact;
         const Meeting<T> meeting = Meeting<T>::of(slice, mover, piece);
-        const bool spent = meeting.spent(slice);
+        const bool spent = meeting.spent(slice, PairKind::wall);
         const bool bounces = !spent && meeting.rebounds(slice, touch.closing + dot(hidden_velocity(slice, slot),
                                                                                    touch.separation.normal));
         if (!bounces && may_sink(slice, mover, touch)) return Ruling::sink;
-        // A moving wall gives way in the end, so in a crush the static one wins.
-        if (spent && rail.moves()) return ++slice.stats.impacts_over_budget, Ruling::sink;
+        // A moving wall gives way in the end, so in a crush the static one wins. A few dead hits come first, which take
+        // away the speed that the crush gave.
+        if (spent && rail.moves() && meeting.before(4).spent(slice, PairKind::wall))
+            return ++slice.stats.impacts_over_budget, Ruling::sink;
         const bool covered = beyond != 0 && end_is_covered(state, state.mover_role(slot), {then.position, mover.radius},
                                                            index, beyond, now + touch.delay);
         return covered ? Ruling::covered : Ruling::impact;
@@ -118,20 +137,23 @@ template <Scalar T> CAROM_INLINE void cover_path(const Slice<T>& slice, u32 slot
 template <Scalar T> CAROM_NOINLINE void predict_surroundings(Slice<T>& slice, u32 slot, u32 except) {
     const State<T>& state = slice.state;
     const Mover<T>& mover = state.movers[slot];
-    const Course<T> course = mover.course();
-    const T now = mover.clock;
-    const Capsule<T> path = course.swept(mover.radius, slice.dt - now);
+    const Capsule<T> path = mover.course().swept(mover.radius, slice.dt - mover.clock);
     const Groups groups = solid_groups(state.census.shared_bits != 0 ? ~0U : state.mover_role(slot).struck());
 
-    ClumpGuard<T> guard;
-    if ((groups & state.census.solid_categories) != 0)
-        state.moving.search_inline(
-            Probe<T>(path.widened(state.list.slack), groups), [&](u32 other) CAROM_INLINE_LAMBDA {
-                if (other == slot || other == except) return true;
-                --slice.work_left;
-                predict_balls(slice, slot, course, other, now);
-                return !state.list.incomplete || guard.allows(mover.disc(), state.movers[other].disc());
+    if ((groups & state.census.solid_categories) != 0) {
+        const Probe<T> probe(path.widened(state.list.slack), groups);
+        Buffer<u32>& others = slice.scratch.indices;
+        if (state.list.incomplete) [[unlikely]] {
+            ClumpGuard<T> guard;
+            others.clear();
+            state.moving.search(probe, [&](u32 other) {
+                return others.push_back(other), guard.allows(mover.disc(), state.movers[other].disc());
             });
+        } else {
+            state.moving.collect(probe, others);
+        }
+        predict_many_balls(slice, slot, except, others);
+    }
     state.fixed_solids.search_inline(Probe<T>(path, groups), [&](u32 piece) {
         --slice.work_left;
         return predict_wall(slice, slot, piece), true;
@@ -140,11 +162,19 @@ template <Scalar T> CAROM_NOINLINE void predict_surroundings(Slice<T>& slice, u3
 
 template <Scalar T> CAROM_NOINLINE void predict_listed_balls(Slice<T>& slice) {
     const PairList<T>& list = slice.state.ball_pairs;
-    for (u32 position = 0; position < list.awake.size(); ++position)
-        for (const u32 lane : EachBit{slice.scratch.balls.verdicts[position].hot}) {
-            const Batch<T>& batch = list.batches[list.awake[position]];
-            predict_balls(slice, batch.a[lane], slice.state.movers[batch.a[lane]].course(), batch.b[lane], T(0));
-        }
+    for (u32 position = 0; position < list.awake.size(); ++position) {
+        const u32 hot = slice.scratch.balls.verdicts[position].hot;
+        if (hot == 0) continue;
+        const Batch<T>& batch = list.batches[list.awake[position]];
+        const Records<T> a = slice.state.movers.records(batch.a);
+        const Records<T> b = slice.state.movers.records(batch.b);
+        const auto difference = [&](MoverRecord record) CAROM_INLINE_LAMBDA {
+            return WideVec<T>(a.load(record)) - WideVec<T>(b.load(record));
+        };
+        const Which<T> close = may_touch(difference(shape_record), difference(motion_record), difference(path_record),
+                                         a.load(shape_record).c + b.load(shape_record).c, slice.dt);
+        for (const u32 lane : EachBit{hot & close.bits()}) predict_balls(slice, batch.a[lane], batch.b[lane], T(0));
+    }
 }
 
 /// Every listed wall pair is predicted, cold ones too, unless its tangent plane shows that it stays clear or within the

@@ -111,7 +111,10 @@ template <Scalar T>
 void slide_along(Slice<T>& slice, u32 slot, Vec2<T> normal, Vec2<T> wall_velocity, Vec2<T> velocity) {
     Mover<T>& mover = slice.state.movers[slot];
     if (slice.held(slot)) {
-        slice.scratch.solver.velocity[slot].xy = velocity;
+        Vec2<T> change = held_acceleration(slice, slot) * slice.dt;
+        change -= normal * greater(dot(change, normal), 0);
+        slice.scratch.solver.velocity[slot] = {velocity + change * (1 - mul(mover.clock, slice.per_second)), change.x,
+                                               change.y};
     } else {
         depart(slice, slot, velocity);
     }
@@ -136,7 +139,7 @@ template <Scalar T> CAROM_NOINLINE void resolve_wall(Slice<T>& slice, const Even
 
     Party<T> wall{piece.surface_velocity(rail, mover.position + event.normal * mover.radius, event.normal)};
     const T closing = dot(circle.velocity - wall.velocity, event.normal);
-    const bool spent = meeting.spent(slice);
+    const bool spent = meeting.spent(slice, PairKind::wall);
     const bool bounces = !spent && meeting.rebounds(slice, closing);
     if (spent && meeting.rebounds(slice, closing)) ++slice.stats.impacts_over_budget;
     const T impulse = exchange_impulse(circle, wall, event.normal, bounces ? meeting.restitution : 0,

@@ -5,7 +5,7 @@
 
 namespace carom::detail::inline CAROM_ABI {
 
-/// Pairs as arrays. `lanes` ends up as 8 * batch + lane for each.
+/// Pairs as arrays. `lanes` ends up as 8 * batch + lane for each, or `none` if it was refused.
 struct PairRange {
     const u32* a;
     const u32* b;
@@ -14,7 +14,8 @@ struct PairRange {
 };
 
 /// Gives each pair the lowest colour that its movers have not used. `masks[index - first_index]` starts at 0 for each.
-template <PairKind Kind> Colouring colour_pairs(PairRange pairs, u32* masks, u32 first_index) {
+/// Only a clump has more than `most_overflow` pairs that find no colour, and the rest of those are refused.
+template <PairKind Kind> Colouring colour_pairs(PairRange pairs, u32* masks, u32 first_index, u32 most_overflow) {
     Colouring colouring;
     u32 used = 0;
     const auto colour = [&](u32 pair) CAROM_INLINE_LAMBDA {
@@ -37,6 +38,9 @@ template <PairKind Kind> Colouring colour_pairs(PairRange pairs, u32* masks, u32
     if (pairs.count % 2 != 0) colour(pairs.count - 1);
 
     colouring.used = used;
+    u32& overflow = colouring.pairs[Colouring::overflow];
+    colouring.refused = overflow - lesser(overflow, most_overflow);
+    overflow -= colouring.refused;
     for (const u32 each : EachBit{used})
         colouring.batches +=
             each == Colouring::overflow ? colouring.pairs[each] : (colouring.pairs[each] + width - 1) / width;
@@ -62,6 +66,10 @@ void lay_out_pairs(PairRange pairs, const Colouring& colouring, Batch<T>* batche
         const u32 a = slot_of(pairs.a[pair]);
         u32 lane = first_lane[colour] + position;
         if (colour == Colouring::overflow) [[unlikely]] {
+            if (position >= colouring.pairs[colour]) {
+                pairs.lanes[pair] = none;
+                continue;
+            }
             lane = first_lane[colour] + position * width;
             batches[lane / width].template empty_all<Kind>(a);
         }

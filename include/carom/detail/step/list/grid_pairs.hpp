@@ -121,8 +121,8 @@ template <Scalar T, class... Also> GridPairs<T> find_grid_pairs(const Slice<T>& 
             Block& block = scratch.blocks[index];
             filtered ? scan_block<true>(grid, pairs, block) : scan_block<false>(grid, pairs, block);
             std::memset(pairs.masks + block.first_mask, 0, (block.halo_end - block.begin) * sizeof(u32));
-            block.colouring =
-                colour_pairs<PairKind::ball>(pairs.of(block), pairs.masks + block.first_mask, block.begin);
+            block.colouring = colour_pairs<PairKind::ball>(pairs.of(block), pairs.masks + block.first_mask, block.begin,
+                                                           (block.end - block.begin) / 2 + 1024);
         });
 
         u64 found = 0;

@@ -46,6 +46,7 @@ template <Scalar T> struct Memory {
 };
 
 template <Scalar T> CAROM_INLINE void set_impulses(Batch<T>* batches, u32 lane, Vec2<T> impulses) {
+    if (lane == none) return;
     batches[lane / width].normal[lane % width] = impulses.x;
     batches[lane / width].tangent[lane % width] = impulses.y;
 }
@@ -64,13 +65,25 @@ void carry_into_grid_pairs(const Slice<T>& slice, const GridPairs<T>& found, con
                 const u32 higher = ranks[old.a[lane]] ^ ranks[old.b[lane]] ^ lower;
                 if (higher >= pairs.ranks) {
                     left |= 1U << lane;
-                } else if (const u32 to = pairs.lane_of(lower, higher); to != none) {
-                    set_impulses(batches, to, Vec2<T>{old.normal[lane], old.tangent[lane]});
+                } else {
+                    set_impulses(batches, pairs.lane_of(lower, higher), Vec2<T>{old.normal[lane], old.tangent[lane]});
                 }
             }
             memory.waiting[index] = static_cast<u8>(left);
         }
     });
+}
+
+/// A mover with a refused pair finds its impacts itself. `slots` turns the indices of the pairs into slots, if not
+/// null.
+template <Scalar T>
+void note_refused(const Slice<T>& slice, PairRange pairs, const Colouring& colouring, const u32* slots) {
+    slice.stats.pairs_refused += colouring.refused;
+    slice.state.list.ball_pairs -= colouring.refused;
+    slice.state.list.incomplete = true;
+    for (u32 pair = 0, last = none; pair < pairs.count; ++pair)
+        if (pairs.lanes[pair] == none && std::exchange(last, pairs.a[pair]) != pairs.a[pair])
+            slice.scratch.off_course.push_back(slots != nullptr ? slots[last] : last);
 }
 
 /// Appends `scratch.tail` to a list.
@@ -82,9 +95,11 @@ void append_tail(const Slice<T>& slice, PairList<T>& list, const Memory<T>& memo
     tail.lanes.resize(tail.a.size());
     const PairRange pairs{tail.a.data(), tail.b.data(), tail.lanes.data(), tail.a.size()};
     std::memset(masks, 0, slice.state.movers.size() * sizeof(u32));
-    const Colouring colouring = colour_pairs<Kind>(pairs, masks, 0);
+    const Colouring colouring =
+        colour_pairs<Kind>(pairs, masks, 0, Kind == PairKind::wall ? none : 2 * slice.state.movers.size() + 1024);
     list.batches.resize(list.built += colouring.batches);
     lay_out_pairs<Kind>(pairs, colouring, list.batches.data(), first_batch, [](u32 index) { return index; });
+    if (colouring.refused > 0) note_refused(slice, pairs, colouring, nullptr);
 
     const auto key = [](u32 a, u32 b) { return Kind == PairKind::ball ? unordered_key(a, b) : ordered_key(a, b); };
     PairTable<Vec2<T>>& impulses = slice.scratch.known_pairs;
@@ -119,6 +134,9 @@ template <Scalar T> void lay_out_blocks(const Slice<T>& slice, const GridPairs<T
         lay_out_pairs<PairKind::ball>(pairs.of(block), block.colouring, list.batches.data(), block.first_batch,
                                       [items = state.moving.grid.items.data()](u32 rank) { return items[rank]; });
     });
+    for (const Block& block : slice.scratch.blocks)
+        if (block.colouring.refused > 0)
+            note_refused(slice, pairs.of(block), block.colouring, state.moving.grid.items.data());
 }
 
 template <Scalar T> CAROM_NOINLINE void rebuild_lists(const Slice<T>& slice, const LeashStyle<T>& style) {

@@ -12,6 +12,7 @@ template <Scalar T> void add_transitions(const Slice<T>& slice, const Span<T>* s
     const T rounding = mul(Limits<T>::touch, slice.dt);
     T until = 0;
     for (; span != end; ++span) {
+        if (!open && span->from < 0 && span->to <= rounding) continue; // it left at the very end of the last slice
         if (open && span->from > until + rounding) {
             transitions.push_back({pair, until, {}, false, false});
             open = false;
@@ -19,7 +20,7 @@ template <Scalar T> void add_transitions(const Slice<T>& slice, const Span<T>* s
         if (!std::exchange(open, true)) transitions.push_back({pair, greater(span->from, 0), span->point, true, false});
         until = greater(until, span->to);
     }
-    if (until < Limits<T>::huge) transitions.push_back({pair, until, {}, false, false});
+    if (open && until < Limits<T>::huge) transitions.push_back({pair, until, {}, false, false});
 }
 
 /// An open overlap with no span has ended, unless nothing in it has changed.
