@@ -29,7 +29,8 @@ public:
                        .mask = bullet_category,
                        .tag = static_cast<std::uint32_t>(sensor)});
         }
-        shots_.reserve(static_cast<std::size_t>(shots_per_frame_ * (frames.warm + frames.timed)));
+        const int shots_in_all = shots_per_frame_ * (frames.warm + frames.timed);
+        shots_.reserve(static_cast<std::size_t>(shots_in_all));
         ids_.reserve(shots_.capacity());
     }
 
