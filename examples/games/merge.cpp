@@ -96,11 +96,11 @@ public:
         draw_figure(canvas, {170, 230}, "SCORE", std::to_string(score_), ink);
         canvas.text({170, 350}, 11, ink.faded(0.65f), "NEXT");
         draw_fruit(canvas, {170, 420}, fruits[next_].radius, 0, next_);
-        canvas.text({982, 350}, 13, ink, "Click to drop");
-        canvas.text({982, 376}, 13, ink, "Match to grow");
+        canvas.text({984, 350}, 13, ink, "Click to drop");
+        canvas.text({984, 376}, 13, ink, "Match to grow");
         for (std::size_t kind = 0; kind < fruits.size(); ++kind) {
             const auto rank = static_cast<float>(kind);
-            draw_fruit(canvas, Vec{982, 362} + heading(0.6f * rank - 1.3f) * 108, 12 + 2 * rank, 0, kind);
+            draw_fruit(canvas, Vec{984, 362} + heading(0.6f * rank - 1.3f) * 122, 12 + 2 * rank, 0, kind);
         }
         if (overflow_time_ >= patience) draw_banner(canvas, std::to_string(score_) + " POINTS");
     }

@@ -111,11 +111,12 @@ private:
             for (Vec& point : points) point.x *= side;
             return points;
         };
-        add_rail(mirrored(arc({}, {90, 320}, 110, 0, 48)));           // turns a falling ball inward
-        add_rail(mirrored(arc({{170, 500}}, {100, 540}, 70, 0, 60))); // the inlane
+        add_rail(mirrored(arc({}, {70, 360}, 130, 0, 42)));           // turns a falling ball inward
+        add_rail(mirrored(arc({{170, 478}}, {100, 540}, 70, 0, 60))); // the inlane
         add_rail(mirrored({{135, 600.6f}, {84, 630}}));               // and its run down to the flipper
         add_rail(mirrored({{136, 490}, {136, 548}, {98, 578}}));      // the back of the slingshot
-        world_.add_line({.a = {133 * side, 492}, .b = {97 * side, 573}, .radius = 4, .tag = Kind::sling});
+        world_.add_line(
+            {.a = {133 * side, 492}, .b = {97 * side, 573}, .radius = 4, .restitution = 0.4f, .tag = Kind::sling});
         flippers_.push_back(world_.add_line({.b = {-66 * side, 0},
                                              .radius = 8,
                                              .position = {83 * side, 637},
@@ -129,7 +130,7 @@ private:
         if (held && loaded) {
             pull_ = std::min(1.0f, pull_ + 1.5f * tick);
         } else if (pull_ > 0) {
-            world_.set_velocity(ball_, {0, -1130 - 250 * pull_ - random_.between(0, 20)});
+            world_.set_velocity(ball_, {0, -1120 - 110 * pull_ - random_.between(0, 10)});
             pull_ = 0;
         }
     }
@@ -137,9 +138,11 @@ private:
     void on_hit(const carom::Hit<>& hit) {
         const auto kind = hit.b_tag.as<Kind>();
         if (kind == Kind::bumper || kind == Kind::sling) {
-            // The kick tops the rebound up to a set speed, so that a rattle cannot gain energy for ever.
-            const Vec away = -hit.normal;
-            world_.apply_impulse(ball_, away * std::max(0.0f, 430 - dot(world_.velocity(ball_), away)));
+            // The kick tops the rebound up to a set speed, so that a rattle cannot gain energy for ever. It is a
+            // little uneven, or the ball could hop between the two slingshots on one exact arc.
+            const Vec away = rotated(-hit.normal, random_.between(-0.2f, 0.2f));
+            world_.apply_impulse(ball_,
+                                 away * std::max(0.0f, random_.between(380, 500) - dot(world_.velocity(ball_), away)));
             effects_.sparks(hit.point, 40, kind == Kind::bumper ? amber : pink, 8);
             if (kind == Kind::bumper) effects_.ripple(world_.position(hit.b), 28, 60, amber);
             award(kind == Kind::bumper ? 100 : 10, hit.point);

@@ -14,12 +14,12 @@ enum Kind { red, yellow, eight, cue_ball, pocket, cushion };
 constexpr Vec table_center{576, 392};
 constexpr Vec cue_spot{-240, 0};
 constexpr float ball_radius = 13;
-constexpr float top_speed = 1900;
+constexpr float top_speed = 2300;
 constexpr int shots_to_try = 1000;
 constexpr int shots_per_tick = 10;
-constexpr float computer_wobble = 0.006f; // radians; a copy predicts exactly, so without this it would never miss
+constexpr float computer_wobble = 0.003f; // radians; a copy predicts exactly, so without this it would never miss
 constexpr std::array<Color, 4> colors{{{0xe5383b}, {0xffc531}, {0x202028}, {0xf6f2e8}}};
-constexpr std::array<Vec, 6> pockets{{{-488, -248}, {0, -262}, {488, -248}, {-488, 248}, {0, 262}, {488, 248}}};
+constexpr std::array<Vec, 6> pockets{{{-488, -248}, {0, -264}, {488, -248}, {-488, 248}, {0, 264}, {488, 248}}};
 
 /// The cushions and the throats of the pockets, as one loop mirrored from a quarter.
 std::vector<Vec> cushion_outline() {
@@ -36,7 +36,7 @@ struct Table {
     carom::BodyId cue;
     std::array<int, 4> left{7, 7, 1, 1}; // of each kind of ball
 
-    Table() {
+    explicit Table(Random& random) {
         world.add_chain(cushion_outline(), true, {.restitution = 0.8f, .tag = cushion});
         for (const Vec at : pockets)
             world.add_circle({.position = at, .radius = 12, .mass = 0, .sensor = true, .tag = pocket});
@@ -44,8 +44,9 @@ struct Table {
         for (int row = 0; row < 5; ++row)
             for (int seat = -row; seat <= row; seat += 2) {
                 const Vec offset = Vec{1.7321f * static_cast<float>(row), static_cast<float>(seat)};
-                add_ball(Vec{220, 0} + offset * (ball_radius + 0.05f),
-                         row == 2 && seat == 0 ? eight : Kind(count++ % 2));
+                const Vec slack = random.direction() * 1.1f; // a perfect rack sends off only its corner balls
+                const Kind kind = row == 2 && seat == 0 ? eight : Kind(count++ % 2);
+                add_ball(Vec{220, 0} + offset * (ball_radius + 1.15f) + slack, kind);
             }
         cue = add_ball(cue_spot, cue_ball);
     }
@@ -53,9 +54,9 @@ struct Table {
     carom::BodyId add_ball(Vec at, Kind kind) {
         return world.add_circle({.position = at,
                                  .radius = ball_radius,
-                                 .restitution = 0.96f,
+                                 .restitution = 0.98f,
                                  .linear_damping = 0.6f,
-                                 .deceleration = 50,
+                                 .deceleration = 36,
                                  .tag = kind});
     }
 
@@ -90,8 +91,8 @@ Canvas paint_room() {
     canvas.polygon(cushion_outline(), {0x12774f});
     canvas.glow({-220, 0}, {220, 0}, 270, {0x5fe0a0, 0.22f});
     canvas.line({cue_spot.x, -239}, {cue_spot.x, 239}, 0.6f, white.faded(0.2f));
-    for (const Vec at : pockets) canvas.disc(at, 32, {0xb99a5b});
-    for (const Vec at : pockets) canvas.disc(at, 29, {0x08080b});
+    for (const Vec at : pockets) canvas.disc(at, 29, {0xb99a5b});
+    for (const Vec at : pockets) canvas.disc(at, 26, {0x08080b});
     for (const float side : {-1.0f, 1.0f}) {
         for (const float x : {-360.0f, -240.0f, -120.0f, 120.0f, 240.0f, 360.0f})
             canvas.disc({x, 275 * side}, 3, colors[3]);
@@ -233,7 +234,9 @@ private:
         canvas.line({456, 60}, {456 + 240 * power_, 60}, 4, colors[player_]);
     }
 
-    Table table_, trial_;
+    Random random_;
+    Table table_{random_};
+    Table trial_ = table_; // kept, since assigning over a warm world allocates nothing
     Kind player_ = red;
     bool rolling_ = false;
     int left_before_ = 0; // of the player's balls, when the shot began
@@ -241,7 +244,6 @@ private:
     float power_ = 0; // 0 to 1
     int shots_tried_ = 0;
     float best_score_ = 0;
-    Random random_;
     Effects effects_;
     Canvas room_ = paint_room();
 };

@@ -149,11 +149,12 @@ void draw_display(Canvas& canvas, const Session& session) {
     draw_star(canvas, {36, bar_middle}, 11, 0);
     canvas.text({58, bar_middle}, 17, white, stars, Align::left);
     for (int i = 0; i < level.health; ++i)
-        draw_heart(canvas, {200 + 27 * static_cast<float>(i), bar_middle}, i < game.health() ? rose : Color{0x2a2f52});
+        draw_heart(canvas, {190 + 25 * static_cast<float>(i), bar_middle}, i < game.health() ? rose : Color{0x2a2f52});
 
     const bool numbered = session.level_number() > 0 && session.level_count() > 1;
-    canvas.text({middle.x + 80, bar_middle}, 16, ice,
-                numbered ? std::to_string(session.level_number()).append(".  ").append(level.name) : level.name);
+    const std::string name = (numbered ? std::to_string(session.level_number()).append(".  ") : "") + level.name;
+    const float size_that_fits = 300 / static_cast<float>(name.size());
+    canvas.text({middle.x, bar_middle}, std::min(16.0f, size_that_fits), ice, name);
     canvas.text({middle.x, Canvas::size.y - 18}, 11, white.faded(0.6f), level.hint);
 }
 
