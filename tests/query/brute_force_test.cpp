@@ -83,7 +83,7 @@ struct Cast {
         std::map<BodyId, double> result;
         bool sure = true;
         for (const auto& [id, pieces] : bodies) {
-            const double fraction = least(pieces, [&](const Piece& piece) { return meets(piece, sure); });
+            const double fraction = least(pieces, [&](const Piece& piece) { return meets(piece, bodies, sure); });
             if (fraction <= 1) result[id] = fraction;
         }
         return sure ? std::optional(result) : std::nullopt;
@@ -105,11 +105,22 @@ struct Cast {
     }
 
 private:
-    double meets(const Piece& piece, bool& sure) const {
+    // Whether p is on a piece that the cast starts in. A joint there may be passed over, which has a test of its own.
+    [[nodiscard]] bool is_on_starting_piece(Point p, const Bodies& bodies) const {
+        for (const auto& body : bodies)
+            for (const Piece& piece : body.second)
+                if (piece.gap(from) < radius && piece.gap(p) < 0.01 * radius) return true;
+        return false;
+    }
+
+    double meets(const Piece& piece, const Bodies& bodies, bool& sure) const {
         sure = sure && std::abs(piece.gap(from) - radius) > margin &&
                std::abs(piece.end_distance(from, to) - piece.radius - radius) > margin;
         if (piece.gap(from) < radius || piece.gap(from, to) > radius) return HUGE_VAL;
         const double fraction = test::bisect(1, [&](double f) { return piece.gap(from, at(f)) <= radius; });
+        const Point touched = piece.closest(at(fraction));
+        if (test::distance(touched, piece.a) < margin || test::distance(touched, piece.b) < margin)
+            sure = sure && !is_on_starting_piece(touched, bodies);
         if (!piece.one_way) return fraction;
         const auto height = [&](Point p) { return test::side(piece.a, piece.b, p) / test::distance(piece.a, piece.b); };
         const double clearance = height(from) - piece.radius - radius;
@@ -266,9 +277,12 @@ TEST_CASE_TEMPLATE("each_overlap and each_contact match brute force after a step
             world.each_line([&](BodyId other, const auto& body) { check_pair(id, circle, other, body); });
             world.each_contact(id, [&](const carom::Touch<T>& touch) {
                 ++contacts;
-                CHECK(gap_to(bodies.at(touch.other), widen(circle.position)) <
-                      1.1 * static_cast<double>(circle.radius));
-                CHECK(carom::dot(touch.normal, circle.position - touch.point) >= 0);
+                const Point centre = widen(circle.position);
+                const std::vector<Piece>& pieces = bodies.at(touch.other);
+                CHECK(std::any_of(pieces.begin(), pieces.end(), [&](const Piece& piece) {
+                    return piece.gap(centre) < 1.02 * static_cast<double>(circle.radius) + margin &&
+                           test::distance(piece.normal(centre), widen(touch.normal)) < 0.02;
+                }));
                 CHECK(touch.other_tag == world.tag(touch.other));
                 bool mutual = false;
                 world.each_contact(touch.other, [&](const carom::Touch<T>& back) { mutual |= back.other == id; });

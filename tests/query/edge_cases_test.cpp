@@ -59,6 +59,14 @@ TEST_CASE_TEMPLATE("a cast that starts in a chain's floor passes its joints and 
     CHECK(world.cast_circle({0, 0.484375}, {9, 0.484375}, 0.5).value().fraction == near(0.5, 1e-5));
 }
 
+TEST_CASE_TEMPLATE("a line that the filter leaves out hides no other line's end", T, float, double) {
+    World<T> world;
+    const BodyId post = world.add_line({.a = {0, -3}, .b = {0, 0}, .category = 3});
+    const BodyId lid = world.add_line({.a = {-2, 0}, .b = {2, 0}, .category = 2});
+    for (const carom::QueryFilter& filter : {carom::QueryFilter{.ignore = lid}, carom::QueryFilter{.mask = 1}})
+        CHECK(world.cast_circle({0.25, 2}, {0.25, -2}, 0.5, filter).value_or(CastHit<T>{}).body == post);
+}
+
 TEST_CASE_TEMPLATE("a cast passes through the back of a one-way line", T, float, double) {
     World<T> world;
     world.add_line({.a = {-1, 0}, .b = {1, 0}, .one_way = true});

@@ -7,7 +7,6 @@ using carom::BodyId;
 using carom::CircleBody;
 using carom::Hit;
 using carom::LineBody;
-using carom::SensorEnter;
 using carom::SensorExit;
 using carom::Vec2;
 using test::Fixture;
