@@ -5,7 +5,6 @@
 
 #include <stdexcept>
 
-using carom::BodyId;
 using carom::World;
 using test::busy_world;
 using test::play;
