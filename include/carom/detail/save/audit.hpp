@@ -1,5 +1,8 @@
 // Checks a state whose cache was read from a save, for all that stepping, editing and querying need in order to stay in
 // bounds, to end, and to be free of races. It also works out the fields that the cache leaves out.
+//
+// Loads, accelerations and impulses need not be finite. They never become an index, and an overflow in a real world
+// leaves them so: the step deactivates any body that they spoil.
 #pragma once
 
 #include <carom/detail/save/audit_index.hpp>
@@ -39,11 +42,14 @@ template <Scalar T> bool audit_movers(State<T>& state) {
         return false;
     for (u32 slot = 0; slot < movers.size(); ++slot) {
         const Mover<T>& mover = movers[slot];
-        if (!is_amount(mover.load) || !is_amount(mover.fall) || !is_finite_vector(mover.acceleration)) return false;
+        if (mover.load < 0 || mover.fall < 0) return false;
+        if (mover.is(mover_asleep | mover_vacant) && mover.acceleration != Vec2<T>{}) return false;
         if (mover.is(mover_vacant)) continue;
         const Entry<T>& entry = state.registry[movers.bodies[slot]];
-        // The margin is for fast-math builds, whose quotients may differ.
-        if (!is_between(movers.gives[slot], 0, entry.mass > 0 ? 2 / entry.mass : 0)) return false;
+        // The margins are for fast-math builds, whose quotients may differ.
+        if (entry.mass > 0 ? !is_between(movers.gives[slot], half(1 / Limits<T>::most_mass), 2 / entry.mass)
+                           : magnitude_bits(movers.gives[slot]) != 0)
+            return false;
         if (!is_finite_vector(leashes[slot].center) || !is_finite(leashes[slot].radius)) return false;
         state.census.admit(entry.role);
     }
@@ -80,7 +86,6 @@ template <PairKind Kind, Scalar T> bool audit_batch(const State<T>& state, const
         if (((movers.marks.of[a] | (balls ? movers.marks : state.fixtures.marks).of[b]) & mark_replaced) != 0) continue;
         const bool b_is_vacant = balls ? movers[b].is(mover_vacant) : state.fixtures.pieces[b].body == none;
         if (movers[a].is(mover_vacant) || b_is_vacant) return false;
-        if (!is_finite(batch.normal[lane]) || !is_finite(batch.tangent[lane])) return false;
     }
     return has_independent_lanes<Kind>(batch);
 }
