@@ -42,7 +42,7 @@ CAROM_NOINLINE void join_layer(const StripGrid<T>& grid, const GridLayer<T> laye
                     const Which<T> meets = length_squared(grid.discs.centers(rank) - probe.center) <=
                                            square(grid.discs.radii(rank) + probe.radius);
                     Wide<u32>(first + lane).store(a.data() + count);
-                    count += list_lanes(b.data() + count, meets.bits() & first_lanes(end - rank), rank);
+                    count += list_lanes(b.data() + count, meets.bits() & grid.live_lanes(rank, end), rank);
                     rank += width;
                 } while (rank < end);
             }

@@ -19,6 +19,8 @@ template <Scalar T> struct SpatialIndex {
     template <class PlaceRest>
     void build(const DiscColumns<T>& discs, GridBuilder<T>& builder, const PlaceRest& place_rest) {
         size = builder.build(grid, discs);
+        // Items that were added in bulk have waited in the forest, which does not need that much memory again.
+        if (forest.live > 1024 && forest.live > size / 2 + 4 * built_forest) forest = {};
         forest.clear();
         places.resize(discs.size());
         bounds = {};

@@ -86,10 +86,12 @@ template <Scalar T> struct StripGrid {
         return *layer;
     }
 
-    void remove(u32 rank) {
-        discs.set(rank, {{Limits<T>::huge, 0}, 0});
-        items[rank] = none;
+    /// Of the eight ranks from `first`, those before `end` that were not removed.
+    [[nodiscard]] CAROM_INLINE u32 live_lanes(u32 first, u32 end) const {
+        return first_lanes(end - first) & ~equal_bits(Wide<u32>::load(items.data() + first), none);
     }
+
+    void remove(u32 rank) { items[rank] = none; }
 
     /// Changes a disc where it is, unless it would stick out so far that every search became slow.
     bool rewrite(u32 rank, const Disc<T>& disc) {
@@ -142,7 +144,7 @@ private:
                 const WideVec<T> offset = discs.centers(rank) - probe.start;
                 const WideVec<T> away = offset - WideVec<T>(probe.travel) * clamp(dot(offset, per_travel), T(0), T(1));
                 const u32 hits = (length_squared(away) <= square(discs.radii(rank) + probe.radius)).bits();
-                if (!visit(rank, hits & first_lanes(end - rank))) return false;
+                if (!visit(rank, hits & live_lanes(rank, end))) return false;
                 rank += width;
             } while (rank < end);
         }

@@ -95,7 +95,7 @@ public:
     }
     /// `value` must not be one of its own elements.
     CAROM_INLINE Element& push_back(const Element& value) {
-        if (size_ == capacity_) grow(size_ < (1U << 18U) ? size_ + 1 : size_ + lesser(size_ / 3, none - size_));
+        if (size_ == capacity_) grow(size_ + 1 + lesser(size_ / 4, none - size_ - 1));
         return data()[size_++] = value;
     }
     Element pop_back() { return data()[--size_]; }
@@ -112,7 +112,7 @@ private:
     // Small buffers get room to spare, so that a steady world stops allocating. Large ones stay close to their need.
     CAROM_NOINLINE void grow(u32 count) {
         constexpr u64 overrun = 8;
-        const u64 spare = greater(u64{count} / 8, lesser(u64{count} + 24, u64{1024}));
+        const u64 spare = greater(u64{count} / 16, lesser(u64{count} + 24, u64{4096 / sizeof(Element)}));
         const u64 wanted = lesser(count + spare, u64{none} - overrun);
         const u64 bytes = lesser((wanted + overrun) * sizeof(Element), u64{~std::size_t{0}});
         storage_.reallocate(static_cast<std::size_t>(bytes), size_ * sizeof(Element));

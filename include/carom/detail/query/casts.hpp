@@ -36,9 +36,11 @@ std::optional<CastHit<T>> cast_at(const State<T>& state, const Capsule<T>& cast,
     }
     const Disc<T> circle{cast.a + (cast.b - cast.a) * crossing.enter, cast.radius};
     // A circle that starts sunk in a floor must not catch on its joints.
+    const auto started_in = [&](u32 other) {
+        return state.fixtures.pieces[other].rail.separation(cast.a, cast.radius).gap < 0;
+    };
     if (!on_face && rail.high > 0 && cast.radius > 0 && !shape.entry.role.sensor &&
-        end_is_covered(state, {.category = ~0U, .mask = shape.entry.role.category}, circle, shape.piece,
-                       center.x - axis.x, T(0)))
+        end_is_covered_by(state, shape.entry.role.category, started_in, circle, shape.piece, center.x - axis.x, T(0)))
         return std::nullopt;
     const Vec2<T> normal = rotate(outward, rail.direction);
     const Vec2<T> point = circle.center - normal * cast.radius;

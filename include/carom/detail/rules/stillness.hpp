@@ -23,7 +23,7 @@ template <Scalar T> bool is_still(const State<T>& state, u32 slot) {
     if (traits.force != Vec2<T>{}) return false;
     if (mover.load > 0) {
         const T limit = mul(slow, mover.radius) + speed_resolution(state, mover);
-        const T pushed_speed = twice(speed + speed_resolution(state, mover)) + mul(T(0.1), slow, mover.radius);
+        const T pushed_speed = twice(speed + speed_resolution(state, mover)) + mul(T(0.4), slow, mover.radius);
         const bool pushed_out = length(mover.position - state.movers.start(slot)) > mul(pushed_speed, state.last_slice);
         return speed <= limit && spin <= slow && !pushed_out;
     }

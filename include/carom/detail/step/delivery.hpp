@@ -34,12 +34,13 @@ template <Scalar T> CAROM_NOINLINE void keep_undelivered(State<T>& state) {
 }
 
 /// After a step, whose own events start at `first`.
-template <Scalar T> CAROM_NOINLINE void order_notices(State<T>& state, u32 first, bool any_retired) {
+template <Scalar T> CAROM_NOINLINE void order_notices(State<T>& state, u32 first, T dt, bool any_retired) {
     Buffer<Notice<T>>& queue = state.notices.queue;
     for (u32 index = first; any_retired && index < queue.size(); ++index) {
         queue[index].a_retired = !state.is_present(queue[index].hit.a);
         queue[index].b_retired = !state.is_present(queue[index].hit.b);
     }
+    for (Notice<T>& notice : queue) notice.hit.time = lesser(notice.hit.time, dt); // the slices' times round
     stable_sort(queue, [](const Notice<T>& a, const Notice<T>& b) { return a.hit.time < b.hit.time; });
 }
 

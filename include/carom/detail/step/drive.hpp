@@ -10,6 +10,7 @@ namespace carom::detail::inline CAROM_ABI {
 template <Scalar T> void start_order(State<T>& state, u32 body, T dt) {
     constexpr T range = Limits<T>::range;
     Order<T>& order = state.orders[body];
+    order.arriving = false;
     Pose<T> pose = read_pose(state, state.registry[body]);
     if (state.registry[body].mass > 0) return static_cast<void>(order = {});
     if (!pose.active) return;

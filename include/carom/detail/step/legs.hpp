@@ -9,9 +9,7 @@ namespace carom::detail::inline CAROM_ABI {
 /// The steady acceleration of a held mover, as on a slope. Zero if the solver gave it a jolt, which has no time.
 template <Scalar T> Vec2<T> held_acceleration(const Slice<T>& slice, u32 slot) {
     const Quad<T>& solved = slice.scratch.solver.velocity[slot];
-    const Vec2<T> change{solved.z, solved.w};
-    return length_squared(change) <= square(mul(T(1.05), slice.state.movers[slot].fall)) ? change * slice.per_second
-                                                                                         : Vec2<T>{};
+    return Vec2<T>{solved.z, solved.w} * slice.per_second;
 }
 
 /// Sets an awake dynamic mover on its way from its own clock. Returns how soon table friction stops it.

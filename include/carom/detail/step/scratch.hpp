@@ -84,7 +84,7 @@ template <Scalar T> struct Quad {
 template <Scalar T> struct SolverBodies {
     Quad<T>* probe = nullptr;    // velocity plus drift, the same for rim speed, and give
     Quad<T>* drift = nullptr;    // displacement times the stiffness
-    Quad<T>* velocity = nullptr; // of the last substep; in the end, a held body's true velocity and its change
+    Quad<T>* velocity = nullptr; // of the last substep; in the end, a held body's true velocity and steady change
     Quad<T>* shift = nullptr;    // displacement that undoes overlap, and the peak impulse of its contacts
 };
 

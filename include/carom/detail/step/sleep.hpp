@@ -85,9 +85,13 @@ template <Scalar T> CAROM_NOINLINE void sleep_still_islands(const Slice<T>& slic
         Island<T>& island = islands[island_root(islands, slot)];
         ++island.size;
         island.restless |= calm_checks(slot) < checks_to_sleep;
-        const T still_speed = mul(creep, mover.radius) + speed_resolution(state, mover);
+        // Weightless bodies that drift on together are as free as a single one.
+        const bool free = mover.fall == 0 && state.traits_of(movers.bodies[slot]).linear_damping == 0;
+        const T still_speed =
+            free ? mul(T(1e-6), mover.radius) : mul(creep, mover.radius) + speed_resolution(state, mover);
         if (mover.load > 0) island.drift += mover.velocity / still_speed;
-        if (slice.held(slot)) island.surge += held_acceleration(slice, slot) / still_speed;
+        const Vec2<T> acceleration = slice.held(slot) ? held_acceleration(slice, slot) : Vec2<T>{};
+        if (mul(length(acceleration), slice.dt) > mul(T(1e-5), mover.fall)) island.surge += acceleration / still_speed;
     });
     state.next_in_island.extend(state.registry.entries.size(), none);
     slice.each_awake([&](u32 slot) {

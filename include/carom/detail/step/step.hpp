@@ -104,7 +104,7 @@ StepStats run_step(State<T>& state, Scratch<T>& scratch, T dt, Executor executor
         state.disturbed = false;
     }
     if (!state.notices.queue.empty())
-        order_notices(state, undelivered, state.registry.live != bodies || stats.bodies_out_of_range > 0);
+        order_notices(state, undelivered, dt, state.registry.live != bodies || stats.bodies_out_of_range > 0);
     return stats;
 }
 

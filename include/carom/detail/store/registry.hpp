@@ -98,7 +98,7 @@ template <Scalar T> struct Registry {
     }
 
     u32 claim() {
-        if (vacant.empty()) entries.push_back({});
+        if (vacant.empty()) entries.extend(entries.size() + 1, {});
         ++live;
         const u32 index = vacant.empty() ? entries.size() - 1 : vacant.pop_back();
         entries[index].claim = claims++;

@@ -107,14 +107,17 @@ template <Scalar T> CAROM_NOINLINE void finish_bodies(const Slice<T>& slice) {
         const WideVec<T> velocity = WideVec<T>(probe) - WideVec<T>(drift);
         const WideVec<T> shove =
             WideVec<T>(shift) * lesser(shape.c / (taxicab(WideVec<T>(shift)) + Limits<T>::tiny), T(1));
+        // Each substep moves at its last velocity. Under a steady acceleration that runs ahead by half a substep.
+        const WideVec<T> change = velocity - WideVec<T>(motion);
+        const Which<T> steady = length_squared(change) <= square(records.load(contact_record).c * T(1.05));
         const WideVec<T> chord =
-            (WideVec<T>(drift) + velocity * Spring<T>::recovery) * (1 / (Spring<T>::recovery * Spring<T>::substeps)) +
-            shove * per_second;
+            (WideVec<T>(drift) + velocity * Spring<T>::recovery) * (1 / (Spring<T>::recovery * Spring<T>::substeps)) -
+            keep(steady, change * (T(0.5) / Spring<T>::substeps)) + shove * per_second;
         const Wide<T> spun = keep(held, (probe.c - drift.c - motion.c * shape.c) / shape.c);
         const WideVec<T> path = select(held, chord, WideVec<T>(motion));
         const WideVec<T> acceleration = select(held, WideVec<T>(Vec2<T>{}), WideVec<T>(records.load(path_record)));
         group_records(bodies.velocity, group)
-            .store({velocity.x, velocity.y, velocity.x - motion.a, velocity.y - motion.b});
+            .store({velocity.x, velocity.y, keep(steady, change.x), keep(steady, change.y)});
         records.store({path.x, path.y, motion.c + spun, motion.d}, motion_record);
         records.store({acceleration.x, acceleration.y, T(0), T(0)}, path_record);
 

@@ -143,12 +143,16 @@ template <Scalar T> CAROM_NOINLINE void predict_surroundings(Slice<T>& slice, u3
     if ((groups & state.census.solid_categories) != 0) {
         const Probe<T> probe(path.widened(state.list.slack), groups);
         Buffer<u32>& others = slice.scratch.indices;
-        if (state.list.incomplete) [[unlikely]] {
-            ClumpGuard<T> guard;
+        // In a clump, undoing overlap throws everything off course, though nothing is really moving.
+        const bool idles_in_clump =
+            state.list.incomplete &&
+            length_squared((mover.velocity + hidden_velocity(slice, slot)) * slice.dt) < square(mover.radius);
+        if (slice.work_left <= 0 || idles_in_clump) [[unlikely]] {
+            constexpr u32 most_others = 32;
             others.clear();
-            state.moving.search(probe, [&](u32 other) {
-                return others.push_back(other), guard.allows(mover.disc(), state.movers[other].disc());
-            });
+            const bool whole = state.moving.search(
+                probe, [&](u32 other) { return others.push_back(other), others.size() < most_others; });
+            if (!whole && !idles_in_clump) ++slice.stats.impacts_over_budget;
         } else {
             state.moving.collect(probe, others);
         }

@@ -36,7 +36,7 @@ template <Scalar T> LeashStyle<T> choose_leash_style(const Slice<T>& slice) {
                                              : mul(length(movers[slot].velocity), slice.dt) / movers[slot].radius;
     });
     if (travel.quantile(4) > T(0.1)) return {slice.dt, T(0.03), 1};
-    return {slice.dt, clamp(mul(T(6), travel.quantile(7)), T(0.05), T(0.2)), 4};
+    return {slice.dt, clamp(mul(T(6), travel.quantile(7)), T(0.05), T(0.12)), 4};
 }
 
 template <Scalar T> T choose_slack(const Movers<T>& movers) {
