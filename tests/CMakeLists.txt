@@ -10,7 +10,15 @@ target_include_directories(carom_test_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR
 target_compile_definitions(carom_test_support PUBLIC CAROM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(carom_test_support PUBLIC carom_strict doctest::doctest Threads::Threads)
 
-add_custom_target(carom_suite) # builds every doctest program
+# The library is compiled as the build type says, in instantiate.cpp. For the checks around it, more than -O1 costs
+# the compiler more time than it saves the run.
+if(NOT MSVC)
+    set(light_optimisation $<$<CONFIG:Release,RelWithDebInfo>:-O1>)
+    target_compile_options(carom_test_support INTERFACE ${light_optimisation})
+    set_source_files_properties(support/main.cpp PROPERTIES COMPILE_OPTIONS "${light_optimisation}")
+endif()
+
+add_custom_target(carom_suite) # builds every test with the label "suite"
 
 # Builds the doctest program `target` from the files that follow, and gives CTest one test for each file.
 function(carom_add_doctest target)
@@ -45,6 +53,7 @@ list(FILTER thread_sources INCLUDE REGEX thread)
 list(FILTER sources EXCLUDE REGEX thread)
 carom_add_doctest(carom_thread_tests ${thread_sources})
 carom_add_doctest(carom_tests ${sources})
+add_dependencies(carom_suite carom_public_names)
 
 # Too long for a test: scripts/soak runs it.
 add_executable(carom_soak EXCLUDE_FROM_ALL stress/soak.cpp support/instantiate.cpp)

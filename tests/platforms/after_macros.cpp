@@ -1,0 +1,42 @@
+// carom must compile after the headers that games include first, and leave their macros as they were.
+#ifdef _WIN32
+#include <windows.h>
+#else
+#include <X11/Xlib.h>
+#include <X11/Xutil.h>
+#endif
+
+// MSVC's standard library withstands min and max as macros, and GCC's does not, so it goes first.
+#include <bits/stdc++.h>
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
+
+// What windows.h defines under MSVC, and MinGW's or X11's headers do not.
+#define min(a, b) (((a) < (b)) ? (a) : (b))
+#define max(a, b) (((a) > (b)) ? (a) : (b))
+#undef near
+#undef far
+#define near
+#define far
+#define small char
+
+// Names that raylib defines.
+#define PI 3.14159265f
+#define EPSILON 0.000001f
+#define DEG2RAD (PI / 180)
+#define RED 0xff0000
+#define WHITE 0xffffff
+
+#include <carom/carom.hpp>
+#include <carom/save.hpp>
+#include <carom/svg.hpp>
+
+#if !defined(min) || !defined(max) || !defined(near) || !defined(far) || !defined(small) || !defined(PI) ||            \
+    !defined(EPSILON) || !defined(RED)
+#error "carom undefined one of the program's macros"
+#endif
+
+// A macro that expands to nothing can go unnoticed until a template is instantiated.
+template std::string carom::to_svg(const carom::World<float>&);
+#include "every_feature.cpp" // NOLINT(bugprone-suspicious-include)

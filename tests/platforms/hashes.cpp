@@ -1,0 +1,42 @@
+// Prints the SIMD back end, and then one hash a scene. scripts/platforms compares them with golden.txt.
+#include "every_feature.hpp"
+#include "scenes/carom_engine.hpp"
+#include "scenes/catalog.hpp"
+
+#include <algorithm>
+#include <cstdint>
+#include <cstdio>
+
+namespace {
+
+// 1,000 discs in the larger scenes: enough for the solver to split them into blocks, and few enough for an emulator.
+constexpr scenes::Options options{.seed = 1, .size = 0.1};
+constexpr int most_frames = 80;
+
+template <class T> std::uint64_t hash_of_scene(const char* name) {
+    std::uint64_t hash = 0;
+    scenes::with_scene<scenes::Carom<T>>(name, options, {}, [&](auto& scene) {
+        scenes::run(scene, std::min(most_frames, scene.frames.timed));
+        hash = scene.stage.engine().world.hash();
+    });
+    return hash;
+}
+
+bool print(const char* precision, const char* name, std::uint64_t hash) {
+    std::printf("%-6s %-13s %016llx\n", precision, name, static_cast<unsigned long long>(hash));
+    return hash != 0;
+}
+
+template <class T> bool print_hashes(const char* precision) {
+    bool played = print(precision, "every_feature", hash_of_every_feature<T>());
+    for (const char* name : scenes::standard_scenes) played = print(precision, name, hash_of_scene<T>(name)) && played;
+    return played;
+}
+
+} // namespace
+
+int main() {
+    std::printf("%s\n", carom::simd_backend);
+    std::printf("simulation version %d\n", static_cast<int>(carom::simulation_version));
+    return print_hashes<float>("float") && print_hashes<double>("double") ? 0 : 1;
+}
