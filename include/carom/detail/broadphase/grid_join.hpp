@@ -35,7 +35,7 @@ CAROM_NOINLINE void join_layer(const StripGrid<T>& grid, const GridLayer<T> laye
                 u32 rank = starts[strip * layer.columns + first_column[lane]];
                 const u32 end = starts[strip * layer.columns + last_column[lane] + 1];
                 do {
-                    if (count >= room) [[unlikely]] {
+                    if (count + width > room) [[unlikely]] {
                         room = count + count / 4 + 64;
                         a.resize(room), b.resize(room);
                     }

@@ -55,23 +55,23 @@ template <> struct Native<float> {
         c = _mm256_shuffle_ps(ab_high, cd_high, 0x88);
         d = _mm256_shuffle_ps(ab_high, cd_high, 0xdd);
     }
-    CAROM_ALWAYS_INLINE static void load_quads(float* const* at, Reg& a, Reg& b, Reg& c, Reg& d) {
-        a = _mm256_set_m128(_mm_loadu_ps(at[4]), _mm_loadu_ps(at[0]));
-        b = _mm256_set_m128(_mm_loadu_ps(at[5]), _mm_loadu_ps(at[1]));
-        c = _mm256_set_m128(_mm_loadu_ps(at[6]), _mm_loadu_ps(at[2]));
-        d = _mm256_set_m128(_mm_loadu_ps(at[7]), _mm_loadu_ps(at[3]));
+    CAROM_ALWAYS_INLINE static void load_quads(float* const* at, u32 skip, Reg& a, Reg& b, Reg& c, Reg& d) {
+        a = _mm256_set_m128(_mm_loadu_ps(at[4] + skip), _mm_loadu_ps(at[0] + skip));
+        b = _mm256_set_m128(_mm_loadu_ps(at[5] + skip), _mm_loadu_ps(at[1] + skip));
+        c = _mm256_set_m128(_mm_loadu_ps(at[6] + skip), _mm_loadu_ps(at[2] + skip));
+        d = _mm256_set_m128(_mm_loadu_ps(at[7] + skip), _mm_loadu_ps(at[3] + skip));
         transpose(a, b, c, d);
     }
-    CAROM_ALWAYS_INLINE static void store_quads(float* const* at, Reg a, Reg b, Reg c, Reg d) {
+    CAROM_ALWAYS_INLINE static void store_quads(float* const* at, u32 skip, Reg a, Reg b, Reg c, Reg d) {
         transpose(a, b, c, d);
-        _mm_storeu_ps(at[7], _mm256_extractf128_ps(d, 1));
-        _mm_storeu_ps(at[6], _mm256_extractf128_ps(c, 1));
-        _mm_storeu_ps(at[5], _mm256_extractf128_ps(b, 1));
-        _mm_storeu_ps(at[4], _mm256_extractf128_ps(a, 1));
-        _mm_storeu_ps(at[3], _mm256_castps256_ps128(d));
-        _mm_storeu_ps(at[2], _mm256_castps256_ps128(c));
-        _mm_storeu_ps(at[1], _mm256_castps256_ps128(b));
-        _mm_storeu_ps(at[0], _mm256_castps256_ps128(a));
+        _mm_storeu_ps(at[7] + skip, _mm256_extractf128_ps(d, 1));
+        _mm_storeu_ps(at[6] + skip, _mm256_extractf128_ps(c, 1));
+        _mm_storeu_ps(at[5] + skip, _mm256_extractf128_ps(b, 1));
+        _mm_storeu_ps(at[4] + skip, _mm256_extractf128_ps(a, 1));
+        _mm_storeu_ps(at[3] + skip, _mm256_castps256_ps128(d));
+        _mm_storeu_ps(at[2] + skip, _mm256_castps256_ps128(c));
+        _mm_storeu_ps(at[1] + skip, _mm256_castps256_ps128(b));
+        _mm_storeu_ps(at[0] + skip, _mm256_castps256_ps128(a));
     }
 };
 
@@ -116,13 +116,13 @@ template <> struct Native<double> {
         c = _mm256_permute2f128_pd(ab_even, cd_even, 0x31);
         d = _mm256_permute2f128_pd(ab_odd, cd_odd, 0x31);
     }
-    CAROM_ALWAYS_INLINE static void load_quads(double* const* at, Reg& a, Reg& b, Reg& c, Reg& d) {
-        a = load(at[0]), b = load(at[1]), c = load(at[2]), d = load(at[3]);
+    CAROM_ALWAYS_INLINE static void load_quads(double* const* at, u32 skip, Reg& a, Reg& b, Reg& c, Reg& d) {
+        a = load(at[0] + skip), b = load(at[1] + skip), c = load(at[2] + skip), d = load(at[3] + skip);
         transpose(a, b, c, d);
     }
-    CAROM_ALWAYS_INLINE static void store_quads(double* const* at, Reg a, Reg b, Reg c, Reg d) {
+    CAROM_ALWAYS_INLINE static void store_quads(double* const* at, u32 skip, Reg a, Reg b, Reg c, Reg d) {
         transpose(a, b, c, d);
-        store(at[3], d), store(at[2], c), store(at[1], b), store(at[0], a);
+        store(at[3] + skip, d), store(at[2] + skip, c), store(at[1] + skip, b), store(at[0] + skip, a);
     }
 };
 

@@ -61,13 +61,13 @@ template <> struct Native<float> {
         c = vzip1q_f32(ac_high, bd_high);
         d = vzip2q_f32(ac_high, bd_high);
     }
-    CAROM_ALWAYS_INLINE static void load_quads(float* const* at, Reg& a, Reg& b, Reg& c, Reg& d) {
-        a = load(at[0]), b = load(at[1]), c = load(at[2]), d = load(at[3]);
+    CAROM_ALWAYS_INLINE static void load_quads(float* const* at, u32 skip, Reg& a, Reg& b, Reg& c, Reg& d) {
+        a = load(at[0] + skip), b = load(at[1] + skip), c = load(at[2] + skip), d = load(at[3] + skip);
         transpose(a, b, c, d);
     }
-    CAROM_ALWAYS_INLINE static void store_quads(float* const* at, Reg a, Reg b, Reg c, Reg d) {
+    CAROM_ALWAYS_INLINE static void store_quads(float* const* at, u32 skip, Reg a, Reg b, Reg c, Reg d) {
         transpose(a, b, c, d);
-        store(at[3], d), store(at[2], c), store(at[1], b), store(at[0], a);
+        store(at[3] + skip, d), store(at[2] + skip, c), store(at[1] + skip, b), store(at[0] + skip, a);
     }
 };
 
@@ -111,13 +111,14 @@ template <> struct Native<double> {
 
     CAROM_ALWAYS_INLINE static Reg firsts(Reg a, Reg b) { return vzip1q_f64(a, b); }
     CAROM_ALWAYS_INLINE static Reg seconds(Reg a, Reg b) { return vzip2q_f64(a, b); }
-    CAROM_ALWAYS_INLINE static void load_quads(double* const* at, Reg& a, Reg& b, Reg& c, Reg& d) {
-        a = firsts(load(at[0]), load(at[1])), b = seconds(load(at[0]), load(at[1]));
-        c = firsts(load(at[0] + 2), load(at[1] + 2)), d = seconds(load(at[0] + 2), load(at[1] + 2));
+    CAROM_ALWAYS_INLINE static void load_quads(double* const* at, u32 skip, Reg& a, Reg& b, Reg& c, Reg& d) {
+        a = firsts(load(at[0] + skip), load(at[1] + skip)), b = seconds(load(at[0] + skip), load(at[1] + skip));
+        c = firsts(load(at[0] + skip + 2), load(at[1] + skip + 2)),
+        d = seconds(load(at[0] + skip + 2), load(at[1] + skip + 2));
     }
-    CAROM_ALWAYS_INLINE static void store_quads(double* const* at, Reg a, Reg b, Reg c, Reg d) {
-        store(at[1], seconds(a, b)), store(at[1] + 2, seconds(c, d));
-        store(at[0], firsts(a, b)), store(at[0] + 2, firsts(c, d));
+    CAROM_ALWAYS_INLINE static void store_quads(double* const* at, u32 skip, Reg a, Reg b, Reg c, Reg d) {
+        store(at[1] + skip, seconds(a, b)), store(at[1] + skip + 2, seconds(c, d));
+        store(at[0] + skip, firsts(a, b)), store(at[0] + skip + 2, firsts(c, d));
     }
 };
 

@@ -42,11 +42,11 @@ template <class T> struct Native {
     CAROM_ALWAYS_INLINE static Flags from_bits(u32 bits) { return (bits & 1U) != 0; }
 
     CAROM_ALWAYS_INLINE static u32 equal_bits(Reg a, Reg b) { return to_bits(a == b); }
-    CAROM_ALWAYS_INLINE static void load_quads(T* const* at, Reg& a, Reg& b, Reg& c, Reg& d) {
-        a = load(*at), b = load(*at + 1), c = load(*at + 2), d = load(*at + 3);
+    CAROM_ALWAYS_INLINE static void load_quads(T* const* at, u32 skip, Reg& a, Reg& b, Reg& c, Reg& d) {
+        a = load(*at + skip), b = load(*at + skip + 1), c = load(*at + skip + 2), d = load(*at + skip + 3);
     }
-    CAROM_ALWAYS_INLINE static void store_quads(T* const* at, Reg a, Reg b, Reg c, Reg d) {
-        store(*at, a), store(*at + 1, b), store(*at + 2, c), store(*at + 3, d);
+    CAROM_ALWAYS_INLINE static void store_quads(T* const* at, u32 skip, Reg a, Reg b, Reg c, Reg d) {
+        store(*at + skip, a), store(*at + skip + 1, b), store(*at + skip + 2, c), store(*at + skip + 3, d);
     }
 };
 

@@ -9,12 +9,21 @@
 #include <carom/detail/simd/wasm.hpp>
 #include <carom/vec2.hpp>
 
-#define CAROM_EACH_PART CAROM_UNROLL for (u32 part = 0; part < width / Native<T>::lanes; ++part)
+// Runs a statement for each register of the eight lanes. A loop would compile more slowly, and run slowly in a debug
+// build.
+#define CAROM_PART(number, ...)                                                                                        \
+    if constexpr (constexpr u32 part = (number); part < width / Native<T>::lanes) {                                    \
+        __VA_ARGS__;                                                                                                   \
+    }
+#define CAROM_PARTS_FROM(first, ...)                                                                                   \
+    CAROM_PART(first, __VA_ARGS__)                                                                                     \
+    CAROM_PART((first) + 1, __VA_ARGS__) CAROM_PART((first) + 2, __VA_ARGS__) CAROM_PART((first) + 3, __VA_ARGS__)
+#define CAROM_EACH_PART(...) CAROM_PARTS_FROM(0, __VA_ARGS__) CAROM_PARTS_FROM(4, __VA_ARGS__) static_cast<void>(0)
 
 #define CAROM_LANEWISE(Result, name, Argument, operation)                                                              \
     template <class T> CAROM_ALWAYS_INLINE Result<T> name(const Argument<T>& a, const Exactly<Argument<T>>& b) {       \
         Result<T> result;                                                                                              \
-        CAROM_EACH_PART result.parts[part] = Native<T>::operation(a.parts[part], b.parts[part]);                       \
+        CAROM_EACH_PART(result.parts[part] = Native<T>::operation(a.parts[part], b.parts[part]));                      \
         return result;                                                                                                 \
     }
 
@@ -32,12 +41,12 @@ template <class T> struct Which {
 
     CAROM_ALWAYS_INLINE static Which from_bits(u32 bits) {
         Which result;
-        CAROM_EACH_PART result.parts[part] = Native<T>::from_bits(bits >> (part * Native<T>::lanes));
+        CAROM_EACH_PART(result.parts[part] = Native<T>::from_bits(bits >> (part * Native<T>::lanes)));
         return result;
     }
     [[nodiscard]] CAROM_ALWAYS_INLINE u32 bits() const {
         u32 result = 0;
-        CAROM_EACH_PART result |= Native<T>::to_bits(parts[part]) << (part * Native<T>::lanes);
+        CAROM_EACH_PART(result |= Native<T>::to_bits(parts[part]) << (part * Native<T>::lanes));
         return result;
     }
 };
@@ -47,19 +56,19 @@ template <class T> struct Wide {
     typename Native<T>::Reg parts[width / Native<T>::lanes];
 
     Wide() = default;
-    CAROM_ALWAYS_INLINE Wide(T each) { CAROM_EACH_PART parts[part] = Native<T>::splat(each); }
+    CAROM_ALWAYS_INLINE Wide(T each) { CAROM_EACH_PART(parts[part] = Native<T>::splat(each)); }
 
     CAROM_ALWAYS_INLINE static Wide load(const T* from) {
         Wide result;
-        CAROM_EACH_PART result.parts[part] = Native<T>::load(from + part * Native<T>::lanes);
+        CAROM_EACH_PART(result.parts[part] = Native<T>::load(from + part * Native<T>::lanes));
         return result;
     }
     CAROM_ALWAYS_INLINE void store(T* to) const {
-        CAROM_EACH_PART Native<T>::store(to + part * Native<T>::lanes, parts[part]);
+        CAROM_EACH_PART(Native<T>::store(to + part * Native<T>::lanes, parts[part]));
     }
     /// Every lane must lie in [0, 2^31).
     CAROM_ALWAYS_INLINE void store_truncated(u32* to) const {
-        CAROM_EACH_PART Native<T>::store_truncated(to + part * Native<T>::lanes, parts[part]);
+        CAROM_EACH_PART(Native<T>::store_truncated(to + part * Native<T>::lanes, parts[part]));
     }
     /// For rare paths: it goes through memory.
     T operator[](u32 lane) const {
@@ -82,28 +91,25 @@ CAROM_LANEWISE(Which, without, Which, without)
 
 template <class T> CAROM_ALWAYS_INLINE Wide<T> operator*(const Wide<T>& a, const Exactly<Wide<T>>& b) {
     Wide<T> result;
-    CAROM_EACH_PART {
-        typename Native<T>::Reg product = Native<T>::multiply(a.parts[part], b.parts[part]);
-        CAROM_KEEP_UNFUSED(product);
-        result.parts[part] = product;
-    }
+    CAROM_EACH_PART(typename Native<T>::Reg product = Native<T>::multiply(a.parts[part], b.parts[part]);
+                    CAROM_KEEP_UNFUSED(product); result.parts[part] = product);
     return result;
 }
 template <class T> CAROM_ALWAYS_INLINE Wide<T> root(const Wide<T>& a) {
     Wide<T> result;
-    CAROM_EACH_PART result.parts[part] = Native<T>::root(a.parts[part]);
+    CAROM_EACH_PART(result.parts[part] = Native<T>::root(a.parts[part]));
     return result;
 }
 /// `a` in the chosen lanes, and 0 in the others.
 template <class T> CAROM_ALWAYS_INLINE Wide<T> keep(const Which<T>& which, const Exactly<Wide<T>>& a) {
     Wide<T> result;
-    CAROM_EACH_PART result.parts[part] = Native<T>::keep(which.parts[part], a.parts[part]);
+    CAROM_EACH_PART(result.parts[part] = Native<T>::keep(which.parts[part], a.parts[part]));
     return result;
 }
 template <class T>
 CAROM_ALWAYS_INLINE Wide<T> select(const Which<T>& which, const Exactly<Wide<T>>& a, const Exactly<Wide<T>>& b) {
     Wide<T> result;
-    CAROM_EACH_PART result.parts[part] = Native<T>::select(which.parts[part], a.parts[part], b.parts[part]);
+    CAROM_EACH_PART(result.parts[part] = Native<T>::select(which.parts[part], a.parts[part], b.parts[part]));
     return result;
 }
 
@@ -122,7 +128,7 @@ CAROM_INLINE Wide<T> clamp(const Wide<T>& a, const Exactly<Wide<T>>& low, const 
 /// One bit for each lane in which two indices are the same.
 template <class T> CAROM_INLINE u32 equal_bits(const Wide<T>& a, const Exactly<Wide<T>>& b) {
     u32 result = 0;
-    CAROM_EACH_PART result |= Native<T>::equal_bits(a.parts[part], b.parts[part]) << (part * Native<T>::lanes);
+    CAROM_EACH_PART(result |= Native<T>::equal_bits(a.parts[part], b.parts[part]) << (part * Native<T>::lanes));
     return result;
 }
 
@@ -130,51 +136,44 @@ template <class T> CAROM_INLINE u32 equal_bits(const Wide<T>& a, const Exactly<W
 template <class T> struct Quads { Wide<T> a, b, c, d; };
 
 /// Where eight records lie. Plain loads and a transpose beat the hardware's gather.
-template <class T> struct Records {
-    T* at[width];
-
+template <class T> class Records {
+public:
     /// The same field of eight structs, `stride` bytes apart times each index.
-    CAROM_ALWAYS_INLINE Records(const T* first, std::size_t stride, const u32* indices) {
-        CAROM_UNROLL
-        for (u32 lane = 0; lane < width; ++lane) at[lane] = offset(first, stride * indices[lane]);
-    }
+    CAROM_ALWAYS_INLINE Records(const T* first, std::size_t stride, const u32* index)
+        : Records(first, stride, index[0], index[1], index[2], index[3], index[4], index[5], index[6], index[7]) {}
     /// The same field of eight structs in a row.
-    CAROM_ALWAYS_INLINE Records(const T* first, std::size_t stride) {
-        CAROM_UNROLL
-        for (u32 lane = 0; lane < width; ++lane) at[lane] = offset(first, stride * lane);
-    }
+    CAROM_ALWAYS_INLINE Records(const T* first, std::size_t stride)
+        : Records(first, stride, 0U, 1U, 2U, 3U, 4U, 5U, 6U, 7U) {}
 
     /// Reads the record that lies `skip` records after each one.
     [[nodiscard]] CAROM_ALWAYS_INLINE Quads<T> load(u32 skip = 0) const {
-        const Records from = after(skip);
         Quads<T> q;
-        CAROM_EACH_PART Native<T>::load_quads(from.at + part * Native<T>::lanes, q.a.parts[part], q.b.parts[part],
-                                              q.c.parts[part], q.d.parts[part]);
+        CAROM_EACH_PART(Native<T>::load_quads(at_ + part * Native<T>::lanes, 4 * skip, q.a.parts[part], q.b.parts[part],
+                                              q.c.parts[part], q.d.parts[part]));
         return q;
     }
     /// Where lanes share a record, the lowest lane wins.
     CAROM_ALWAYS_INLINE void store(const Quads<T>& q, u32 skip = 0) const {
-        const Records to = after(skip);
-        CAROM_EACH_PART {
-            const u32 back = width / Native<T>::lanes - 1 - part;
-            Native<T>::store_quads(to.at + back * Native<T>::lanes, q.a.parts[back], q.b.parts[back], q.c.parts[back],
-                                   q.d.parts[back]);
-        }
+        CAROM_EACH_PART(constexpr u32 back = width / Native<T>::lanes - 1 - part;
+                        Native<T>::store_quads(at_ + back * Native<T>::lanes, 4 * skip, q.a.parts[back],
+                                               q.b.parts[back], q.c.parts[back], q.d.parts[back]));
     }
 
 private:
+    template <class... Indices>
+    CAROM_ALWAYS_INLINE Records(const T* first, std::size_t stride, u32 index, Indices... more)
+        : at_{offset(first, stride * index), offset(first, stride * more)...} {}
+
     CAROM_ALWAYS_INLINE static T* offset(const T* first, std::size_t bytes) {
         return reinterpret_cast<T*>(reinterpret_cast<char*>(const_cast<T*>(first)) + bytes);
     }
-    [[nodiscard]] CAROM_ALWAYS_INLINE Records after(u32 skip) const {
-        Records moved = *this;
-        CAROM_UNROLL
-        for (u32 lane = 0; lane < width; ++lane) moved.at[lane] = offset(at[lane], 4 * sizeof(T) * skip);
-        return moved;
-    }
+
+    T* at_[width];
 };
 
 } // namespace carom::detail::inline CAROM_ABI
 
 #undef CAROM_LANEWISE
 #undef CAROM_EACH_PART
+#undef CAROM_PARTS_FROM
+#undef CAROM_PART

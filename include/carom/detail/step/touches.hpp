@@ -1,19 +1,22 @@
 // Turns the start of lasting contact into a Hit, once for each pair of bodies.
 #pragma once
 
+#include <carom/detail/geometry/approach.hpp>
 #include <carom/detail/step/slice.hpp>
 
 namespace carom::detail::inline CAROM_ABI {
 
+/// `other` is the course of the other body's surface.
 template <Scalar T>
-void post_touch(const Slice<T>& slice, u32 slot, u32 other_body, const Separation<T>& apart, Vec2<T> other_velocity,
+void post_touch(const Slice<T>& slice, u32 slot, u32 other_body, const Separation<T>& apart, const Course<T>& other,
                 T other_inverse_mass) {
     const Mover<T>& mover = slice.state.movers[slot];
-    const T closing = dot(mover.velocity - other_velocity, apart.normal);
-    const T time = apart.gap > 0 ? lesser(apart.gap / greater(closing, Limits<T>::tiny), slice.dt) : 0;
-    const T speed = greater(closing, 0);
-    const Vec2<T> point =
-        mover.position + mover.velocity * time + apart.normal * (mover.radius + half(lesser(apart.gap, 0)));
+    const Course<T> relative = mover.course() - other;
+    const T closing = dot(relative.velocity, apart.normal);
+    const T press = dot(relative.acceleration, apart.normal);
+    const T time = apart.gap > 0 ? lesser(time_to_close(apart.gap, closing, press), slice.dt) : 0;
+    const T speed = greater(closing + mul(press, time), 0);
+    const Vec2<T> point = mover.course().position_at(time) + apart.normal * (mover.radius + half(lesser(apart.gap, 0)));
     slice.post_hit(NoticeKind::touch, slice.state.movers.bodies[slot], other_body, point, apart.normal, speed,
                    speed / (mover.inverse_mass + other_inverse_mass), time);
 }
@@ -30,7 +33,7 @@ template <Scalar T> CAROM_NOINLINE void note_touches(const Slice<T>& slice) {
             const Mover<T>& a = state.movers[batch.a[lane]];
             const Mover<T>& b = state.movers[batch.b[lane]];
             post_touch(slice, batch.a[lane], state.movers.bodies[batch.b[lane]],
-                       separation_of_circles(b.position - a.position, a.radius + b.radius), b.velocity, b.inverse_mass);
+                       separation_of_circles(b.position - a.position, a.radius + b.radius), b.course(), b.inverse_mass);
         }
     }
     for (u32 position = 0; position < state.wall_pairs.awake.size(); ++position) {
@@ -42,7 +45,7 @@ template <Scalar T> CAROM_NOINLINE void note_touches(const Slice<T>& slice) {
             const Piece<T>& piece = state.fixtures.pieces[batch.b[lane]];
             const Separation<T> apart = piece.rail.separation(mover.position, mover.radius);
             post_touch(slice, batch.a[lane], piece.body, apart,
-                       piece.rail.velocity_at(apart.point(mover.position, mover.radius)), T(0));
+                       {{}, piece.rail.velocity_at(apart.point(mover.position, mover.radius)), {}}, T(0));
         }
         // Going on to the next segment of a chain is no new touch.
         for (const u32 lane : EachBit{state.census.chains > 0 ? verdict.touching : 0U})
