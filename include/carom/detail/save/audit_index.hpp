@@ -12,6 +12,10 @@ template <Scalar T> bool is_between(T value, Exactly<T> low, Exactly<T> high) {
 template <Scalar T> bool is_amount(T value) { return is_finite(value) && value >= 0; }
 template <Scalar T> bool is_finite_vector(Vec2<T> vector) { return is_finite(vector.x) && is_finite(vector.y); }
 
+/// An item's bounds become the region of a search, which would run off the end of a grid if it were inside out. An
+/// overflow may leave them infinite or NaN, which is harmless.
+template <Scalar T> bool is_inside_out(const Box<T>& box) { return box.low.x > box.high.x || box.low.y > box.high.y; }
+
 /// A search needs cell numbers that rise with the coordinates, and that are exact in T.
 template <Scalar T> bool has_sound_shape(const GridLayer<T>& layer) {
     constexpr u32 most = 1U << 24U;
@@ -40,12 +44,9 @@ template <Scalar T> bool audit_grid(StripGrid<T>& grid) {
         }
         if (layer.end != rank || layer.end == layer.begin) return false;
     }
-    if (rank != ranks) return false;
-    for (rank = 0; rank < ranks; ++rank) {
-        if (grid.items[rank] == none) grid.remove(rank);
-        if (!is_finite_vector(grid.discs[rank].center) || !is_amount(grid.discs[rank].radius)) return false;
-    }
-    return true;
+    for (const T radius : grid.discs.radius)
+        if (radius < 0) return false;
+    return rank == ranks;
 }
 
 /// A search goes into any lane that has a group, so the lanes past the last child must have none.
@@ -76,7 +77,8 @@ template <Scalar T> bool audit_forest(BoxForest<T>& forest) {
     forest.live = 0;
     for (u32 entry = 0; entry < forest.leaves.size() * width; ++entry) {
         const bool live = entry < entries && forest.items[entry] != none;
-        if (live ? forest.box(entry).empty() : forest.leaves[entry / width].groups[entry % width] != 0) return false;
+        if (live ? is_inside_out(forest.box(entry)) : forest.leaves[entry / width].groups[entry % width] != 0)
+            return false;
         forest.live += live ? 1 : 0;
     }
     return branches == forest.branches.size();
@@ -85,6 +87,8 @@ template <Scalar T> bool audit_forest(BoxForest<T>& forest) {
 /// `places` and `size` still tell which items the restored bodies need. The cache must hold each of them once.
 template <Scalar T> bool audit_index(SpatialIndex<T>& index) {
     if (!audit_grid(index.grid) || !audit_forest(index.forest) || index.grid.items.size() >= in_forest) return false;
+    for (const T edge : {index.bounds.low.x, index.bounds.low.y, index.bounds.high.x, index.bounds.high.y})
+        if (!is_finite(edge) && !is_finite(1 / edge)) return false; // a NaN here would never go away
     Checklist seen(index.places.size());
     u32 count = 0;
     const auto place_each = [&](const Buffer<u32>& items, u32 first_place) {
@@ -98,7 +102,7 @@ template <Scalar T> bool audit_index(SpatialIndex<T>& index) {
         return true;
     };
     return place_each(index.grid.items, 0) && place_each(index.forest.items, in_forest) && count == index.size &&
-           (count == 0 || !index.bounds.empty());
+           (count == 0 || !is_inside_out(index.bounds));
 }
 
 } // namespace carom::detail::inline CAROM_ABI
