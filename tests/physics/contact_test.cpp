@@ -44,6 +44,23 @@ TEST_CASE("balls sliding on a floor swap velocities and stay on it") {
     });
 }
 
+TEST_CASE("a lossless ball on a slope, bouncing off a stop, never climbs above its start") {
+    on_every_stage(short_steps, [](Stage& stage) {
+        for (const double slope : {0.3, 0.8}) {
+            CAPTURE(slope);
+            stage.configure({.gravity = turned({0, -g}, heading(-slope))});
+            stage.restart();
+            stage.add_floor();
+            stage.add_line(Line::vertical(0));
+            const BodyId ball = stage.add_circle({.position = {3, 0.5}});
+            double furthest = 0;
+            stage.run(10);
+            stage.run(10, [&] { furthest = std::max(furthest, stage.position(ball).x); });
+            CHECK(furthest == near_length(3));
+        }
+    });
+}
+
 TEST_CASE("a ball rests on a capsule, with one Hit") {
     on_every_stage(short_steps, [](Stage& stage) {
         stage.configure({.gravity = {0, -g}, .sleep = false});

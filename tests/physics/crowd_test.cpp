@@ -75,7 +75,9 @@ TEST_CASE("a turning drum tumbles its load and keeps it") {
         for (std::size_t i = 0; i < 25; ++i) {
             stage.add_circle({.position = lattice(i, 5, 1.2) - Vec{3, 3}, .restitution = 0.2});
         }
+        double distance = 0;
         stage.run(8, [&] {
+            distance += rms_speed(stage.circles()) * stage.dt();
             const Vec to_drum = heading(-stage.line(drum).angle);
             double furthest = 0;
             for (const Circle& ball : stage.circles()) {
@@ -84,6 +86,6 @@ TEST_CASE("a turning drum tumbles its load and keeps it") {
             }
             REQUIRE(furthest < 3.75);
         });
-        CHECK(rms_speed(stage.circles()) == near(3, 2.5)); // the walls move at 4 to 5.7
+        CHECK(distance / 8 == near(4, 2)); // neither left behind nor boiling: the walls move at 4 to 5.7
     });
 }

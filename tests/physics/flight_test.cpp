@@ -104,7 +104,8 @@ TEST_CASE("damping decays speed and spin exponentially") {
 TEST_CASE("damping far stronger than the step is long stops a ball and never reverses it") {
     on_every_stage([](Stage& stage) {
         const BodyId ball = stage.add_circle({.velocity = {100, 0}, .linear_damping = 1000});
-        stage.run(0.2, [&] { CHECK(stage.velocity(ball).x >= 0); });
+        // The limit is a float's rounding of the first speed.
+        stage.run(0.2, [&] { CHECK(stage.velocity(ball).x > -1e-5); });
         CHECK(stage.position(ball) == near_place({0.1, 0}));
     });
 }

@@ -97,7 +97,7 @@ TEST_CASE("rolling resistance slows a rolling ball to a stop") {
             .velocity = {3, 0}, .angular_velocity = -6, .mass = 2, .friction = 0.8, .rolling_resistance = 0.15};
         CHECK(after_sliding(stage, 1, rolling).velocity.x == near_relative(2, 0.01));
         const Circle stopped = after_sliding(stage, 4, rolling);
-        CHECK(stopped.position.x == near_relative(4.5, 0.01));
+        CHECK(stopped.position.x == near(4.5, 0.005 + 3 * stage.dt())); // it bears no load until its first step is done
         CHECK(stopped.velocity == near_velocity({0, 0}, 3));
         CHECK(stopped.angular_velocity == near(0, 6e-4));
     });

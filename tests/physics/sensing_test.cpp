@@ -183,3 +183,26 @@ TEST_CASE("a piercing ball senses the categories in its sense_mask and bounces o
         }
     });
 }
+
+TEST_CASE("a body is sensed through one of its categories even if it is accepted through another") {
+    on_every_stage([](Stage& stage) {
+        stage.add_circle({.velocity = {10, 0}, .mask = 1, .sense_mask = 2});
+        stage.add_circle({.position = {2.05, 0}, .category = 3});
+        stage.run(0.5);
+        check_crossing(stage, 0.105, 0.305, 10, 0.5);
+    });
+}
+
+TEST_CASE("a touch that falls on the end of a step gives one enter and one exit") {
+    on_every_stage([](Stage& stage) {
+        for (int steps = 1; steps <= 20; ++steps) {
+            CAPTURE(steps);
+            stage.restart();
+            const double each = steps * stage.dt(); // the time to the sensor, and half the time through it
+            stage.add_circle({.velocity = {1 / each, 0}});
+            stage.add_circle({.position = {2, 0}, .mass = 0, .sensor = true});
+            stage.run(4 * each);
+            CHECK(stage.events.order == "ex");
+        }
+    });
+}

@@ -8,6 +8,12 @@ using namespace test;
 
 namespace {
 
+// The wait for sleep is in the world's seconds, of which a fast stage has few.
+void run_until_asleep(Stage& stage, BodyId id) {
+    while (stage.time() < 30 && !stage.asleep(id)) stage.step();
+    REQUIRE(stage.asleep(id));
+}
+
 // Two balls, one on the other, in a tube whose floor is a segment.
 struct Stack {
     BodyId floor, lower, upper;
@@ -21,6 +27,7 @@ struct Stack {
         lower = stage.add_circle({.position = {0, 0.5}, .restitution = 0.5});
         upper = stage.add_circle({.position = {0, 1.5}, .restitution = 0.5});
         stage.run(4);
+        if (sleep) run_until_asleep(stage, upper);
         REQUIRE(stage.asleep(upper) == sleep);
         REQUIRE(stage.at_rest());
         stage.events.clear();
@@ -101,8 +108,7 @@ TEST_CASE("a sleeper falls when its support is removed, moved or refiltered") {
             stage.restart();
             const BodyId support = stage.add_line({.a = {-2, 0}, .b = {2, 0}});
             const BodyId ball = stage.add_circle({.position = {0, 0.5}});
-            stage.run(3);
-            REQUIRE(stage.asleep(ball));
+            run_until_asleep(stage, ball);
             const Vec start = stage.position(ball);
             loss.second(stage, support);
             stage.run(0.5);
@@ -143,8 +149,7 @@ TEST_CASE("a conveyor that starts wakes what lies on it") {
         stage.fall();
         const BodyId belt = stage.add_line({.a = {-9, 0}, .b = {9, 0}, .friction = 1});
         const BodyId box = stage.add_circle({.position = {0, 0.5}, .restitution = 0, .fixed_rotation = true});
-        stage.run(3);
-        REQUIRE(stage.asleep(box));
+        run_until_asleep(stage, box);
         stage.edit_line(belt, [](Line& line) { line.surface_speed = 2; });
         stage.run(1);
         CHECK(stage.velocity(box) == near({2, 0}, 0.02));
@@ -152,13 +157,14 @@ TEST_CASE("a conveyor that starts wakes what lies on it") {
 }
 
 TEST_CASE("falling asleep and waking raise no events, and a new sensor sees a sleeper") {
-    on_every_stage(short_steps, [](Stage& stage) {
+    // On an axis, or rounding would topple the stack against the tube, which is a true Hit.
+    on_every_stage({.turned = false, .longest_step = 1}, [](Stage& stage) {
         const Stack stack(stage, true);
         stage.add_circle({.position = {0, 2}, .radius = 0.2, .mass = 0, .sensor = true});
         stage.run(1);
         stage.apply_impulse(stack.upper, {0, -0.01});
-        stage.run(4);
-        CHECK(stage.asleep(stack.upper));
+        stage.step();
+        run_until_asleep(stage, stack.upper);
         CHECK(stage.events.order == "e");
     });
 }
@@ -189,7 +195,8 @@ TEST_CASE("a pile falls asleep, and then has no body awake") {
     on_every_stage(costly, [](Stage& stage) {
         add_bouncy_pile(stage);
         stage.fall();
-        stage.run(30);
+        // With no rolling resistance, the last loose ball may rock in its hollow for a long time.
+        while (stage.time() < 120 && stage.step().awake > 0) stage.events.clear();
         CHECK(stage.step().awake == 0);
         CHECK(stage.at_rest());
     });

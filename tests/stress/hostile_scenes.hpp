@@ -2,6 +2,7 @@
 // and the benchmarks time them at two sizes. The work that a scene asks for is linear in its size.
 #pragma once
 
+#include "save/raw_save.hpp"
 #include "support/compiled_worlds.hpp"
 #include "support/layout.hpp"
 #include "support/random.hpp"
@@ -186,7 +187,7 @@ template <class T> void long_segments(Run<T>& run, std::size_t size) {
     for (std::size_t i = 0; i < size; ++i) {
         const T x = 2 * static_cast<T>(i) - reach;
         run.world.add_line({.a = {x - reach, -reach}, .b = {x + reach, reach}});
-        if (i % (size / 100 + 1) == 0) run.world.add_circle({.position = {x + 1, 0}, .velocity = {20, 0}});
+        if (i % (size / 20 + 1) == 0) run.world.add_circle({.position = {x + 1, 0}, .velocity = {20, 0}});
     }
     run.step(10);
 }
@@ -219,22 +220,17 @@ template <class T> void test_then_spawn(Run<T>& run, std::size_t size) {
     }
 }
 
-// Three loads, each of which must be refused: cut short, a byte flipped, and every count of the bodies at 4 billion.
+// Three loads, each of which must be refused. The false count comes with a true checksum.
 template <class T> void damaged_saves(Run<T>& run, std::size_t size) {
     run.add_crowd(size, {}, 1.6, 5);
     run.step(1);
-    std::vector<std::byte> bytes = carom::save(run.world);
-    const auto load = [&](std::size_t length) { return carom::load(run.world, std::span(bytes).first(length)); };
-    load(bytes.size() / 2);
+    test::Bytes bytes = carom::save(run.world);
+    test::RawSave boastful(bytes);
+    test::put_number(boastful.find("CIRC")->data, 0, 4, 4'000'000'000);
+    carom::load(run.world, boastful.sealed());
+    carom::load(run.world, std::span(bytes).first(bytes.size() / 2));
     bytes[bytes.size() / 2] ^= std::byte{1};
-    load(bytes.size());
-    bytes[bytes.size() / 2] ^= std::byte{1};
-    for (std::size_t i = 0; i + 4 <= bytes.size(); ++i) {
-        std::size_t word = 0;
-        for (std::size_t k = 0; k < 4; ++k) word |= std::to_integer<std::size_t>(bytes[i + k]) << (8 * k);
-        for (std::size_t k = 0; word == size && k < 4; ++k) bytes[i + k] = std::byte{0xff};
-    }
-    load(bytes.size());
+    carom::load(run.world, bytes);
 }
 
 template <class T> struct Scene {
