@@ -48,6 +48,15 @@
 #define CAROM_UNROLL
 #endif
 
+// GCC drops a function that does nothing but prefetch, unless it also holds a CAROM_KEEP_CALL.
+#if defined(__GNUC__) || defined(__clang__)
+#define CAROM_KEEP_CALL() __asm__ volatile("")
+#define CAROM_PREFETCH(address) __builtin_prefetch(address)
+#else
+#define CAROM_KEEP_CALL() static_cast<void>(0)
+#define CAROM_PREFETCH(address) static_cast<void>(address)
+#endif
+
 #if defined(__OPTIMIZE__)
 #define CAROM_INLINE CAROM_ALWAYS_INLINE
 #define CAROM_INLINE_LAMBDA __attribute__((always_inline))

@@ -122,7 +122,28 @@ template <Scalar T> struct StripGrid {
         return true;
     }
 
+    /// Hints that a search round a point is coming: first to fetch the cells, and a little later their discs.
+    CAROM_INLINE void fetch_cells(Vec2<T> point) const {
+        each_run_round(point, [](const u32* start) CAROM_INLINE_LAMBDA { CAROM_PREFETCH(start); });
+    }
+    CAROM_INLINE void fetch_discs(Vec2<T> point) const {
+        each_run_round(point, [&](const u32* start) CAROM_INLINE_LAMBDA {
+            for (const T* column : {discs.x.data(), discs.y.data(), discs.radius.data()})
+                CAROM_PREFETCH(column + *start), CAROM_PREFETCH(column + *start + width);
+            CAROM_PREFETCH(items.data() + *start), CAROM_PREFETCH(items.data() + *start + width);
+        });
+    }
+
 private:
+    template <class Visit> CAROM_INLINE void each_run_round(Vec2<T> point, const Visit& visit) const {
+        if (layers.empty()) return;
+        const GridLayer<T>& layer = layers[0];
+        const Vec2<T> place = layer.oriented(point);
+        const u32 strip = greater(layer.strip(place.y), 1U) - 1;
+        const u32* const first = starts.data() + layer.first_cell + layer.column(place.x) - GridLayer<T>::padding;
+        for (u32 step = 0; step < 3; ++step) visit(first + lesser(strip + step, layer.strips) * layer.columns);
+    }
+
     template <class Visit>
     CAROM_INLINE bool scan_layer(const GridLayer<T>& layer, const Probe<T>& probe, const Visit& visit) const {
         const Box<T> centers = probe.box.widened(layer.reach);

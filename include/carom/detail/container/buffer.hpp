@@ -9,6 +9,10 @@
 #include <type_traits>
 #include <utility>
 
+#if defined(__linux__)
+#include <sys/mman.h>
+#endif
+
 namespace carom::detail::inline CAROM_ABI {
 
 /// Memory that starts on a cache line. It is not a template, so that growing is compiled once.
@@ -25,12 +29,24 @@ public:
     /// Keeps the first `kept` bytes and zeroes the rest. If the allocation fails, nothing changes.
     CAROM_NOINLINE void reallocate(std::size_t size, std::size_t kept) {
         void* larger = ::operator new(size, alignment);
+        prefer_huge_pages(larger, size);
         if (kept > 0) std::memcpy(larger, bytes_, kept);
         std::memset(static_cast<char*>(larger) + kept, 0, size - kept);
         ::operator delete(std::exchange(bytes_, larger), alignment);
     }
 
 private:
+    // With a million bodies, much of a step would go to translating addresses. It is only a hint.
+    static void prefer_huge_pages([[maybe_unused]] void* bytes, [[maybe_unused]] std::size_t size) {
+#if defined(MADV_HUGEPAGE)
+        constexpr std::size_t page = std::size_t{1} << 21U;
+        const std::size_t skipped = (page - reinterpret_cast<std::uintptr_t>(bytes) % page) % page;
+        if (size >= skipped + page)
+            static_cast<void>(
+                madvise(static_cast<char*>(bytes) + skipped, (size - skipped) / page * page, MADV_HUGEPAGE));
+#endif
+    }
+
     static constexpr std::align_val_t alignment{64};
     void* bytes_ = nullptr;
 };
@@ -95,7 +111,7 @@ public:
     }
     /// `value` must not be one of its own elements.
     CAROM_INLINE Element& push_back(const Element& value) {
-        if (size_ == capacity_) grow(size_ + 1 + lesser(size_ / 4, none - size_ - 1));
+        if (size_ == capacity_) grow(size_ + 1 + lesser(size_ / 2, none - size_ - 1));
         return data()[size_++] = value;
     }
     Element pop_back() { return data()[--size_]; }

@@ -70,11 +70,11 @@ template <class T> struct Wide {
     CAROM_ALWAYS_INLINE void store_truncated(u32* to) const {
         CAROM_EACH_PART(Native<T>::store_truncated(to + part * Native<T>::lanes, parts[part]));
     }
-    /// For rare paths: it goes through memory.
+    /// For rare paths: it goes through memory. With a local array here, clang 14 can give two calls the same one.
     T operator[](u32 lane) const {
-        T lanes[width];
-        store(lanes);
-        return lanes[lane];
+        T value;
+        std::memcpy(&value, reinterpret_cast<const char*>(parts) + lane * sizeof(T), sizeof value);
+        return value;
     }
 };
 

@@ -165,7 +165,7 @@ template <Scalar T> struct Scratch {
     Buffer<u32> stopping;   // bodies that table friction stops in this step
     Buffer<u32> off_course; // slots whose listed pairs do not cover their path
     Pool<Event<T>> events;
-    Buffer<Due<T>> agenda;
+    Buffer<Due<T>> foreseen, agenda;
     Buffer<IdPair> joined;
     PairTable<u32> reported;
     Buffer<u32> spent_bodies; // projectiles to remove

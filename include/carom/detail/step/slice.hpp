@@ -32,8 +32,9 @@ template <Scalar T> struct Slice {
     T offset;     // seconds into the step
     bool first;
 
-    T drag_sag = 0;                // a length: how far damping and table friction can bend any pair's path
-    bool sensing = false;          // there are sensors, so paths are recorded
+    T drag_sag = 0;       // a length: how far damping and table friction can bend any pair's path
+    bool sensing = false; // there are sensors, so paths are recorded
+    bool impacts_began = false;
     bool solved = false;           // the solver ran
     u32 first_notice = 0;          // of this slice
     std::int64_t work_left = 0;    // predictions

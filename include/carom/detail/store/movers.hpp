@@ -66,6 +66,9 @@ struct Marks {
     }
 };
 
+/// About as many movers as stay in a processor's cache from step to step.
+inline constexpr u32 cached_movers = 50000;
+
 /// Slots come in groups of eight, which the lane-wise passes take whole. A vacant slot is inert.
 template <Scalar T> struct Movers {
     Buffer<Mover<T>> slots;

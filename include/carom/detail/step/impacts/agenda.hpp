@@ -1,4 +1,5 @@
-// The predicted impacts, soonest first.
+// The predicted impacts, soonest first. Those foreseen at the start of the slice, which are most of them, are sorted
+// once. Those that impacts give rise to go in a heap.
 #pragma once
 
 #include <carom/detail/step/slice.hpp>
@@ -13,6 +14,7 @@ template <Scalar T> CAROM_INLINE void sift_up(Due<T>* heap, u32 hole, Due<T> due
 template <Scalar T> void schedule(Slice<T>& slice, T now, const Event<T>& event) {
     Buffer<Due<T>>& agenda = slice.scratch.agenda;
     const Due<T> due{lesser(now + event.delay, slice.dt), slice.scratch.events.add(event)};
+    if (!slice.impacts_began) return static_cast<void>(slice.scratch.foreseen.push_back(due));
     agenda.push_back(due);
     sift_up(agenda.data(), agenda.size() - 1, due);
 }
@@ -33,5 +35,60 @@ template <Scalar T> CAROM_INLINE Due<T> take_soonest(Buffer<Due<T>>& agenda) {
     sift_up(heap, hole, last);
     return soonest;
 }
+
+/// In time order, impacts jump all over memory. In a large world each would wait for a chain of cache misses, so the
+/// links of that chain are fetched several impacts ahead.
+template <Scalar T> CAROM_NOINLINE void fetch_ahead(const Slice<T>& slice, u32 next) {
+    const State<T>& state = slice.state;
+    const Scratch<T>& scratch = slice.scratch;
+    if (next + 12 >= scratch.foreseen.size()) return;
+    const auto event_at = [&](u32 ahead) -> const Event<T>& {
+        return scratch.events[scratch.foreseen[next + ahead].event];
+    };
+    CAROM_KEEP_CALL();
+    CAROM_PREFETCH(&event_at(12));
+
+    const Event<T>& later = event_at(8);
+    for (const u32 slot : {later.a, later.kind == EventKind::ball ? later.b : later.a}) {
+        CAROM_PREFETCH(&state.movers[slot]);
+        CAROM_PREFETCH(&state.moving.places[slot]);
+        CAROM_PREFETCH(&state.movers.bodies[slot]);
+        CAROM_PREFETCH(&state.movers.angles[slot]);
+    }
+    if (later.kind == EventKind::wall)
+        CAROM_PREFETCH(&state.fixtures.pieces[later.b]), CAROM_PREFETCH(&state.fixtures.pieces[later.b].next);
+
+    const Event<T>& sooner = event_at(4);
+    CAROM_PREFETCH(&state.registry[state.movers.bodies[sooner.a]]);
+    if (sooner.kind == EventKind::wall) CAROM_PREFETCH(&state.registry[state.fixtures.pieces[sooner.b].body]);
+    for (const StripGrid<T>* grid : {&state.moving.grid, &state.fixed_solids.grid}) {
+        grid->fetch_cells(state.movers[sooner.a].position);
+        grid->fetch_discs(state.movers[event_at(2).a].position);
+    }
+}
+
+/// Hands out the events of a slice in order of time.
+template <Scalar T> class Agenda {
+public:
+    explicit Agenda(Slice<T>& slice) : slice_(slice), scratch_(slice.scratch) {
+        slice.impacts_began = true;
+        stable_sort(scratch_.foreseen, [](const Due<T>& a, const Due<T>& b) { return a.time < b.time; });
+    }
+
+    [[nodiscard]] bool empty() const { return next_ == scratch_.foreseen.size() && scratch_.agenda.empty(); }
+
+    CAROM_INLINE Due<T> take() {
+        if (next_ == scratch_.foreseen.size() ||
+            (!scratch_.agenda.empty() && scratch_.agenda[0].time < scratch_.foreseen[next_].time))
+            return take_soonest(scratch_.agenda);
+        if (slice_.state.movers.size() > cached_movers) fetch_ahead(slice_, next_);
+        return scratch_.foreseen[next_++];
+    }
+
+private:
+    const Slice<T>& slice_;
+    Scratch<T>& scratch_;
+    u32 next_ = 0;
+};
 
 } // namespace carom::detail::inline CAROM_ABI

@@ -180,7 +180,8 @@ template <Scalar T> CAROM_NOINLINE void resolve_stop(Slice<T>& slice, const Even
 template <Scalar T> CAROM_NOINLINE void run_impacts(Slice<T>& slice) {
     const State<T>& state = slice.state;
     Scratch<T>& scratch = slice.scratch;
-    scratch.agenda.clear(), scratch.events.records.clear(), scratch.events.vacant.clear(), scratch.legs.clear();
+    scratch.foreseen.clear(), scratch.agenda.clear(), scratch.events.records.clear(), scratch.events.vacant.clear(),
+        scratch.legs.clear();
     if (slice.sensing) scratch.last_leg.resize(state.movers.size());
     open_budgets(slice);
 
@@ -193,8 +194,8 @@ template <Scalar T> CAROM_NOINLINE void run_impacts(Slice<T>& slice) {
     predict_listed_walls(slice);
     CAROM_STAGE_DONE("predict");
 
-    while (!scratch.agenda.empty()) {
-        const Due<T> due = take_soonest(scratch.agenda);
+    for (Agenda<T> agenda(slice); !agenda.empty();) {
+        const Due<T> due = agenda.take();
         const Event<T> event = scratch.events[due.event];
         scratch.events.remove(due.event);
         if (state.movers[event.a].hits != event.a_hits) continue;

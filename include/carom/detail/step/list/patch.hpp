@@ -22,7 +22,8 @@ public:
         }
         if (open_count_ == window) open_[0] = open_[--open_count_];
         list_.awake.push_back(list_.batches.size());
-        Batch<T>& batch = list_.batches.push_back({});
+        list_.batches.resize(list_.batches.size() + 1);
+        Batch<T>& batch = list_.batches.back();
         batch.template empty_all<Kind>(a);
         batch.b[0] = b;
     }

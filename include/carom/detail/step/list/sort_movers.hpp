@@ -5,12 +5,13 @@
 
 namespace carom::detail::inline CAROM_ABI {
 
-/// Order matters only to movers that meet each other. Otherwise it is enough to keep most slots in use.
+/// Order matters only to movers that meet each other or overflow the cache. Otherwise it is enough to keep most slots
+/// in use.
 template <Scalar T> bool sorting_pays(const State<T>& state) {
     const u32 slots = state.movers.size();
-    const bool meet = (state.census.solid_categories & state.census.solid_masks) != 0;
+    const bool matters = slots > cached_movers || (state.census.solid_categories & state.census.solid_masks) != 0;
     return slots > flat_grid_size &&
-           ((meet && state.list.disorder >= slots / 4 * 3) || state.movers.vacant.size() > slots / 2);
+           ((matters && state.list.disorder >= slots / 4 * 3) || state.movers.vacant.size() > slots / 2);
 }
 
 /// Also drops vacant slots. The broadphase must be built again afterward, and the pair lists only keep their impulses.
