@@ -131,9 +131,10 @@ TEST_CASE("among bodies of very different sizes and speeds, every sensor crossin
                 constexpr double margin = 0.01 * least_radius;
                 if (std::abs(least_gap) < margin || std::abs(gap_at(seconds)) < margin) continue;
 
-                const auto found = reported.find({sensor_id, other_id});
+                const std::pair pair{sensor_id, other_id};
+                const auto found = reported.find(pair);
                 if (least_gap > 0 && found == reported.end()) continue;
-                INFO(sensor_id, " and ", other_id, " come within ", least_gap);
+                INFO(pair.first, " and ", pair.second, " come within ", least_gap);
                 REQUIRE((least_gap < 0 && found != reported.end()));
                 const std::vector<double>& times = found->second;
                 REQUIRE(times.size() == (gap_at(seconds) < 0 ? 1 : 2));
