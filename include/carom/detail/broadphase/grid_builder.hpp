@@ -56,8 +56,8 @@ template <Scalar T> struct Sample {
 template <Scalar T> class GridBuilder {
 public:
     /// Item i is disc i. Afterward `grid.items` also lists, past the last layer's end, the items that were left out,
-    /// which include all with a negative radius. Returns that end.
-    u32 build(StripGrid<T>& grid, const DiscColumns<T>& discs) {
+    /// which include all with a negative radius. Returns that end. It works in `spare`.
+    u32 build(StripGrid<T>& grid, const DiscColumns<T>& discs, Buffer<u32>& spare) {
         constexpr u32 most_layers = 4;
         constexpr u32 least_for_a_layer = 128;
         grid.layers.clear(), grid.starts.clear();
@@ -65,7 +65,7 @@ public:
         if (discs.size() == 0) return 0;
         if (discs.size() <= flat_grid_size) return lay_flat(grid, discs);
 
-        u32 end = add_layer(grid, discs, nullptr, 0);
+        u32 end = add_layer(grid, discs, nullptr, 0, spare);
         while (grid.layers.size() < most_layers && discs.size() - end >= least_for_a_layer) {
             const u32 left = discs.size() - end;
             left_over_.resize(left), left_items_.resize(left);
@@ -73,7 +73,7 @@ public:
                 left_over_.set(index, grid.discs[end + index]);
                 left_items_[index] = grid.items[end + index];
             }
-            const u32 before = std::exchange(end, add_layer(grid, left_over_, left_items_.data(), end));
+            const u32 before = std::exchange(end, add_layer(grid, left_over_, left_items_.data(), end, spare));
             if (end == before) break;
         }
         return end;
@@ -187,9 +187,7 @@ private:
     }
 
     // Gives each disc its cell, and those left out the cell after the last.
-    void assign_cells(GridLayer<T>& layer, const Choice& choice, const DiscColumns<T>& discs) {
-        cells_.resize(discs.size());
-        u32* const cells = cells_.data();
+    static void assign_cells(GridLayer<T>& layer, const Choice& choice, const DiscColumns<T>& discs, u32* cells) {
         const GridLayer<T> grid = layer;
         Wide<T> largest = T(0);
         for (u32 first = 0; first < discs.size(); first += width) {
@@ -207,15 +205,16 @@ private:
     }
 
     // Counts into starts[cell + 2], and returns an upper bound on the fullest cell.
-    u32 count_cells(u32* starts, u32 outside) const {
+    static u32 count_cells(const Buffer<u32>& cells, u32* starts, u32 outside) {
         std::memset(starts, 0, (outside + 3) * sizeof(u32));
-        for (const u32 cell : cells_) ++starts[cell + 2];
+        for (const u32 cell : cells) ++starts[cell + 2];
         u32 fullest = 0;
         for (u32 cell = 0; cell < outside; ++cell) fullest |= starts[cell + 2];
         return fullest;
     }
 
-    CAROM_NOINLINE u32 add_layer(StripGrid<T>& grid, const DiscColumns<T>& discs, const u32* items, u32 begin) {
+    CAROM_NOINLINE static u32 add_layer(StripGrid<T>& grid, const DiscColumns<T>& discs, const u32* items, u32 begin,
+                                        Buffer<u32>& cell_of) {
         constexpr u32 crowded = 64; // discs in one cell, where a tree does better
         Choice choice;
         const u32 count = choose(discs, choice);
@@ -225,19 +224,20 @@ private:
             return begin;
         }
         GridLayer<T> layer = shape(choice, count);
-        assign_cells(layer, choice, discs);
+        cell_of.resize(discs.size());
+        assign_cells(layer, choice, discs, cell_of.data());
 
         const u32 outside = layer.cells() + GridLayer<T>::padding;
         layer.first_cell = grid.starts.size();
         grid.starts.resize(layer.first_cell + outside + 3);
         u32* const starts = grid.starts.data() + layer.first_cell;
-        if (count_cells(starts, outside) >= crowded) {
-            for (u32& cell : cells_) cell = starts[cell + 2] >= crowded ? outside : cell;
-            count_cells(starts, outside);
+        if (count_cells(cell_of, starts, outside) >= crowded) {
+            for (u32& cell : cell_of) cell = starts[cell + 2] >= crowded ? outside : cell;
+            count_cells(cell_of, starts, outside);
         }
         for (u32 cell = 0, total = begin; cell < outside + 3; ++cell) starts[cell] = total += starts[cell];
 
-        const u32* const cells = cells_.data();
+        const u32* const cells = cell_of.data();
         u32* const sorted_items = grid.items.data();
         u32* const sorted_cells = grid.cells.data();
         for (u32 index = 0, size = discs.size(); index < size; ++index) {
@@ -252,7 +252,6 @@ private:
         return layer.end;
     }
 
-    Buffer<u32> cells_;
     DiscColumns<T> left_over_;
     Buffer<u32> left_items_;
 };

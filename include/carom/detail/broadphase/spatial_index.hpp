@@ -18,7 +18,7 @@ template <Scalar T> struct SpatialIndex {
     /// Starts afresh with disc i as item i. `place_rest(item)` may `put` each one that the grid does not take.
     template <class PlaceRest>
     void build(const DiscColumns<T>& discs, GridBuilder<T>& builder, const PlaceRest& place_rest) {
-        size = builder.build(grid, discs);
+        size = builder.build(grid, discs, places);
         // Items that were added in bulk have waited in the forest, which does not need that much memory again.
         if (forest.live > 1024 && forest.live > size / 2 + 4 * built_forest) forest = {};
         forest.clear();

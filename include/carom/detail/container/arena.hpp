@@ -19,7 +19,7 @@ public:
     template <class... Elements> void carve(Slice<Elements>... slices) {
         const std::size_t needed = (slices.bytes() + ...);
         if (needed > size_) {
-            const std::size_t larger = needed + greater(needed / 32, lesser(needed, std::size_t{1} << 16U));
+            const std::size_t larger = needed + greater(needed / 64, lesser(needed, std::size_t{1} << 16U));
             storage_.reallocate(larger, 0);
             size_ = larger;
         }

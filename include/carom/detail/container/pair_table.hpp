@@ -28,8 +28,8 @@ public:
 
     /// The key must be new.
     void add(u64 key, Value value) {
-        if (2 * entries_.size() >= buckets_.size()) {
-            buckets_.assign(greater(4 * buckets_.size(), 256U), none);
+        if (entries_.size() >= buckets_.size() / 4 * 3) {
+            buckets_.assign(greater(2 * buckets_.size(), 256U), none);
             for (u32 index = 0; index < entries_.size(); ++index) link(index);
         }
         entries_.push_back({key, none, value});

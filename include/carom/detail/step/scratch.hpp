@@ -53,11 +53,9 @@ struct Verdict {
 template <Scalar T> struct Rows {
     WideVec<T> normal;
     Wide<T> bias; // the gap, until the solve is prepared
-    Wide<T> mass; // the smaller radius, until then
-    Wide<T> push; // the impulse along the normal in each substep
-    Wide<T> peak; // the largest so far
-    Wide<T> drag; // the impulse along the tangent
+    Wide<T> mass; // the smaller radius, until then; afterward 0 in a lane that is not cold
     Wide<T> friction;
+    Wide<T> peak; // the largest impulse along the normal so far
 };
 
 /// The rest of eight contacts with walls, or between circles that do not turn like discs.
@@ -85,7 +83,7 @@ template <Scalar T> struct SolverBodies {
     Quad<T>* probe = nullptr;    // velocity plus drift, the same for rim speed, and give
     Quad<T>* drift = nullptr;    // displacement times the stiffness
     Quad<T>* velocity = nullptr; // of the last substep; in the end, a held body's true velocity and steady change
-    Quad<T>* shift = nullptr;    // displacement that undoes overlap, and the peak impulse of its contacts
+    Quad<T>* shift = nullptr;    // displacement that undoes overlap, and the strongest impulse of its contacts
 };
 
 /// Rolling resistance on one mover, as a change of rim speed in each substep.
@@ -154,7 +152,8 @@ template <Scalar T> struct Scratch {
     Buffer<Block> blocks;
     u32 pairs_per_16_movers = 56; // a first guess at the room that a block needs
     PairColumns tail;
-    PairTable<Vec2<T>> known_pairs;
+    PairTable<Vec2<T>> carried;
+    PairTable<bool> listed;
 
     ListWork<T> balls, walls;
     SolverBodies<T> solver;

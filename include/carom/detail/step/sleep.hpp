@@ -91,7 +91,8 @@ template <Scalar T> CAROM_NOINLINE void sleep_still_islands(const Slice<T>& slic
             free ? mul(T(1e-6), mover.radius) : mul(creep, mover.radius) + speed_resolution(state, mover);
         if (mover.load > 0) island.drift += mover.velocity / still_speed;
         const Vec2<T> acceleration = slice.held(slot) ? held_acceleration(slice, slot) : Vec2<T>{};
-        if (mul(length(acceleration), slice.dt) > mul(T(1e-5), mover.fall)) island.surge += acceleration / still_speed;
+        if (mul(length(acceleration), slice.dt) > mul(T(1e-5), mover.fall) + mul(T(4), speed_resolution(state, mover)))
+            island.surge += acceleration / still_speed;
     });
     state.next_in_island.extend(state.registry.entries.size(), none);
     slice.each_awake([&](u32 slot) {

@@ -129,7 +129,7 @@ template <Scalar T> struct Registry {
 
     void enrol(Roster roster, u32 index) {
         if (on(roster, index)) return;
-        rosters[roster].push_back(index);
+        rosters[roster].extend(rosters[roster].size() + 1, index);
         entries[index].rosters |= static_cast<u8>(1U << roster);
     }
 

@@ -35,13 +35,19 @@ template <Grip G, Scalar T> struct Kernel {
     Batch<T>& batch;
     Rows<T>& rows;
     MoreRows<T>* more; // if has_more
+    Verdict& verdict;
 
     /// Applies last step's impulses, sets each row's spring, and starts to undo overlap.
-    CAROM_INLINE void prepare(const Slice<T>& slice, const SolverBodies<T>& bodies, const Verdict& verdict) const {
+    CAROM_INLINE void prepare(const Slice<T>& slice, const SolverBodies<T>& bodies) const {
         Quads<T> a = side_a(bodies.probe).load();
         Quads<T> b = two_sided ? side_b(bodies.probe).load() : Quads<T>{T(0), T(0), T(0), T(0)};
         if constexpr (has_more) prepare_spin(slice.state, a.d, b.d);
-        apply(a, b, rows.push, rows.drag);
+        const Which<T> cold = Which<T>::from_bits(verdict.cold);
+        const Wide<T> stored = Wide<T>::load(batch.normal);
+        const Wide<T> push = keep(cold, greater(stored, T(0)));
+        select(cold, push, stored).store(batch.normal);
+        if constexpr (G == Grip::slick) Wide<T>(0).store(batch.tangent);
+        apply(a, b, push, keep(cold, Wide<T>::load(batch.tangent)));
         store(bodies.probe, a, b);
 
         // The spring answers for the overlap that its load explains. The rest is moved out, which adds no velocity.
@@ -50,9 +56,9 @@ template <Grip G, Scalar T> struct Kernel {
         const Wide<T> radius = rows.mass;
         const Wide<T> ease = a.d + b.d;
         const Wide<T> mass = Wide<T>(1) / ease;
-        const Wide<T> sprung = greater(gap, rows.push * ease * (T(-1.5) * Spring<T>::leak / stiffness));
+        const Wide<T> sprung = greater(gap, push * ease * (T(-1.5) * Spring<T>::leak / stiffness));
         rows.bias = sprung * select(gap > T(0), Wide<T>(slice.per_second), stiffness);
-        rows.mass = keep(Which<T>::from_bits(verdict.cold), mass);
+        rows.mass = keep(cold, mass);
 
         const Wide<T> excess = sprung - gap;
         const Which<T> pushed = Which<T>::from_bits(verdict.overlapped) & (excess > radius * overlap_slop<T>);
@@ -66,7 +72,7 @@ template <Grip G, Scalar T> struct Kernel {
             store(bodies.shift, a_shift, b_shift);
         }
         if constexpr (two_sided)
-            lend_inertia(slice.state.movers, a.d, b.d, radius * (mul(T(0.02), stiffness) / Spring<T>::leak));
+            lend_inertia(slice.state.movers, a.d, b.d, push, radius * (mul(T(0.02), stiffness) / Spring<T>::leak));
     }
 
     /// `wall_scale` turns a wall's velocity into its probe in this substep.
@@ -84,30 +90,34 @@ template <Grip G, Scalar T> struct Kernel {
             parting = more->wall_normal_speed * wall_scale - dot(WideVec<T>(a), rows.normal);
             slip = more->wall_tangent_speed * wall_scale - cross(rows.normal, WideVec<T>(a)) - a.c;
         }
-        const Wide<T> push = greater(rows.push * (1 - Spring<T>::leak) - rows.mass * (parting + rows.bias), T(0));
+        // The other lanes keep what they hold, which for sleepers is the impulses that they will wake with.
+        const Which<T> cold = rows.mass > T(0);
+        const Wide<T> stored_push = Wide<T>::load(batch.normal);
+        const Wide<T> old_push = keep(cold, stored_push);
+        const Wide<T> push = greater(old_push * (1 - Spring<T>::leak) - rows.mass * (parting + rows.bias), T(0));
+        select(cold, push, stored_push).store(batch.normal);
         if constexpr (G == Grip::slick) {
-            apply(a, b, push - rows.push, push);
+            apply(a, b, push - old_push, push);
         } else {
             const Wide<T> grip = rows.friction * push;
             const Wide<T> mass = has_more ? more->tangent_mass : rows.mass * (T(1) / 3);
-            const Wide<T> drag = clamp(rows.drag - mass * slip, -grip, grip);
-            apply(a, b, push - rows.push, drag - rows.drag);
-            rows.drag = drag;
+            const Wide<T> stored_drag = Wide<T>::load(batch.tangent);
+            const Wide<T> old_drag = keep(cold, stored_drag);
+            const Wide<T> drag = clamp(old_drag - mass * slip, -grip, grip);
+            select(cold, drag, stored_drag).store(batch.tangent);
+            apply(a, b, push - old_push, drag - old_drag);
         }
-        rows.push = push;
-        rows.peak = greater(rows.peak, push);
         store(probes, a, b);
+        rows.peak = greater(rows.peak, push);
     }
 
-    /// Keeps the impulses for the next step, and tells each mover the strongest that it felt.
-    CAROM_INLINE void conclude(Quad<T>* shifts, Verdict& verdict) const {
-        const Which<T> felt = rows.peak > T(0);
-        const Which<T> cold = Which<T>::from_bits(verdict.cold);
-        const Wide<T> old_push = Wide<T>::load(batch.normal);
-        select(felt & cold, rows.push, select(cold, lesser(old_push, T(0)), old_push)).store(batch.normal);
-        select(cold, G == Grip::slick ? Wide<T>(0) : rows.drag, Wide<T>::load(batch.tangent)).store(batch.tangent);
-        verdict.began |= static_cast<u8>((felt & (old_push < T(0))).bits());
-        verdict.touching |= static_cast<u8>(felt.bits());
+    /// Notes which pairs now touch, and tells each mover the strongest impulse that it felt.
+    CAROM_INLINE void conclude(Quad<T>* shifts) const {
+        const u32 felt = (rows.peak > T(0)).bits();
+        verdict.began |= static_cast<u8>(felt & ~u32{verdict.touching});
+        verdict.touching |= static_cast<u8>(felt);
+        select(Which<T>::from_bits(verdict.cold & ~u32{verdict.touching}), Batch<T>::apart, Wide<T>::load(batch.normal))
+            .store(batch.normal);
 
         T peaks[width];
         rows.peak.store(peaks);
@@ -159,14 +169,14 @@ private:
     // A much lighter body under a lasting load borrows inertia for the next step, which is what holds up a heavy stack.
     // Its weight stays true, and impacts use its true mass. Borrowing does not keep momentum, so it takes a weight or a
     // force.
-    CAROM_INLINE void lend_inertia(Movers<T>& movers, const Wide<T>& a_give, const Wide<T>& b_give,
+    CAROM_INLINE void lend_inertia(Movers<T>& movers, const Wide<T>& a_give, const Wide<T>& b_give, const Wide<T>& push,
                                    const Wide<T>& bearable) const {
         const Wide<T> least = lesser(a_give, b_give) * T(4);
         const Wide<T> most = greater(a_give, b_give) * T(2);
-        for (const u32 lane : EachBit{((least > T(0)) & (least < most) & (bearable < most * rows.push)).bits()}) {
+        for (const u32 lane : EachBit{((least > T(0)) & (least < most) & (bearable < most * push)).bits()}) {
             if (movers[batch.a[lane]].fall + movers[batch.b[lane]].fall == 0) continue;
             T& give = movers.gives[a_give[lane] > b_give[lane] ? batch.a[lane] : batch.b[lane]];
-            give = lesser(give, greater(bearable[lane] / rows.push[lane], least[lane]));
+            give = lesser(give, greater(bearable[lane] / push[lane], least[lane]));
         }
     }
 };

@@ -56,8 +56,7 @@ template <Scalar T> struct ScreenRule {
         const Wide<T> push = keep(cold & touched, old_push);
         const Which<T> touches = meets | (touched & ((pair.gap <= pair.radius * contact_margin<T>) | (push > T(0))));
         select(pair.solid, select(touches, push, Batch<T>::apart), old_push).store(batch.normal);
-        const Wide<T> drag = keep(cold, old_drag);
-        select(pair.solid, drag, old_drag).store(batch.tangent);
+        select(pair.solid, keep(cold, old_drag), old_drag).store(batch.tangent);
 
         const Verdict verdict{.cold = static_cast<u8>(cold.bits()),
                               .hot = static_cast<u8>(without(pair.solid & in_reach, cold).bits()),
@@ -65,7 +64,7 @@ template <Scalar T> struct ScreenRule {
                               .urgent = static_cast<u8>(((cold & in_reach) | overlapped).bits()),
                               .began = static_cast<u8>(without(meets, touched).bits()),
                               .touching = static_cast<u8>((pair.solid & touches).bits())};
-        if (verdict.urgent != 0) rows = {pair.normal, pair.gap, pair.radius, push, T(0), drag, pair.friction};
+        if (verdict.urgent != 0) rows = {pair.normal, pair.gap, pair.radius, pair.friction, T(0)};
         return verdict;
     }
 };

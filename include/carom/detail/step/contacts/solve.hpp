@@ -73,21 +73,20 @@ CAROM_NOINLINE void run_batches(const Slice<T>& slice, Pass pass, T wall_scale, 
     ListWork<T>& work = G == Grip::wall ? slice.scratch.walls : slice.scratch.balls;
     const SolverBodies<T> bodies = slice.scratch.solver;
     const auto kernel_at = [batches = list.batches.data(), awake = list.awake.data(), rows = work.rows,
-                            more = work.more](u32 position) {
+                            more = work.more, verdicts = work.verdicts.data()](u32 position) {
         return Kernel<G, T>{batches[awake[position]], rows[position],
-                            Kernel<G, T>::has_more ? more + position : nullptr};
+                            Kernel<G, T>::has_more ? more + position : nullptr, verdicts[position]};
     };
     const u32* const active = work.active.data();
-    Verdict* const verdicts = work.verdicts.data();
+
     if (pass == Pass::prepare) {
-        for (u32 index = begin; index < end; ++index)
-            kernel_at(active[index]).prepare(slice, bodies, verdicts[active[index]]);
+        for (u32 index = begin; index < end; ++index) kernel_at(active[index]).prepare(slice, bodies);
         return;
     }
     for (u32 index = begin; index < end; ++index) {
         const Kernel<G, T> kernel = kernel_at(active[index]);
         kernel.relax(bodies.probe, wall_scale);
-        if (pass == Pass::last) kernel.conclude(bodies.shift, verdicts[active[index]]);
+        if (pass == Pass::last) kernel.conclude(bodies.shift);
     }
 }
 

@@ -51,29 +51,30 @@ private:
 
 template <Scalar T> void patch_ball_pairs(const Slice<T>& slice) {
     State<T>& state = slice.state;
-    PairTable<Vec2<T>>& listed = slice.scratch.known_pairs;
+    PairTable<bool>& listed = slice.scratch.listed;
     listed.clear();
-    review_pairs<PairKind::ball>(
-        state, [&](u32 a, u32 b) { return is_ball_pair(state, a, b) && (listed.add(unordered_key(a, b), {}), true); });
+    review_pairs<PairKind::ball>(state, [&](u32 a, u32 b) {
+        return is_ball_pair(state, a, b) && (listed.add(unordered_key(a, b), true), true);
+    });
     Patcher<PairKind::ball, T> patcher(state.ball_pairs);
     for (const u32 slot : state.movers.marks.marked) {
         if ((state.movers.marks.of[slot] & mark_moved) == 0) continue;
         find_partners(slice, slot, none, 0, [&](u32 other) {
-            if (listed.add_if_new(unordered_key(slot, other), {})) patcher.add(slot, other), ++state.list.ball_pairs;
+            if (listed.add_if_new(unordered_key(slot, other), true)) patcher.add(slot, other), ++state.list.ball_pairs;
         });
     }
 }
 
 template <Scalar T> void patch_wall_pairs(const Slice<T>& slice) {
     State<T>& state = slice.state;
-    PairTable<Vec2<T>>& listed = slice.scratch.known_pairs;
+    PairTable<bool>& listed = slice.scratch.listed;
     listed.clear();
     review_pairs<PairKind::wall>(state, [&](u32 slot, u32 piece) {
-        return is_wall_pair(slice, slot, piece) && (listed.add(ordered_key(slot, piece), {}), true);
+        return is_wall_pair(slice, slot, piece) && (listed.add(ordered_key(slot, piece), true), true);
     });
     Patcher<PairKind::wall, T> patcher(state.wall_pairs);
     const auto add = [&](u32 slot, u32 piece) {
-        if (listed.add_if_new(ordered_key(slot, piece), {})) patcher.add(slot, piece);
+        if (listed.add_if_new(ordered_key(slot, piece), true)) patcher.add(slot, piece);
     };
     for (const u32 slot : state.movers.marks.marked)
         if ((state.movers.marks.of[slot] & mark_moved) != 0)

@@ -102,7 +102,7 @@ void append_tail(const Slice<T>& slice, PairList<T>& list, const Memory<T>& memo
     if (colouring.refused > 0) note_refused(slice, pairs, colouring, nullptr);
 
     const auto key = [](u32 a, u32 b) { return Kind == PairKind::ball ? unordered_key(a, b) : ordered_key(a, b); };
-    PairTable<Vec2<T>>& impulses = slice.scratch.known_pairs;
+    PairTable<Vec2<T>>& impulses = slice.scratch.carried;
     impulses.clear();
     for (u32 index = 0; index < memory.count; ++index) {
         const Batch<T>& old = memory.batches[index];

@@ -36,7 +36,7 @@ template <Scalar T> LeashStyle<T> choose_leash_style(const Slice<T>& slice) {
                                              : mul(length(movers[slot].velocity), slice.dt) / movers[slot].radius;
     });
     if (travel.quantile(4) > T(0.1)) return {slice.dt, T(0.03), 1};
-    return {slice.dt, clamp(mul(T(6), travel.quantile(7)), T(0.05), T(0.12)), 4};
+    return {slice.dt, clamp(mul(T(6), travel.quantile(7)), T(0.05), T(0.12)), 4, T(0.5)};
 }
 
 template <Scalar T> T choose_slack(const Movers<T>& movers) {
@@ -54,8 +54,8 @@ template <Scalar T> bool rebuild_pays(const Slice<T>& slice, u32 strays) {
     const u64 patches = batches - state.ball_pairs.built - state.wall_pairs.built;
     const u64 rebuild = 200 + u64{state.movers.size()} * 18 + batches * 60;
     const u64 patch = u64{strays} * 250 + u64{state.fixtures.marks.marked.size()} * 100 + patches * 100;
-    const bool pays =
-        (state.movers.size() <= flat_grid_size && strays > 0) || patch * state.list.steps > rebuild + state.list.cost;
+    const bool pays = strays > state.movers.size() / 20 || (strays > 0 && state.movers.size() <= flat_grid_size) ||
+                      patch * state.list.steps > rebuild + state.list.cost;
     state.list.cost += patch;
     return pays;
 }
