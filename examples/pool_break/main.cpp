@@ -8,7 +8,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <compare>
 #include <cstddef>
 #include <cstdio>
 #include <fstream>
@@ -32,7 +31,8 @@ Table aimed(Table table, std::size_t attempt) {
 // The more balls sunk the better, and between equals the livelier shot.
 struct Score {
     int sunk = 0, hits = 0;
-    auto operator<=>(const Score&) const = default;
+    bool operator==(const Score&) const = default;
+    bool operator<(const Score& other) const { return sunk != other.sunk ? sunk < other.sunk : hits < other.hits; }
 };
 
 // Plays on a copy of the table, so nothing is lost. Sinking the cue ball scores nothing.
