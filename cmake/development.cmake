@@ -5,6 +5,9 @@ if(PROJECT_IS_TOP_LEVEL AND NOT carom_multi_config AND NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Debug, Release, RelWithDebInfo or MinSizeRel" FORCE)
 endif()
 set(CMAKE_CXX_EXTENSIONS OFF)
+# Nothing here imports a module. CMake 3.28 and later would still scan each file, which under clang needs
+# clang-scan-deps, and keeps the file out of a unity build.
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
 # A unity build applies to the doctest programs alone, which know how to keep their files' private names apart.
 set(carom_merge_tests ${CMAKE_UNITY_BUILD})
