@@ -1,4 +1,7 @@
 find_package(SDL2 QUIET CONFIG)
+if(NOT TARGET SDL2::SDL2) # a package older than 2.0.12 may set only variables
+    set(SDL2_FOUND FALSE)
+endif()
 
 # Builds the program carom_NAME from the files that follow, and a test that plays it with no display.
 function(carom_add_game name)

@@ -1,5 +1,5 @@
 # Each adapter is tested where its scheduler is installed.
-find_package(TBB QUIET)
+find_package(TBB 2021 QUIET) # older releases have no <oneapi/tbb/...>
 if(TBB_FOUND)
     carom_add_doctest(carom_tbb_tests tbb_test.cpp)
     target_link_libraries(carom_tbb_tests PRIVATE TBB::tbb)
