@@ -57,7 +57,16 @@
 #define CAROM_PREFETCH(address) static_cast<void>(address)
 #endif
 
-#if defined(__OPTIMIZE__)
+// With every access checked, forced inlining makes functions that take minutes to optimise.
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define CAROM_SANITIZED
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
+#define CAROM_SANITIZED
+#endif
+#endif
+
+#if defined(__OPTIMIZE__) && !defined(CAROM_SANITIZED)
 #define CAROM_INLINE CAROM_ALWAYS_INLINE
 #define CAROM_INLINE_LAMBDA __attribute__((always_inline))
 #else
@@ -66,7 +75,7 @@
 #endif
 
 // Hides a product from the optimiser, which could otherwise fuse it with a sum and round once instead of twice.
-// WebAssembly has no fused instruction, and MSVC fuses only when asked to with /fp:contract or /fp:fast.
+// WebAssembly has no fused instruction, and Visual Studio 2022 fuses only with /fp:contract or /fp:fast.
 #if !(defined(__GNUC__) || defined(__clang__)) || defined(__wasm__)
 #define CAROM_KEEP_UNFUSED(product) static_cast<void>(product)
 #elif defined(__SSE2__)
