@@ -93,6 +93,11 @@ TEST_CASE_TEMPLATE("Vec2 converts to and from any type with x and y", T, float, 
     const auto constructed = v.template as<Constructed>();
     CHECK(constructed.x == 3);
     CHECK(constructed.y == -4);
+    struct NoDefault {
+        NoDefault(short across, short down) : x(across), y(down) {}
+        short x, y;
+    };
+    CHECK(v.template as<NoDefault>().y == -4);
     CHECK(v.template as<Vec2<float>>() == Vec2<float>{3, -4});
     CHECK(v.template as<Vec2<double>>() == Vec2<double>{3, -4});
 }

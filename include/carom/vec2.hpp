@@ -17,10 +17,14 @@ template <class T> struct Vec2 {
 
     /// The same vector as any other type with members x and y, such as glm::vec2 or SDL_FPoint.
     template <class U> [[nodiscard]] constexpr U as() const {
-        U other{};
-        other.x = static_cast<decltype(other.x)>(x);
-        other.y = static_cast<decltype(other.y)>(y);
-        return other;
+        if constexpr (std::is_default_constructible_v<U>) {
+            U other{};
+            other.x = static_cast<decltype(other.x)>(x);
+            other.y = static_cast<decltype(other.y)>(y);
+            return other;
+        } else {
+            return U{static_cast<decltype(U::x)>(x), static_cast<decltype(U::y)>(y)};
+        }
     }
 
     CAROM_ALWAYS_INLINE friend constexpr Vec2 operator+(Vec2 a, Vec2 b) { return {a.x + b.x, a.y + b.y}; }

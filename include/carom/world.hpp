@@ -144,7 +144,8 @@ public:
     template <std::invocable<BodyId, const LineBody<T>&> Visit> void each_line(Visit&& visit) const {
         visit_lines([&](BodyId id, const LineBody<T>& body) { visit(id, body); });
     }
-    /// Each solid body that collides with this one and is within 0.02 radii of it now.
+    /// Each solid body that collides with this one and is within 0.02 radii of it now. A ball in a corner of a
+    /// chain touches each side.
     template <std::invocable<const Touch<T>&> Visit> void each_contact(BodyId id, Visit&& visit) const {
         visit_contacts(id, [&](const Touch<T>& touch) { visit(touch); });
     }
@@ -200,7 +201,7 @@ private:
 
     bool advance(T dt, Executor executor, detail::Audience audience, StepStats& stats);
     const detail::Notice<T>* next_event();
-    template <class Edit> bool edit_pose(const char* function, BodyId id, const Edit& edit);
+    template <class Edit> bool edit_pose(const char* function, BodyId id, detail::Written field, const Edit& edit);
     bool change_velocity(BodyId id, Vec2<T> velocity);
 
     void visit_circles(Visitor<BodyId, const CircleBody<T>&> visit) const;

@@ -3,6 +3,7 @@
 #include <carom/executors/tbb.hpp>
 
 #include <oneapi/tbb/global_control.h>
+#include <oneapi/tbb/task_group.h>
 
 #include <array>
 
@@ -21,4 +22,14 @@ TEST_CASE("tbb_executor steps more worlds at once than the arena has threads") {
     });
     const std::uint64_t serial = test::hash_of_pile({});
     for (const std::uint64_t hash : hashes) CHECK(hash == serial);
+}
+
+TEST_CASE("tbb_executor finishes a step inside a cancelled task group") {
+    std::uint64_t hash = 0;
+    tbb::task_group group;
+    group.run_and_wait([&] {
+        group.cancel();
+        hash = test::hash_of_pile(carom::tbb_executor());
+    });
+    CHECK(hash == test::hash_of_pile({}));
 }

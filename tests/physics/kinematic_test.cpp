@@ -125,3 +125,50 @@ TEST_CASE("a wall that is given a velocity, and a peg that is given a mass, star
         CHECK(stage.position(peg) == near_place({7, 0}));
     });
 }
+
+TEST_CASE("a thin flipper carries a small dead ball all the way, at any speed") {
+    on_every_stage(short_steps, [](Stage& stage) {
+        for (const double speed : {10.0, 25.0, 60.0})
+            for (const double arm : {0.3, 0.6, 1.0}) {
+                INFO("speed ", speed, ", arm ", arm);
+                stage.restart();
+                const BodyId flipper = stage.add_line({.b = {3, 0}});
+                const BodyId ball = stage.add_circle({.position = {arm, 0.03}, .radius = 0.03, .restitution = 0});
+                stage.rotate_to(flipper, 1, speed);
+                stage.run(1 / speed + frame,
+                          [&] { CHECK(cross(heading(stage.line(flipper).angle), stage.position(ball)) > 0); });
+            }
+    });
+}
+
+TEST_CASE("a fast line overtakes none of the free balls that it ploughs") {
+    on_every_stage(short_steps, [](Stage& stage) {
+        const BodyId plough = stage.add_line({.a = {0, -50}, .b = {0, 50}, .velocity = {100, 0}});
+        for (int ball = 0; ball < 10; ++ball)
+            stage.add_circle({.position = {1 + 0.25 * ball, 0}, .radius = 0.1, .restitution = 0});
+        stage.run(0.25);
+        for (const Circle& ball : stage.circles()) CHECK(ball.position.x > stage.position(plough).x);
+    });
+}
+
+TEST_CASE("a box keeps its balls, however it is spun or shaken") {
+    on_every_stage(costly, [](Stage& stage) {
+        for (const double spin : {0.0, 12.0, 30.0})
+            for (const double restitution : {0.0, 0.8}) {
+                INFO("spin ", spin, ", restitution ", restitution);
+                stage.restart();
+                stage.fall();
+                const BodyId box = stage.add_chain({{-3, -3}, {3, -3}, {3, 3}, {-3, 3}}, true,
+                                                   {.angular_velocity = spin, .friction = 0.5});
+                for (int row = 0; row < (spin == 0 ? 5 : 1); ++row)
+                    for (int column = 0; column < 6; ++column)
+                        stage.add_circle({.position = {0.6 * column - 1.5, 0.6 * row - 1.5},
+                                          .radius = 0.2,
+                                          .restitution = restitution});
+                stage.run(4, [&] {
+                    if (spin == 0) stage.move_to(box, {3 * std::sin(18 * stage.time()), 0});
+                });
+                for (const Circle& ball : stage.circles()) CHECK(length(ball.position - stage.position(box)) < 4.25);
+            }
+    });
+}

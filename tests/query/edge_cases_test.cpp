@@ -202,3 +202,41 @@ TEST_CASE_TEMPLATE("each_overlap is right straight after an edit", T, float, dou
     world.remove(ball);
     CHECK(inside().empty());
 }
+
+TEST_CASE_TEMPLATE("the widest queries do not find a body that was removed from a crowd", T, float, double) {
+    constexpr T far = std::is_same_v<T, float> ? T(1e9) : T(1e15);
+    for (const T mass : {T(0), T(1)}) {
+        World<T> world;
+        std::vector<BodyId> ids;
+        for (int row = 0; row < 10; ++row)
+            for (int column = 0; column < 10; ++column)
+                ids.push_back(world.add_circle({.position = {T(2 * column), T(2 * row)}, .mass = mass}));
+        world.step(T{1} / 60);
+        for (std::size_t index = 0; index < ids.size(); index += 2) world.remove(ids[index]);
+
+        std::size_t found = 0;
+        const auto count = [&](BodyId id) {
+            CHECK(world.contains(id));
+            ++found;
+        };
+        world.overlap_circle({}, far, count);
+        world.overlap_box({-far, -far}, {far, far}, count);
+        CHECK(found == 2 * world.size());
+        CHECK(world.nearest({}, far).value().body == ids[1]);
+    }
+}
+
+TEST_CASE_TEMPLATE("each_contact gives one touch at a chain's joint, and both sides of its corner", T, float, double) {
+    World<T> world;
+    world.add_chain({{-8, 0}, {0, 0}, {8, 0}, {8, 10}}, false);
+    const auto normals_at = [&](T x) {
+        std::vector<Vec2<T>> normals;
+        world.each_contact(world.add_circle({.position = {x, T(0.5)}}),
+                           [&](const Touch<T>& touch) { normals.push_back(touch.normal); });
+        return normals;
+    };
+    CHECK(normals_at(T(0.01)) == std::vector<Vec2<T>>{{0, 1}});
+    const std::vector<Vec2<T>> corner = normals_at(T(7.5));
+    REQUIRE(corner.size() == 2);
+    CHECK(corner[0] + corner[1] == near({-1, 1}, 1e-6));
+}

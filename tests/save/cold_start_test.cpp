@@ -69,6 +69,7 @@ TEST_CASE_TEMPLATE("a stack on a one-way line rests through a cold start, with n
     test::Fixture<T> f({.gravity = {0, -40}});
     f.world.add_line({.a = {-5, 0}, .b = {5, 0}, .one_way = true});
     std::vector<BodyId> stack;
+    stack.reserve(12);
     for (int i = 0; i < 12; ++i)
         stack.push_back(f.world.add_circle({.position = {0, T{0.5} + static_cast<T>(i)}, .restitution = 0}));
     f.run(900);
@@ -88,6 +89,7 @@ TEST_CASE_TEMPLATE("a stack on a one-way line rests through a cold start, with n
 TEST_CASE_TEMPLATE("a cold start delivers what a callback left, and no exit for a dropped enter", T, float, double) {
     test::Fixture<T> f;
     std::vector<BodyId> stars;
+    stars.reserve(4);
     for (int i = 0; i < 4; ++i)
         stars.push_back(
             f.world.add_circle({.position = {static_cast<T>(2 + 3 * i), 0}, .mass = 0, .sensor = true, .tag = i}));

@@ -1,6 +1,8 @@
 // What a callback may do to the world that is calling it.
 #include "support/support.hpp"
 
+#include <carom/save.hpp>
+
 #include <functional>
 #include <map>
 #include <memory>
@@ -313,4 +315,26 @@ TEST_CASE_TEMPLATE("a projectile's hit is dropped only if its target is gone", T
         f.world.remove(target);
     });
     CHECK(hits == 1);
+}
+
+TEST_CASE_TEMPLATE("a star that its callback takes out and brings back elsewhere is collected once", T, float, double) {
+    Race<T> race;
+    World<T> loaded;
+    int enters = 0;
+    int exits = 0;
+    const auto count_enter = [&](const SensorEnter<T>&) { ++enters; };
+    const auto count_exit = [&](const SensorExit<T>&) { ++exits; };
+    race.world.step(1, count_enter, count_exit, [&](const SensorEnter<T>&) {
+        race.world.set_active(race.star, false);
+        race.world.set_position(race.star, {50, 50});
+        race.world.set_active(race.star, true);
+        REQUIRE(carom::load(loaded, carom::save(race.world)));
+    });
+    race.world.step(0, count_enter, count_exit);
+    CHECK(enters == 1);
+    CHECK(exits == 1);
+
+    loaded.step(0, count_enter, count_exit);
+    CHECK(enters == 1);
+    CHECK(exits == 2);
 }

@@ -285,3 +285,44 @@ TEST_CASE_TEMPLATE("a projectile is gone at the instant of its first Hit or Sens
         }
     }
 }
+
+TEST_CASE_TEMPLATE("a projectile whose sensor was spent just before it goes on to its own hit", T, float, double) {
+    Fixture<T> f;
+    f.world.add_circle({.position = {2, 0}, .mass = 0, .sensor = true, .remove_on_hit = true});
+    f.world.add_line(LineBody<T>::vertical(4));
+    const auto fire = [&](carom::Vec2<T> from) {
+        return f.world.add_circle({.position = from, .radius = T(0.1), .velocity = {300, 0}, .remove_on_hit = true});
+    };
+    const BodyId first = fire({1, T(0.3)});
+    const BodyId second = fire({0, T(-0.3)});
+    f.run(2);
+    REQUIRE(f.events.enters.size() == 1);
+    CHECK(f.events.enters[0].other == first);
+    REQUIRE(f.events.hits.size() == 1);
+    CHECK(f.events.hits[0].a == second);
+    CHECK(f.events.hits[0].speed == near(300, 0.01));
+    CHECK(f.world.size() == 1);
+}
+
+TEST_CASE_TEMPLATE("a peg that a sensor has spent bounces nothing later in that step", T, float, double) {
+    Fixture<T> f;
+    const BodyId peg = f.world.add_circle({.mass = 0, .remove_on_hit = true});
+    f.world.add_circle({.position = {T(-1.1), 0}, .velocity = {30, 0}, .mass = 0, .sensor = true});
+    const BodyId ball = f.world.add_circle({.position = {0, T(1.3)}, .velocity = {0, -30}});
+    f.step();
+    CHECK_FALSE(f.world.contains(peg));
+    CHECK(f.events.hits.empty());
+    CHECK(f.world.velocity(ball).y == -30);
+}
+
+TEST_CASE_TEMPLATE("a projectile that is placed touching is spent, unless it is leaving", T, float, double) {
+    for (const T mass : {T(0), T(1)})
+        for (const T speed : {T(0), T(1)}) {
+            Fixture<T> f;
+            f.world.add_circle({.mass = mass});
+            const BodyId shot = f.world.add_circle({.position = {1, 0}, .velocity = {speed, 0}, .remove_on_hit = true});
+            f.step();
+            CHECK(f.world.contains(shot) == (speed > 0));
+            CHECK(f.events.hits.size() == (speed > 0 ? 0U : 1U));
+        }
+}

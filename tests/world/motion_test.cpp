@@ -318,3 +318,31 @@ TEST_CASE_TEMPLATE("a body that drifts out of range is deactivated and counted",
     CHECK(f.world.position(ball) == near({1, 0}, 1e-4));
     CHECK(f.errors.count() == 0);
 }
+
+TEST_CASE_TEMPLATE("a setter cancels an order even if it writes the value that was there", T, float, double) {
+    Fixture<T> f;
+    const BodyId paddle = f.world.add_line({.b = {1, 0}});
+    f.world.move_to(paddle, {5, 0});
+    f.world.rotate_to(paddle, 1, 100);
+    SUBCASE("velocities") { f.world.set_velocity(paddle, {}), f.world.set_angular_velocity(paddle, 0); }
+    SUBCASE("a pose") { f.world.set_position(paddle, {}), f.world.set_angle(paddle, 0); }
+    f.step();
+    CHECK(f.world.position(paddle) == Vec2<T>{});
+    CHECK(f.world.angle(paddle) == 0);
+}
+
+TEST_CASE_TEMPLATE("at_rest is false after an edit that unsettles a ball, though it was awake", T, float, double) {
+    Fixture<T> f({.gravity = {0, -10}, .sleep = false});
+    const BodyId floor = f.world.add_line({.a = {-5, 0}, .b = {5, 0}});
+    const BodyId lower = f.world.add_circle({.position = {0, T(0.5)}, .restitution = 0});
+    const BodyId upper = f.world.add_circle({.position = {0, T(1.5)}, .restitution = 0});
+    f.run(200);
+    f.world.add_line({.a = {20, 0}, .b = {30, 0}}); // which touches nothing
+    REQUIRE(f.world.at_rest());
+    SUBCASE("its floor is removed") { f.world.remove(floor); }
+    SUBCASE("its floor is lowered") { f.world.set_position(floor, {0, -1}); }
+    SUBCASE("the ball under it is removed") { f.world.remove(lower); }
+    SUBCASE("it is lifted a little") { f.world.set_position(upper, {0, T(1.7)}); }
+    SUBCASE("it shrinks") { f.world.set_radius(upper, T(0.2)); }
+    CHECK_FALSE(f.world.at_rest());
+}

@@ -111,3 +111,20 @@ TEST_CASE_TEMPLATE("neither listening nor asking changes the state", T, float, d
     CHECK(play(silent, 1, 10) == expected);
     CHECK(play(partly_heard, 1, 10) == expected);
 }
+
+TEST_CASE_TEMPLATE("a copy, whose working memory starts empty, finds every pair among thousands of pegs", T, float,
+                   double) {
+    World<T> world({.gravity = {0, -10}, .sleep = false});
+    for (int row = 0; row < 40; ++row)
+        for (int column = 0; column < 50; ++column) {
+            const carom::Vec2<T> peg{T(3 * column), T(3 * row)};
+            world.add_circle({.position = peg, .mass = 0});
+            world.add_circle({.position = peg + carom::Vec2<T>{0, 1}, .restitution = 0});
+        }
+    for (int frame = 0; frame < 4; ++frame) {
+        World<T> copy = world;
+        CHECK(copy.step(T{1} / 60).contacts == 2000);
+        world.step(T{1} / 60);
+        CHECK(copy.hash() == world.hash());
+    }
+}

@@ -130,7 +130,8 @@ private:
         constexpr u64 overrun = 8;
         const u64 spare = greater(u64{count} / 16, lesser(u64{count} + 24, u64{4096 / sizeof(Element)}));
         const u64 wanted = lesser(count + spare, u64{none} - overrun);
-        const u64 bytes = lesser((wanted + overrun) * sizeof(Element), u64{~std::size_t{0}});
+        // An impossible size must fail to allocate. libstdc++ rounds it up to the alignment, which must not wrap.
+        const u64 bytes = lesser((wanted + overrun) * sizeof(Element), u64{~std::size_t{63}});
         storage_.reallocate(static_cast<std::size_t>(bytes), size_ * sizeof(Element));
         capacity_ = static_cast<u32>(wanted);
     }

@@ -32,8 +32,12 @@ public:
         u32 kept = 0;
         for (u32 index = 0; index < size_; ++index)
             if (kept == 0 || !same(elements[kept - 1], elements[index])) elements[kept++] = elements[index];
-        size_ = kept;
-        if (!spilled_.empty()) spilled_.resize(kept);
+        cut_at(elements + kept);
+    }
+
+    void cut_at(const Element* new_end) {
+        size_ = static_cast<u32>(new_end - begin());
+        if (!spilled_.empty()) spilled_.resize(size_);
     }
 
 private:

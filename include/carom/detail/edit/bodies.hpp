@@ -80,13 +80,15 @@ template <Scalar T> Order<T>& order_for(State<T>& state, u32 body) {
 }
 
 /// A change by hand ends the order that drives the same field, and the spin that the order gave.
-template <Scalar T> Pose<T> overrule_order(State<T>& state, u32 body, Pose<T> wanted) {
+template <Scalar T> Pose<T> overrule_order(State<T>& state, u32 body, Pose<T> wanted, Written field = Written::other) {
     if (body >= state.orders.size()) return wanted;
     Order<T>& order = state.orders[body];
     const Pose<T> present = read_pose(state, state.registry[body]);
-    if (wanted.position != present.position || wanted.velocity != present.velocity) order.moves = false;
-    if (wanted.angular_velocity != present.angular_velocity) order.turns = false;
-    if (wanted.angle != present.angle && std::exchange(order.turns, false)) wanted.angular_velocity = 0;
+    if (field == Written::place || wanted.position != present.position || wanted.velocity != present.velocity)
+        order.moves = false;
+    if (field == Written::spin || wanted.angular_velocity != present.angular_velocity) order.turns = false;
+    if ((field == Written::angle || wanted.angle != present.angle) && std::exchange(order.turns, false))
+        wanted.angular_velocity = 0;
     return wanted;
 }
 

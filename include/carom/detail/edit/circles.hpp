@@ -72,7 +72,7 @@ template <Scalar T> void refile_mover(State<T>& state, u32 slot) {
 template <Scalar T> void teleport_mover(State<T>& state, u32 slot, Vec2<T> position) {
     Mover<T>& mover = state.movers[slot];
     if (position == mover.position) return;
-    if (mover.is(mover_asleep)) wake(state, slot);
+    disturb(state, slot);
     if (length_squared(position - mover.position) > square(half(mover.radius))) {
         state.movers.marks.add(slot, mark_unloaded);
         mover.load = 0;
@@ -163,7 +163,7 @@ template <Scalar T> void evict_circle(State<T>& state, u32 body) {
         state.fixtures.circles.remove(entry.where);
         return;
     }
-    if (state.movers[entry.where].is(mover_asleep)) wake(state, entry.where);
+    disturb(state, entry.where);
     count_mover(state, body, -1);
     if (!state.traits.empty()) state.traits[body] = {};
     state.moving.remove(entry.where);
@@ -179,6 +179,9 @@ template <Scalar T> void rehouse_circle(State<T>& state, u32 body, const CircleB
         each_touch<T>(state, body, [&](const Touch<T>& touch) { state.joined.push_back({id, touch.other}); });
     evict_circle(state, body);
     house_circle(state, body, circle);
+    // It may have been moved while it was parked, so a one-way line that held it must look again.
+    if (const Entry<T>& entry = state.registry[body]; entry.home == Home::mover && !state.supports.empty())
+        state.movers.marks.add(entry.where, mark_unloaded);
 }
 
 /// A kinematic circle that stops stays a mover until the next step, since games often set it moving again at once.
@@ -188,6 +191,7 @@ template <Scalar T> void write_circle(State<T>& state, u32 body, const CircleBod
     if (present.active && (!wanted.active || role_of(wanted) != entry.role)) state.registry.note_parting(body);
     present.tag = entry.tag = wanted.tag;
     if (wanted == present) return;
+    if (wanted.active && !present.active) state.notices.note_revived(body);
     if (wanted.active != present.active || (entry.home == Home::parked && moves(wanted)))
         return rehouse_circle(state, body, wanted);
     if (entry.home == Home::parked) {
@@ -196,7 +200,7 @@ template <Scalar T> void write_circle(State<T>& state, u32 body, const CircleBod
     }
 
     const u32 slot = entry.where;
-    wake(state, slot);
+    disturb(state, slot);
     count_mover(state, body, -1);
     fill_mover(state, body, wanted);
     if (wanted.mass != present.mass) {

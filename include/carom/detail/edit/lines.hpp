@@ -83,6 +83,7 @@ template <Scalar T> void write_line(State<T>& state, u32 body, LineBody<T> wante
     if (line.body.active && (!wanted.active || role_of(wanted) != entry.role)) state.registry.note_parting(body);
     line.body.tag = entry.tag = wanted.tag;
     if (wanted == line.body) return;
+    if (wanted.active && !line.body.active) state.notices.note_revived(body);
 
     state.each_piece(entry, [&](u32 piece) { wake_round_piece(state, piece, T(0)); });
     if (wanted.position != line.body.position || !wanted.active) line.start = wanted.position;

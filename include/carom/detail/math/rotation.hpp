@@ -10,7 +10,7 @@ namespace carom::detail {
 /// (cos, sin) of an angle in radians.
 template <Scalar T> CAROM_ALWAYS_INLINE Vec2<T> rotation(T angle) {
     if (angle == 0) return {1, 0};
-    if (!is_finite(angle)) return {angle - angle, angle - angle};
+    if (!is_finite(angle)) return Vec2<T>{angle, angle} * T(0); // NaN
     // Pi / 2 in three parts, the first two short enough that their multiples are exact.
     constexpr double quarter_turn[] = {1.5707963109016418, 1.5893254712295857e-08, 6.123233995736766e-17};
     const double given = clamp(static_cast<double>(angle), -1e15, 1e15);

@@ -60,12 +60,24 @@ template <Scalar T> bool is_passing_through(const State<T>& state, const Neighbo
     return true;
 }
 
-/// Keeps the closest for each other body, since a chain is one body.
-template <Scalar T> void keep_closest(SmallList<Neighbour<T>>& neighbours) {
+/// By the other body, and for each the closest first.
+template <Scalar T> void sort_neighbours(SmallList<Neighbour<T>>& neighbours) {
     neighbours.sort([](const Neighbour<T>& a, const Neighbour<T>& b) {
         return a.touch.other != b.touch.other ? a.touch.other < b.touch.other : a.gap < b.gap;
     });
-    neighbours.unique([](const Neighbour<T>& a, const Neighbour<T>& b) { return a.touch.other == b.touch.other; });
+}
+
+/// A chain is one surface at a joint, but in a corner each side counts: those whose normals are over 60 degrees apart.
+template <Scalar T> void keep_distinct_sides(SmallList<Neighbour<T>>& neighbours) {
+    sort_neighbours(neighbours);
+    Neighbour<T>* kept = neighbours.begin();
+    for (const Neighbour<T>& pair : neighbours) {
+        bool repeats = false;
+        for (const Neighbour<T>* side = kept; side != neighbours.begin() && (--side)->touch.other == pair.touch.other;)
+            repeats |= dot(side->touch.normal, pair.touch.normal) > T(0.499);
+        if (!repeats) *kept++ = pair;
+    }
+    neighbours.cut_at(kept);
 }
 
 /// The results are gathered first, so `visit` may change the world.
@@ -76,7 +88,7 @@ template <Scalar T> void each_touch(const State<T>& state, u32 body, FunctionRef
             !is_passing_through(state, pair, body))
             found.push_back(pair);
     });
-    keep_closest(found);
+    keep_distinct_sides(found);
     for (const Neighbour<T>& pair : found)
         if (state.is_present(pair.touch.other)) visit(pair.touch);
 }
@@ -86,7 +98,8 @@ template <Scalar T> void each_sensed(const State<T>& state, u32 body, FunctionRe
     each_neighbour(state, body, true, [&](const Neighbour<T>& pair, const Role& role) {
         if (pair.gap < 0 && senses(state.registry[body].role, role)) found.push_back(pair);
     });
-    keep_closest(found);
+    sort_neighbours(found);
+    found.unique([](const Neighbour<T>& a, const Neighbour<T>& b) { return a.touch.other == b.touch.other; });
     for (const Neighbour<T>& pair : found)
         if (state.is_present(pair.touch.other)) visit(pair.touch.other);
 }

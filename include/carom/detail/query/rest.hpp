@@ -29,7 +29,7 @@ template <Scalar T> bool is_in_overlap(const State<T>& state, u32 body) {
 }
 
 template <Scalar T> bool is_at_rest(const State<T>& state) {
-    // A body that an edit has woken may have lost what held it up.
+    // A body that an edit has disturbed may have lost what held it up.
     if (state.disturbed && state.movers.awake > 0 && state.settings.gravity != Vec2<T>{}) return false;
     for (u32 group = 0; group < state.movers.groups(); ++group)
         for (const u32 lane : EachBit{state.movers.awake_lanes[group]})

@@ -22,15 +22,16 @@ bool comes_from_clear(const Rail<T>& rail, const Course<T>& course, T radius, co
 /// Contacts are soft, so a circle that has cleared a line goes on to overlap it. These are the circles that have.
 template <Scalar T> class Supports {
 public:
-    /// Takes over the last step's. Those of sleepers last; the others must be confirmed by `holds`.
+    /// Takes over the last step's. Those of sleepers and of parked circles last; the others must be confirmed by
+    /// `holds`. A circle that was displaced keeps only its depth, so it is held where it lies as deep as it did.
     void begin(State<T>& state) {
         known_.clear();
         confirmed_.clear();
         state.supports.keep_if([&](const Support<T>& support) {
             const Entry<T>* circle = state.registry.find(support.circle);
-            if (circle == nullptr || circle->home != Home::mover || state.registry.find(support.line) == nullptr)
-                return false;
-            if (state.movers.marks.of[circle->where] & mark_unloaded) return false;
+            if (circle == nullptr || state.registry.find(support.line) == nullptr) return false;
+            if (circle->home != Home::mover) return true;
+            if (state.movers.marks.of[circle->where] & mark_unloaded) return note_depth(support), false;
             note(support);
             return state.movers[circle->where].is(mover_asleep) && confirmed_.add_if_new(key_of(support), true);
         });
@@ -58,6 +59,10 @@ private:
 
     void note(const Support<T>& support) {
         known_.add_if_new(key_of(support), support.gap);
+        note_depth(support);
+    }
+
+    void note_depth(const Support<T>& support) {
         const u64 any_line = ordered_key(support.circle.index(), none);
         if (!known_.add_if_new(any_line, support.gap))
             *known_.find(any_line) = lesser(*known_.find(any_line), support.gap);

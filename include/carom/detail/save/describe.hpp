@@ -61,10 +61,10 @@ template <Scalar T> void describe_contacts(const State<T>& state, Contents<T>& c
     for (const auto& [circle, line, gap] : state.supports) contents.supports.push_back({circle, line, gap});
 }
 
-template <Scalar T> void describe_events(const Notices<T>& notices, Contents<T>& contents) {
-    const auto& [queue, delivered, dropped] = notices;
-    for (u32 index = delivered; index < queue.size(); ++index) {
-        const auto& [hit, kind, removed, a_retired, b_retired] = queue[index];
+template <Scalar T> void describe_events(Notices<T> notices, Contents<T>& contents) {
+    notices.keep_pending();
+    const auto& [queue, delivered, dropped, revived] = notices;
+    for (const auto& [hit, kind, removed, a_retired, b_retired] : queue) {
         const SavedEventKind saved_kind = kind == NoticeKind::enter  ? SavedEventKind::enter
                                           : kind == NoticeKind::exit ? SavedEventKind::exit
                                                                      : SavedEventKind::hit;

@@ -20,12 +20,14 @@
     CAROM_PART((first) + 1, __VA_ARGS__) CAROM_PART((first) + 2, __VA_ARGS__) CAROM_PART((first) + 3, __VA_ARGS__)
 #define CAROM_EACH_PART(...) CAROM_PARTS_FROM(0, __VA_ARGS__) CAROM_PARTS_FROM(4, __VA_ARGS__) static_cast<void>(0)
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments name templates
 #define CAROM_LANEWISE(Result, name, Argument, operation)                                                              \
     template <class T> CAROM_ALWAYS_INLINE Result<T> name(const Argument<T>& a, const Exactly<Argument<T>>& b) {       \
         Result<T> result;                                                                                              \
         CAROM_EACH_PART(result.parts[part] = Native<T>::operation(a.parts[part], b.parts[part]));                      \
         return result;                                                                                                 \
     }
+// NOLINTEND(bugprone-macro-parentheses)
 
 namespace carom::detail::inline CAROM_ABI {
 

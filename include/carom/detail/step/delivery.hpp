@@ -5,22 +5,12 @@
 
 namespace carom::detail::inline CAROM_ABI {
 
-/// True, once, for the exit of an enter that was dropped.
-template <Scalar T> bool is_dropped_exit(Notices<T>& notices, const Notice<T>& notice) {
-    bool* const dropped = notice.kind == NoticeKind::exit ? notices.dropped.find(notice.pair()) : nullptr;
-    return dropped != nullptr && std::exchange(*dropped, false);
-}
-
 /// Before a step: keeps the events that the last one did not deliver, and forgets the overlaps that it did not
 /// announce.
 template <Scalar T> CAROM_NOINLINE void keep_undelivered(State<T>& state) {
     Notices<T>& notices = state.notices;
-    u32 index = 0;
-    notices.queue.keep_if([&](Notice<T>& notice) {
-        notice.hit.time = 0;
-        return index++ >= notices.delivered && !is_dropped_exit(notices, notice);
-    });
-    notices.delivered = 0;
+    notices.keep_pending();
+    for (Notice<T>& notice : notices.queue) notice.hit.time = 0;
     if (notices.dropped.empty()) return;
     state.overlaps.keep_if([&](u64 pair) {
         const bool* const dropped = notices.dropped.find(pair);
@@ -49,15 +39,13 @@ template <Scalar T> const Notice<T>* next_notice(State<T>& state) {
     Notices<T>& notices = state.notices;
     while (notices.delivered < notices.queue.size()) {
         const Notice<T>& notice = notices.queue[notices.delivered++];
-        if (notice.kind == NoticeKind::exit) {
-            if (!is_dropped_exit(notices, notice)) return &notice;
-        } else if ((notice.a_retired || state.is_present(notice.hit.a)) &&
-                   (notice.b_retired || state.is_present(notice.hit.b))) {
+        if (!notices.stands(notice)) continue;
+        if (notice.kind == NoticeKind::exit || ((notice.a_retired || state.is_present(notice.hit.a)) &&
+                                                (notice.b_retired || state.is_present(notice.hit.b))))
             return &notice;
-        } else if (notice.kind == NoticeKind::enter && !notices.dropped.add_if_new(notice.pair(), true)) {
-            *notices.dropped.find(notice.pair()) = true;
-        }
+        notices.drop(notice);
     }
+    notices.revived.clear();
     notices.queue.clear();
     notices.delivered = 0;
     return nullptr;

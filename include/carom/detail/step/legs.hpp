@@ -55,10 +55,13 @@ template <Scalar T> CAROM_INLINE Vec2<T> end_leg(const Slice<T>& slice, u32 slot
 }
 
 /// A projectile that has struck stays where it is until the slice ends, and meets nothing more.
-template <Scalar T> void spend_projectile(const Slice<T>& slice, u32 slot) {
-    Mover<T>& mover = slice.state.movers[slot];
+template <Scalar T> void halt_projectile(Mover<T>& mover) {
     mover.flags |= mover_gone;
     mover.velocity = mover.acceleration = {};
+}
+
+template <Scalar T> void spend_projectile(const Slice<T>& slice, u32 slot) {
+    halt_projectile(slice.state.movers[slot]);
     slice.scratch.spent_bodies.push_back(slice.state.movers.bodies[slot]);
 }
 

@@ -74,6 +74,17 @@ template <Scalar T> void remove_spent_projectiles(const Slice<T>& slice) {
     for (const u32 body : slice.scratch.spent_bodies)
         if (slice.state.registry[body].home != Home::vacant) remove_body(slice.state, body);
     slice.scratch.spent_bodies.clear();
+
+    // One that is still here found its sensor spent by an earlier comer. It goes on, and hits in the next slice.
+    State<T>& state = slice.state;
+    for (const Interception<T>& interception : slice.scratch.interceptions) {
+        const Entry<T>& entry = state.registry[interception.body];
+        state.each_piece(entry, [&](u32 piece) { state.fixtures.pieces[piece].flags &= ~u32{piece_gone}; });
+        if (entry.home != Home::mover) continue;
+        const Vec2<T> velocity = interception.velocity;
+        state.movers[entry.where].flags &= ~u32{mover_gone};
+        state.movers[entry.where].velocity = {within_range(velocity.x), within_range(velocity.y)};
+    }
 }
 
 } // namespace carom::detail::inline CAROM_ABI

@@ -104,6 +104,19 @@ template <Scalar T> struct Event {
     bool was_apart = false;
 };
 
+/// The last wall that a spent mover hit.
+template <Scalar T> struct Pin {
+    u32 body;
+    Vec2<T> normal;
+    bool crushed; // it has been caught between two bodies that face each other
+};
+
+/// A projectile that sat out the rest of a slice because it entered a sensor, and the velocity that it had.
+template <Scalar T> struct Interception {
+    u32 body;
+    Vec2<T> velocity;
+};
+
 template <Scalar T> struct Due {
     T time;
     u32 event;
@@ -167,7 +180,9 @@ template <Scalar T> struct Scratch {
     Buffer<Due<T>> foreseen, agenda;
     Buffer<IdPair> joined;
     PairTable<u32> reported;
+    PairTable<Pin<T>> pins;   // by slot
     Buffer<u32> spent_bodies; // projectiles to remove
+    Buffer<Interception<T>> interceptions;
 
     Buffer<Leg<T>> legs, tracks[2];
     Buffer<u32> last_leg; // by slot, if it has hits

@@ -127,16 +127,15 @@ template <Scalar T> bool is_open(const State<T>& state, u64 pair) {
     return index < state.overlaps.size() && state.overlaps[index] == pair;
 }
 
-/// True if a mover has a SensorEnter before `time`.
-template <Scalar T> bool enters_any_sensor(const Slice<T>& slice, u32 slot, T time) {
+/// True if a mover or a static circle has a SensorEnter before `time`.
+template <Scalar T> bool enters_any_sensor(const Slice<T>& slice, Part self, T time) {
     const State<T>& state = slice.state;
     Buffer<Span<T>>& spans = slice.scratch.spans;
     spans.clear();
-    const Capsule<T> region = state.moving.extent(slot).widened(state.list.slack);
-    const Groups groups = all_groups(state.mover_role(slot).mask);
-    const auto sweep = [&](Part other) {
-        sweep_pair(slice, other, {slot, false}, time), sweep_pair(slice, {slot, false}, other, time);
-    };
+    const Capsule<T> region = self.piece ? state.fixtures.pieces[self.index].rail.swept(0, {})
+                                         : state.moving.extent(self.index).widened(state.list.slack);
+    const Groups groups = all_groups(state.registry[body_of(state, self)].role.mask);
+    const auto sweep = [&](Part other) { sweep_pair(slice, other, self, time), sweep_pair(slice, self, other, time); };
     state.each_mover_near(region, groups, [&](u32 other) { sweep({other, false}); });
     for (const SpatialIndex<T>* set : {&state.fixed_sensors, &state.fixed_solids})
         set->each(region, groups, [&](u32 piece) { sweep({piece, true}); });

@@ -94,7 +94,7 @@ StepStats run_step(State<T>& state, Scratch<T>& scratch, T dt, Executor executor
                        index == 0};
         slice.sensing = has_sensors(state);
         slice.first_notice = state.notices.queue.size();
-        scratch.joined.clear(), scratch.spent_bodies.clear();
+        scratch.joined.clear(), scratch.spent_bodies.clear(), scratch.interceptions.clear();
         instant ? run_instant(slice) : run_slice(slice);
     }
 

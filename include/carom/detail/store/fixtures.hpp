@@ -60,6 +60,9 @@ template <Scalar T> struct Order {
     bool arriving = false; // it reaches the angle in the step that is under way
 };
 
+/// Which part of an order a setter overrules, even if it writes the value that was there.
+enum class Written { other, place, angle, spin };
+
 template <Scalar T> struct Fixtures {
     Pool<Line<T>> lines;
     Pool<ParkedCircle<T>> circles;

@@ -81,7 +81,7 @@ template <Scalar T> struct State {
     T last_slice = 0;        // seconds
     T since_sleep_check = 0; // seconds
     bool loaded = false;     // some awake mover may have a load
-    bool disturbed = false;  // something was woken since the last step
+    bool disturbed = false;  // since the last step, an edit has woken a mover or touched one under load
 
     [[nodiscard]] CAROM_INLINE const Role& mover_role(u32 slot) const { return registry[movers.bodies[slot]].role; }
     [[nodiscard]] CAROM_INLINE const Role& piece_role(u32 piece) const {

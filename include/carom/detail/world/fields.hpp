@@ -46,13 +46,15 @@ template <class T> bool World<T>::set_tag(BodyId id, Tag tag) {
 }
 
 // `edit(check, pose)` checks its value and writes it.
-template <class T> template <class Edit> bool World<T>::edit_pose(const char* function, BodyId id, const Edit& edit) {
+template <class T>
+template <class Edit>
+bool World<T>::edit_pose(const char* function, BodyId id, detail::Written field, const Edit& edit) {
     const detail::Check check(state_, function);
     const detail::Entry<T>* const entry = check.body(id);
     if (entry == nullptr) return false;
     detail::Pose<T> pose = detail::read_pose(state_, *entry);
     if (!edit(check, pose)) return false;
-    detail::write_pose(state_, id.index(), detail::overrule_order(state_, id.index(), pose));
+    detail::write_pose(state_, id.index(), detail::overrule_order(state_, id.index(), pose, field));
     return true;
 }
 
@@ -62,7 +64,7 @@ template <class T> bool World<T>::set_position(BodyId id, Vec2<T> position) {
         if (!detail::Check(state_, "set_position").vector("position", position)) return false;
         return detail::teleport_mover(state_, entry->where, position), true;
     }
-    return edit_pose("set_position", id,
+    return edit_pose("set_position", id, detail::Written::place,
                      [&](const auto& check, auto& pose) { return check.vector("position", pose.position = position); });
 }
 
@@ -78,23 +80,23 @@ template <class T> inline bool World<T>::set_velocity(BodyId id, Vec2<T> velocit
 }
 
 template <class T> CAROM_NOINLINE bool World<T>::change_velocity(BodyId id, Vec2<T> velocity) {
-    return edit_pose("set_velocity", id,
+    return edit_pose("set_velocity", id, detail::Written::place,
                      [&](const auto& check, auto& pose) { return check.vector("velocity", pose.velocity = velocity); });
 }
 
 template <class T> bool World<T>::set_angle(BodyId id, T angle) {
-    return edit_pose("set_angle", id,
+    return edit_pose("set_angle", id, detail::Written::angle,
                      [&](const auto& check, auto& pose) { return check.finite("angle", pose.angle = angle); });
 }
 
 template <class T> bool World<T>::set_angular_velocity(BodyId id, T angular_velocity) {
-    return edit_pose("set_angular_velocity", id, [&](const auto& check, auto& pose) {
+    return edit_pose("set_angular_velocity", id, detail::Written::spin, [&](const auto& check, auto& pose) {
         return check.number("angular_velocity", pose.angular_velocity = angular_velocity);
     });
 }
 
 template <class T> bool World<T>::set_radius(BodyId id, T radius) {
-    return edit_pose("set_radius", id, [&](const auto& check, auto& pose) {
+    return edit_pose("set_radius", id, detail::Written::other, [&](const auto& check, auto& pose) {
         pose.radius = radius;
         return state_.registry[id.index()].home == detail::Home::line ? check.amount("radius", radius)
                                                                       : check.circle_radius(radius);
@@ -102,7 +104,8 @@ template <class T> bool World<T>::set_radius(BodyId id, T radius) {
 }
 
 template <class T> bool World<T>::set_active(BodyId id, bool active) {
-    return edit_pose("set_active", id, [&](const auto&, auto& pose) { return pose.active = active, true; });
+    return edit_pose("set_active", id, detail::Written::other,
+                     [&](const auto&, auto& pose) { return pose.active = active, true; });
 }
 
 template <class T> Vec2<T> World<T>::interpolated_position(BodyId id, T alpha) const {

@@ -70,6 +70,20 @@ template <Scalar T> struct Meeting {
     }
 };
 
+/// Records a spent mover's hit on a wall.
+template <Scalar T> CAROM_NOINLINE void note_pin(const Slice<T>& slice, u32 slot, u32 body, Vec2<T> normal) {
+    Pin<T>* const last = slice.scratch.pins.find(slot);
+    if (last == nullptr) return slice.scratch.pins.add(slot, {body, normal, false});
+    *last = {body, normal, last->crushed || (last->body != body && dot(last->normal, normal) < T(-0.1))};
+}
+
+/// True if a moving wall should pass over a mover, so that in a crush the static one wins. A few dead hits come first,
+/// which take away the speed that the crush gave. A mover that has somewhere to go is pushed for as long as it takes.
+template <Scalar T> bool is_crushed(const Slice<T>& slice, u32 slot, const Meeting<T>& meeting) {
+    const Pin<T>* const pin = slice.scratch.pins.find(slot);
+    return pin != nullptr && pin->crushed && meeting.before(4).spent(slice, PairKind::wall);
+}
+
 /// A static wall is never given up. A circle that goes on hitting them after it is spent is wedged, and stops.
 template <Scalar T> bool is_wedged(const Slice<T>& slice, const Mover<T>& mover) {
     return mover.hits > 32 + (slice.work_left > 0 ? hit_budget(slice) : 16);

@@ -15,6 +15,11 @@ template <Scalar T> CAROM_INLINE Vec2<T> hidden_velocity(const Slice<T>& slice, 
     return slice.held(slot) ? slice.scratch.solver.velocity[slot].xy - slice.state.movers[slot].velocity : Vec2<T>{};
 }
 
+/// A projectile is spent by overlap, and by resting on something, but not by a surface that it is just leaving.
+template <Scalar T> bool touches_already(const Separation<T>& apart, Vec2<T> velocity, T tolerance) {
+    return apart.gap < -tolerance || (apart.gap <= tolerance && dot(velocity, apart.normal) >= 0);
+}
+
 template <Scalar T> CAROM_NOINLINE void predict_balls(Slice<T>& slice, u32 first, u32 second, T now) {
     const Mover<T>& a = slice.state.movers[first];
     const Mover<T>& b = slice.state.movers[second];
@@ -24,11 +29,11 @@ template <Scalar T> CAROM_NOINLINE void predict_balls(Slice<T>& slice, u32 first
     const T reach = a.radius + b.radius;
     const T tolerance = mul(Limits<T>::touch, lesser(a.radius, b.radius));
     std::optional<Approach<T>> touch;
-    if (fatal && length_squared(relative.position) < square(reach)) [[unlikely]] {
-        touch = Approach<T>{0, separation_of_circles(-relative.position, reach), 0};
-    } else {
-        touch = approach_circle(relative, reach, tolerance, slice.dt - now);
+    if (fatal) [[unlikely]] {
+        const Separation<T> apart = separation_of_circles(-relative.position, reach);
+        if (touches_already(apart, relative.velocity, tolerance)) touch = Approach<T>{0, apart, 0};
     }
+    if (!touch) touch = approach_circle(relative, reach, tolerance, slice.dt - now);
     if (!touch) return;
 
     if (!fatal) {
@@ -103,9 +108,7 @@ template <Scalar T> CAROM_NOINLINE void predict_wall(Slice<T>& slice, u32 slot, 
         const bool bounces = !spent && meeting.rebounds(slice, touch.closing + dot(hidden_velocity(slice, slot),
                                                                                    touch.separation.normal));
         if (!bounces && may_sink(slice, mover, touch)) return Ruling::sink;
-        // A moving wall gives way in the end, so in a crush the static one wins. A few dead hits come first, which take
-        // away the speed that the crush gave.
-        if (spent && rail.moves() && meeting.before(4).spent(slice, PairKind::wall))
+        if (spent && rail.moves() && is_crushed(slice, slot, meeting))
             return ++slice.stats.impacts_over_budget, Ruling::sink;
         const bool covered = beyond != 0 && end_is_covered(state, state.mover_role(slot), {then.position, mover.radius},
                                                            index, beyond, now + touch.delay);
@@ -116,7 +119,10 @@ template <Scalar T> CAROM_NOINLINE void predict_wall(Slice<T>& slice, u32 slot, 
     std::optional<Approach<T>> touch = approach_rail(course, mover.radius, rail, slice.dt - now, rule);
     if (fatal) [[unlikely]] {
         const Approach<T> at_once{0, rail.separation(mover.position, mover.radius), 0};
-        if (at_once.separation.gap < 0 && rule(at_once, rail) == Ruling::impact) touch = at_once;
+        const Vec2<T> velocity = mover.velocity - rail.velocity_at(mover.position);
+        if (touches_already(at_once.separation, velocity, mul(Limits<T>::touch, mover.radius)) &&
+            rule(at_once, rail) == Ruling::impact)
+            touch = at_once;
     }
     if (touch)
         schedule(

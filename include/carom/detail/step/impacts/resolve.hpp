@@ -32,9 +32,19 @@ template <Scalar T> CAROM_INLINE void depart(Slice<T>& slice, u32 slot, Vec2<T> 
 /// A projectile that entered a sensor on its way here is gone already, so the impact is off.
 template <Scalar T> CAROM_NOINLINE bool was_intercepted(Slice<T>& slice, u32 slot, T time) {
     Mover<T>& mover = slice.state.movers[slot];
-    if (!slice.sensing || !mover.is(mover_projectile) || !enters_any_sensor(slice, slot, time)) return false;
-    end_leg(slice, slot, time - mover.clock, time);
-    spend_projectile(slice, slot);
+    if (!slice.sensing || !mover.is(mover_projectile) || !enters_any_sensor(slice, {slot, false}, time)) return false;
+    const Vec2<T> velocity = end_leg(slice, slot, time - mover.clock, time);
+    slice.scratch.interceptions.push_back({slice.state.movers.bodies[slot], velocity});
+    halt_projectile(mover);
+    return true;
+}
+
+/// The same for a static one.
+template <Scalar T> CAROM_NOINLINE bool was_piece_intercepted(Slice<T>& slice, u32 index, T time) {
+    if (!slice.sensing || !enters_any_sensor(slice, {index, true}, time)) return false;
+    Piece<T>& piece = slice.state.fixtures.pieces[index];
+    slice.scratch.interceptions.push_back({piece.body, {}});
+    piece.flags |= piece_gone;
     return true;
 }
 
@@ -122,11 +132,24 @@ void slide_along(Slice<T>& slice, u32 slot, Vec2<T> normal, Vec2<T> wall_velocit
     mover.acceleration -= normal * greater(dot(mover.acceleration, normal), 0);
 }
 
+/// A turning wall curves into a circle that slides along it, by a little more between each two weak hits. Past the
+/// fence, this speed of parting wins that much back.
+template <Scalar T>
+T lift_from_turning(const Rail<T>& rail, const Mover<T>& mover, Vec2<T> velocity, const Separation<T>& apart) {
+    const T excess = clamp(-apart.gap - mul(fence_depth<T>, mover.radius), 0, mul(T(0.04), mover.radius));
+    const T spin = magnitude(rail.spin);
+    const T press = mul(spin, twice(length(velocity - rail.velocity_at(mover.position))) +
+                                  mul(spin, length(mover.position - rail.pivot)));
+    return root(mul(twice(press), excess));
+}
+
 template <Scalar T> CAROM_NOINLINE void resolve_wall(Slice<T>& slice, const Event<T>& event, T time) {
     State<T>& state = slice.state;
     Mover<T>& mover = state.movers[event.a];
     Piece<T>& piece = state.fixtures.pieces[event.b];
-    if (piece.is(piece_gone) || (mover.is(mover_projectile) && was_intercepted(slice, event.a, time))) return;
+    if (piece.is(piece_gone) || (mover.is(mover_projectile) && was_intercepted(slice, event.a, time)) ||
+        (piece.is(piece_projectile) && was_piece_intercepted(slice, event.b, time)))
+        return;
     const Meeting<T> meeting = Meeting<T>::of(slice, mover, piece);
     Party<T> circle = party_of(state, event.a, end_leg(slice, event.a, event.delay, time));
 
@@ -141,6 +164,8 @@ template <Scalar T> CAROM_NOINLINE void resolve_wall(Slice<T>& slice, const Even
     const T closing = dot(circle.velocity - wall.velocity, event.normal);
     const bool spent = meeting.spent(slice, PairKind::wall);
     const bool bounces = !spent && meeting.rebounds(slice, closing);
+    if (rail.spin != 0) wall.velocity -= event.normal * lift_from_turning(rail, mover, circle.velocity, apart);
+    if (spent) note_pin(slice, event.a, piece.body, event.normal);
     if (spent && meeting.rebounds(slice, closing)) ++slice.stats.impacts_over_budget;
     const T impulse = exchange_impulse(circle, wall, event.normal, bounces ? meeting.restitution : 0,
                                        mix(state.settings.friction_mix, mover.friction, piece.friction));
@@ -181,7 +206,7 @@ template <Scalar T> CAROM_NOINLINE void run_impacts(Slice<T>& slice) {
     const State<T>& state = slice.state;
     Scratch<T>& scratch = slice.scratch;
     scratch.foreseen.clear(), scratch.agenda.clear(), scratch.events.records.clear(), scratch.events.vacant.clear(),
-        scratch.legs.clear();
+        scratch.legs.clear(), scratch.pins.clear();
     if (slice.sensing) scratch.last_leg.resize(state.movers.size());
     open_budgets(slice);
 

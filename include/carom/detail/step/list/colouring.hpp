@@ -15,6 +15,7 @@ struct PairRange {
 
 /// Gives each pair the lowest colour that its movers have not used. `masks[index - first_index]` starts at 0 for each.
 /// Only a clump has more than `most_overflow` pairs that find no colour, and the rest of those are refused.
+// NOLINTNEXTLINE(readability-non-const-parameter): the lambda writes to `masks`
 template <PairKind Kind> Colouring colour_pairs(PairRange pairs, u32* masks, u32 first_index, u32 most_overflow) {
     Colouring colouring;
     u32 used = 0;

@@ -40,6 +40,9 @@ template <Scalar T> void find_transitions(const Slice<T>& slice) {
         spans, [](const Span<T>& a, const Span<T>& b) { return a.pair != b.pair ? a.pair < b.pair : a.from < b.from; });
     slice.scratch.transitions.clear();
     u32 held = state.overlaps.size();
+    // About one for each new overlap. With millions, growing by stages would ask for several times the memory.
+    const u32 wanted = lesser(spans.size(), state.settings.max_pairs);
+    slice.scratch.transitions.reserve(wanted - lesser(wanted, held));
     const u64* open = state.overlaps.begin();
     for (const Span<T>* span = spans.begin(); span != spans.end() || open != state.overlaps.end();) {
         if (span == spans.end() || (open != state.overlaps.end() && *open < span->pair)) {
@@ -95,6 +98,9 @@ template <Scalar T> void apply_transitions(const Slice<T>& slice) {
     State<T>& state = slice.state;
     Buffer<u64>& next = slice.scratch.overlaps;
     next.clear();
+    // In one go, with room to sort them: growing by stages would hold two copies of millions of events at once.
+    const u64 events = u64{state.notices.queue.size()} + slice.scratch.transitions.size();
+    if (slice.audience.anyone) state.notices.queue.reserve(static_cast<u32>(lesser(events + events / 2, u64{none})));
     const u64* open = state.overlaps.begin();
     for (const Transition<T>& transition : slice.scratch.transitions) {
         if (transition.cancelled) continue;
