@@ -4,6 +4,7 @@
 
 #include <carom/save.hpp>
 
+#include <limits>
 #include <stdexcept>
 #include <type_traits>
 
@@ -108,6 +109,23 @@ TEST_CASE_TEMPLATE("a save that was changed and sealed again is refused, or is s
     }
     CHECK(loaded > 20);
     CHECK(loaded < 380);
+}
+
+TEST_CASE_TEMPLATE("a saved friction impulse that overflows leaves every number finite", T, float, double) {
+    carom::World<T> world;
+    for (const T x : {T(0), T(0.9)}) world.add_circle({.position = {x, 0}, .restitution = 0});
+    world.add_circle({.position = {9, 0}, .friction = 1, .angular_damping = 1}); // so that spins are solved and damped
+    world.step(T{1} / 60);
+    carom::detail::State<T> state = carom::detail::WorldAccess::state(world);
+    REQUIRE(state.ball_pairs.batches.size() == 1);
+    state.ball_pairs.batches[0].tangent[0] = -std::numeric_limits<T>::max() * T(0.75);
+    carom::detail::WorldAccess::replace(world, std::move(state));
+
+    REQUIRE(carom::load(world, carom::save(world)));
+    CHECK(world.step(T{1} / 60).bodies_out_of_range == 2);
+    world.each_circle([](carom::BodyId, const carom::CircleBody<T>& circle) {
+        CHECK(std::isfinite(circle.angle + circle.angular_velocity + circle.position.x + circle.velocity.x));
+    });
 }
 
 TEST_CASE_TEMPLATE("the handler may throw out of load", T, float, double) {

@@ -39,7 +39,7 @@ template <bool Dragged, Scalar T> CAROM_INLINE void move_groups(const Slice<T>& 
         }
 
         const auto fits = [](const Wide<T>& value) CAROM_INLINE_LAMBDA { return magnitude(value) <= Limits<T>::range; };
-        const Which<T> in_range = fits(place.x) & fits(place.y) & fits(velocity.x) & fits(velocity.y) & fits(spin);
+        const Which<T> in_range = fits(place.x) & fits(place.y) & fits(velocity.x) & fits(velocity.y) & fits(motion.c);
         slice.scratch.lane_bits[position] = static_cast<u8>(all_lanes ^ in_range.bits());
         records.store({select(in_range, place.x, shape.a), select(in_range, place.y, shape.b), shape.c, shape.d},
                       shape_record);
