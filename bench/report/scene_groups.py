@@ -128,7 +128,7 @@ def scale(session):
 
 
 def threads(session):
-    """carom on one thread and on several, with Box2D 3 on as many, over the first half of each scene"""
+    """carom on one thread and on several, with Box2D 3 on as many"""
     count = session.choices.threads
     names = session.choice("scenes", STANDARD)
     rows = []
@@ -138,7 +138,7 @@ def threads(session):
         one, many = (Contender(f"carom on {n}", "threads", {"threads": n}) for n in (1, count))
         peers = [Contender(f"{peer.label} on {count}", peer.program, {"threads": count}, rounds=1)
                  for peer in session.box2d3()]
-        session.measure_scenes([one, many] + peers, sized_names, rounds=3, size=size, length=0.5)
+        session.measure_scenes([one, many] + peers, sized_names, rounds=5, size=size)
         for scene in sized_names:
             serial = many.median(scene, "serial_ms") / one.median(scene, "step_ms")
             rows.append([f"{scene} at {size}x", number(one.median(scene)), number(many.median(scene)),

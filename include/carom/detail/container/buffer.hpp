@@ -21,21 +21,34 @@ public:
     Storage() = default;
     Storage(const Storage&) = delete;
     Storage& operator=(const Storage&) = delete;
-    ~Storage() { ::operator delete(bytes_, alignment); }
+    ~Storage() { release(bytes_); }
 
     [[nodiscard]] CAROM_ALWAYS_INLINE void* bytes() const { return bytes_; }
     void swap(Storage& other) noexcept { std::swap(bytes_, other.bytes_); }
 
     /// Keeps the first `kept` bytes and zeroes the rest. If the allocation fails, nothing changes.
     CAROM_NOINLINE void reallocate(std::size_t size, std::size_t kept) {
-        void* larger = ::operator new(size, alignment);
+        void* const larger = obtain(size);
         prefer_huge_pages(larger, size);
         if (kept > 0) std::memcpy(larger, bytes_, kept);
         std::memset(static_cast<char*>(larger) + kept, 0, size - kept);
-        ::operator delete(std::exchange(bytes_, larger), alignment);
+        release(std::exchange(bytes_, larger));
     }
 
 private:
+    // Aligned by hand, since the aligned operator new is several times slower, and a new world makes dozens of these.
+    // The byte before the memory holds its distance from the start of the block.
+    static void* obtain(std::size_t size) {
+        u8* const block = static_cast<u8*>(::operator new(size + alignment));
+        const std::size_t skipped = alignment - reinterpret_cast<std::uintptr_t>(block) % alignment;
+        block[skipped - 1] = static_cast<u8>(skipped);
+        return block + skipped;
+    }
+
+    static void release(void* bytes) {
+        if (u8* const first = static_cast<u8*>(bytes)) ::operator delete(first - first[-1]);
+    }
+
     // With a million bodies, much of a step would go to translating addresses. It is only a hint.
     static void prefer_huge_pages([[maybe_unused]] void* bytes, [[maybe_unused]] std::size_t size) {
 #if defined(MADV_HUGEPAGE)
@@ -47,7 +60,7 @@ private:
 #endif
     }
 
-    static constexpr std::align_val_t alignment{64};
+    static constexpr std::size_t alignment = 64;
     void* bytes_ = nullptr;
 };
 
@@ -130,8 +143,8 @@ private:
         constexpr u64 overrun = 8;
         const u64 spare = greater(u64{count} / 16, lesser(u64{count} + 24, u64{4096 / sizeof(Element)}));
         const u64 wanted = lesser(count + spare, u64{none} - overrun);
-        // An impossible size must fail to allocate. libstdc++ rounds it up to the alignment, which must not wrap.
-        const u64 bytes = lesser((wanted + overrun) * sizeof(Element), u64{~std::size_t{63}});
+        // An impossible size must fail to allocate. It must not wrap when the alignment is added.
+        const u64 bytes = lesser((wanted + overrun) * sizeof(Element), u64{~std::size_t{127}});
         storage_.reallocate(static_cast<std::size_t>(bytes), size_ * sizeof(Element));
         capacity_ = static_cast<u32>(wanted);
     }

@@ -20,13 +20,14 @@ template <Scalar T, class Number> CAROM_INLINE DragFit<Number> fit_drag(const Nu
     const Number x = mul(damping, span);
     const Decay<Number> decayed = decay<T>(x);
     DragFit<Number> fit{mul(decayed.second, T(2)), T(0), T(0)};
+    fit.gain = decayed.mean / fit.curve;
     const auto heavy = decayed.mean < T(0.5);
-    if (any(heavy)) {
+    if (any(heavy)) [[unlikely]] {
         const Number divisor = greater(x, T(1));
         fit.jump = select(heavy, (Number(T(1)) - mul(decayed.mean, T(2))) / divisor, fit.jump);
         fit.curve = select(heavy, mul(decayed.mean, T(2)) / divisor, fit.curve);
+        fit.gain = select(heavy, Number(T(1)) - decayed.left / mul(decayed.mean, T(2)), fit.gain);
     }
-    fit.gain = select(heavy, Number(T(1)) - decayed.left / mul(decayed.mean, T(2)), decayed.mean / fit.curve);
     return fit;
 }
 
@@ -38,7 +39,8 @@ CAROM_INLINE void plan_flight(Vector& velocity, Vector& acceleration, const Vect
     const auto moving = length_squared(velocity) > Limits<T>::tiny;
     velocity = select(moving, velocity, zero);
     Vector net = pull - velocity * damping;
-    if (any(deceleration > T(0))) {
+    const bool braked = any(deceleration > T(0));
+    if (braked) {
         // Table friction opposes the motion, or at rest as much of the pull as it can.
         const Vector opposed = select(moving, velocity, pull);
         const Number size = greater(length(opposed), Limits<T>::tiny);
@@ -46,9 +48,11 @@ CAROM_INLINE void plan_flight(Vector& velocity, Vector& acceleration, const Vect
     }
     const DragFit<Number> fit = fit_drag<T>(damping, span);
     const Vector jumped = velocity + net * mul(fit.jump, span);
+    acceleration = net * fit.curve;
+    if (!braked) return static_cast<void>(velocity = jumped);
     const auto overbraked = mul(dot(jumped, velocity), deceleration) < T(0);
     velocity = select(overbraked, zero, jumped);
-    acceleration = select(overbraked, zero, net * fit.curve);
+    acceleration = select(overbraked, zero, acceleration);
 }
 
 /// The true velocity `elapsed` seconds into a flight that was planned for `span` seconds.

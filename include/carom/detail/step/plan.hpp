@@ -12,6 +12,7 @@ template <bool Plain, Scalar T> CAROM_INLINE T plan_groups(const Slice<T>& slice
     const T dt = slice.dt;
     const WideVec<T> gravity = slice.state.settings.gravity;
     const Wide<T> plain_fall = mul(length(slice.state.settings.gravity), dt);
+    const bool forced = !slice.state.registry.rosters[roster_forced].empty();
     Wide<T> strongest_drag = T(0);
 
     for (u32 position = begin; position < end; ++position) {
@@ -28,7 +29,8 @@ template <bool Plain, Scalar T> CAROM_INLINE T plan_groups(const Slice<T>& slice
         if constexpr (!Plain) {
             const Records<T> traits(&slice.state.traits[0].gravity_scale, sizeof(Traits<T>), &movers.bodies[first]);
             const Quads<T> drag = traits.load(0);
-            const WideVec<T> pull = acceleration * drag.a + WideVec<T>(traits.load(1)) * motion.d;
+            WideVec<T> pull = acceleration * drag.a;
+            if (forced) pull = pull + WideVec<T>(traits.load(1)) * motion.d;
             const Wide<T> deceleration = keep(dynamic, drag.c);
             const WideVec<T> given = velocity;
             plan_flight<T>(velocity, acceleration, pull, keep(dynamic, drag.b), deceleration, Wide<T>(dt));
@@ -36,10 +38,12 @@ template <bool Plain, Scalar T> CAROM_INLINE T plan_groups(const Slice<T>& slice
             records.store({velocity.x, velocity.y, motion.c, motion.d}, motion_record);
             fall = length(pull) * dt;
             strongest_drag = greater(taxicab(acceleration - pull), strongest_drag);
-            const Wide<T> speed2 = length_squared(velocity);
-            const Which<T> stops =
-                (deceleration > T(0)) & (speed2 > T(0)) & (speed2 + dot(velocity, acceleration) * dt <= T(0));
-            slice.scratch.more_lane_bits[position] = static_cast<u8>(stops.bits());
+            u32 stops = (deceleration > T(0)).bits();
+            if (stops != 0) {
+                const Wide<T> speed2 = length_squared(velocity);
+                stops &= ((speed2 > T(0)) & (speed2 + dot(velocity, acceleration) * dt <= T(0))).bits();
+            }
+            slice.scratch.more_lane_bits[position] = static_cast<u8>(stops);
         }
 
         T falls[width];

@@ -20,8 +20,11 @@ namespace carom::detail::inline CAROM_ABI {
 /// Seconds. A longer step is cut into equal slices, since contacts get softer with the square of their length.
 template <Scalar T> inline constexpr T longest_slice = T(0.04);
 
-/// With fewer awake bodies, handing out the work costs more than it saves.
-inline constexpr u32 least_bodies_for_threads = 12000;
+/// In a small world, or one with few pairs, moving the bodies between the cores' caches costs more than it saves.
+template <Scalar T> bool threads_pay(const State<T>& state) {
+    constexpr u32 least_awake = 12000;
+    return state.movers.awake >= least_awake && state.ball_pairs.awake.size() >= state.movers.awake / (3 * width);
+}
 
 template <Scalar T> CAROM_NOINLINE void run_collisions(Slice<T>& slice) {
     if (slice.state.movers.asleep > 0) wake_approached(slice);
@@ -86,7 +89,7 @@ StepStats run_step(State<T>& state, Scratch<T>& scratch, T dt, Executor executor
         Slice<T> slice{state,
                        scratch,
                        stats,
-                       state.movers.awake >= least_bodies_for_threads ? executor : Executor(),
+                       threads_pay(state) ? executor : Executor(),
                        audience,
                        each,
                        instant ? 0 : 1 / each,

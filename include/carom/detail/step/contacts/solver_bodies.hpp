@@ -96,7 +96,13 @@ template <Scalar T> CAROM_NOINLINE void finish_bodies(const Slice<T>& slice) {
         const Which<T> held = (shift.c > T(0)) & (probe.d > T(0));
         T loads[width];
         (shift.c * probe.d * T(Spring<T>::substeps)).store(loads);
-        for (const u32 lane : EachBit{movers.awake_lanes[group]}) movers[group * width + lane].load = loads[lane];
+        Mover<T>* const slots = &movers[group * width];
+        if (movers.awake_lanes[group] == all_lanes) {
+            CAROM_UNROLL
+            for (u32 lane = 0; lane < width; ++lane) slots[lane].load = loads[lane];
+        } else {
+            for (const u32 lane : EachBit{movers.awake_lanes[group]}) slots[lane].load = loads[lane];
+        }
         scratch.held[group] = static_cast<u8>(held.bits());
         scratch.lane_bits[position] = 0;
         if (!any(held)) return;

@@ -67,12 +67,35 @@ template <Scalar T> CAROM_NOINLINE void fetch_ahead(const Slice<T>& slice, u32 n
     }
 }
 
+/// Impacts are spread about evenly over a slice, so dealing them into as many buckets leaves little to sort.
+template <Scalar T> void sort_foreseen(const Slice<T>& slice) {
+    Buffer<Due<T>>& foreseen = slice.scratch.foreseen;
+    const auto sooner = [](const Due<T>& a, const Due<T>& b) { return a.time < b.time; };
+    const u32 count = foreseen.size();
+    if (count < 32 || count > 1U << 22U) return stable_sort(foreseen, sooner);
+
+    const T scale = mul(static_cast<T>(count), slice.per_second);
+    const auto bucket = [scale, last = static_cast<T>(count - 1)](const Due<T>& due) {
+        return static_cast<u32>(static_cast<int>(clamp(mul(due.time, scale), 0, last)));
+    };
+    Buffer<u32>& starts = slice.scratch.indices;
+    starts.assign(count + 1, 0);
+    u32 fullest = 0;
+    for (const Due<T>& due : foreseen) fullest |= ++starts[bucket(due) + 1];
+    for (u32 index = 0, total = 0; index < count; ++index) starts[index] = total += starts[index];
+    Buffer<Due<T>>& undealt = slice.scratch.agenda;
+    undealt = foreseen;
+    for (const Due<T>& due : undealt) foreseen[starts[bucket(due)]++] = due;
+    undealt.clear();
+    fullest < 32 ? insertion_sort(foreseen.data(), count, sooner) : stable_sort(foreseen, sooner);
+}
+
 /// Hands out the events of a slice in order of time.
 template <Scalar T> class Agenda {
 public:
     explicit Agenda(Slice<T>& slice) : slice_(slice), scratch_(slice.scratch) {
         slice.impacts_began = true;
-        stable_sort(scratch_.foreseen, [](const Due<T>& a, const Due<T>& b) { return a.time < b.time; });
+        sort_foreseen(slice);
     }
 
     [[nodiscard]] bool empty() const { return next_ == scratch_.foreseen.size() && scratch_.agenda.empty(); }

@@ -48,9 +48,28 @@ template <Scalar T> void cut_blocks(const StripGrid<T>& grid, Buffer<Block>& blo
     blocks.push_back({.begin = begin, .end = layer.end, .halo_end = layer.end, .colouring = {}});
 }
 
+/// Of eight ranks in a row, those that may have a pair. In a sparse world it spares most of them their own scan.
+template <Scalar T> CAROM_INLINE u32 lanes_with_partners(const StripGrid<T>& grid, const u32* starts_above, u32 first) {
+    const DiscColumns<T>& discs = grid.discs;
+    const WideVec<T> center = discs.centers(first);
+    const Wide<T> reach = discs.radii(first);
+    const auto meets = [&](const WideVec<T>& other, const Wide<T>& radius)
+                           CAROM_INLINE_LAMBDA { return length_squared(other - center) <= square(radius + reach); };
+    // In their own strip, the next two ranks. A lane with a third in range is left to the scan.
+    Which<T> found = meets(discs.centers(first + 1), discs.radii(first + 1)) |
+                     meets(discs.centers(first + 2), discs.radii(first + 2));
+    const u32* const cells = grid.cells.data() + first;
+    const Wide<u32> own = Wide<u32>::load(cells);
+    const Wide<u32> third = Wide<u32>::load(cells + 3);
+    const u32 crowded = equal_bits(third, own) | equal_bits(third, own + 1U) | equal_bits(third, own + 2U);
+    for (u32 other = starts_above[cells[0] - 2], end = starts_above[cells[width - 1] + 3]; other < end; ++other)
+        found = found | meets(discs[other].center, discs.radius[other]);
+    return found.bits() | crowded;
+}
+
 /// Each leash tests two runs: the rest of its own strip, and the next strip. Pairs past the capacity are only counted.
 template <bool Filtered, Scalar T>
-CAROM_NOINLINE void scan_block(const StripGrid<T>& grid, const GridPairs<T>& pairs, Block& block) {
+CAROM_NOINLINE void scan_block(const StripGrid<T>& grid, const GridPairs<T>& pairs, Block& block, bool sparse) {
     const T* const x = grid.discs.x.data();
     const T* const y = grid.discs.y.data();
     const T* const radius = grid.discs.radius.data();
@@ -61,7 +80,8 @@ CAROM_NOINLINE void scan_block(const StripGrid<T>& grid, const GridPairs<T>& pai
     const u32 limit = block.first_pair + block.capacity;
     u32 next = block.first_pair;
 
-    for (u32 rank = block.begin, last = block.end; rank < last; ++rank) {
+    const bool flat = grid.layers[0].flat();
+    const auto scan_rank = [&](u32 rank) CAROM_INLINE_LAMBDA {
         const WideVec<T> center = Vec2<T>{x[rank], y[rank]};
         const Wide<T> reach = radius[rank];
         const auto scan = [&](u32 other, u32 end) CAROM_INLINE_LAMBDA {
@@ -81,7 +101,15 @@ CAROM_NOINLINE void scan_block(const StripGrid<T>& grid, const GridPairs<T>& pai
         const u32 cell = cells[rank];
         out.rows[rank] = lesser(next, limit);
         scan(rank + 1, starts[cell + 3]);
-        scan(starts_above[cell - 2], starts_above[cell + 3]);
+        if (!flat) scan(starts_above[cell - 2], starts_above[cell + 3]);
+    };
+    for (u32 first = block.begin, last = block.end; first < last; first += width) {
+        u32 lanes = first_lanes(last - first);
+        if (sparse && !flat && lanes == all_lanes) {
+            Wide<u32>(lesser(next, limit)).store(out.rows + first);
+            lanes = lanes_with_partners(grid, starts_above, first);
+        }
+        for (const u32 lane : EachBit{lanes}) scan_rank(first + lane);
     }
     block.found = next - block.first_pair;
     Wide<u32>(none).store(out.a + lesser(next, limit));
@@ -99,6 +127,7 @@ template <Scalar T, class... Also> GridPairs<T> find_grid_pairs(const Slice<T>& 
         cut_blocks(grid, scratch.blocks);
     }
     const bool filtered = state.census.shared_bits == 0;
+    const bool sparse = state.list.ball_pairs < pairs.ranks / 2;
     for (Block& block : scratch.blocks)
         block.capacity = static_cast<u32>(lesser(u64{block.end - block.begin} * scratch.pairs_per_16_movers / 16 + 64,
                                                  u64{state.settings.max_pairs}));
@@ -119,7 +148,7 @@ template <Scalar T, class... Also> GridPairs<T> find_grid_pairs(const Slice<T>& 
 
         slice.in_parallel(scratch.blocks.size(), [&](u32 index) {
             Block& block = scratch.blocks[index];
-            filtered ? scan_block<true>(grid, pairs, block) : scan_block<false>(grid, pairs, block);
+            filtered ? scan_block<true>(grid, pairs, block, sparse) : scan_block<false>(grid, pairs, block, sparse);
             std::memset(pairs.masks + block.first_mask, 0, (block.halo_end - block.begin) * sizeof(u32));
             block.colouring = colour_pairs<PairKind::ball>(pairs.of(block), pairs.masks + block.first_mask, block.begin,
                                                            (block.end - block.begin) / 2 + 1024);
