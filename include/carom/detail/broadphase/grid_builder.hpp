@@ -241,6 +241,10 @@ private:
         u32* const sorted_items = grid.items.data();
         u32* const sorted_cells = grid.cells.data();
         for (u32 index = 0, size = discs.size(); index < size; ++index) {
+            if (size > cached_bodies && index + 32 < size) {
+                CAROM_PREFETCH(starts + cells[index + 32]);
+                grid.fetch_rank(starts[cells[index + 16] + 1]);
+            }
             const u32 rank = starts[cells[index] + 1]++;
             grid.discs.set(rank, discs[index]);
             sorted_items[rank] = items != nullptr ? items[index] : index;

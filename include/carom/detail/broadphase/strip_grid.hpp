@@ -8,6 +8,9 @@
 
 namespace carom::detail::inline CAROM_ABI {
 
+/// About as many bodies as stay in a processor's cache from step to step.
+inline constexpr u32 cached_bodies = 50000;
+
 /// One grid. A strip is at least as thick as the largest disc, and a cell is half as long. Two empty cells pad each end
 /// of a strip and an empty strip follows the last, so the cells round any disc exist.
 template <Scalar T> struct GridLayer {
@@ -120,6 +123,12 @@ template <Scalar T> struct StripGrid {
         for (const GridLayer<T>& layer : layers)
             if (layer.bounds.meets(probe.box) && !scan_layer(layer, probe, visit)) return false;
         return true;
+    }
+
+    /// Hints that a rank is about to be written.
+    CAROM_INLINE void fetch_rank(u32 rank) const {
+        CAROM_PREFETCH(&discs.x[rank]), CAROM_PREFETCH(&discs.y[rank]), CAROM_PREFETCH(&discs.radius[rank]);
+        CAROM_PREFETCH(&items[rank]), CAROM_PREFETCH(&cells[rank]);
     }
 
     /// Hints that a search round a point is coming: first to fetch the cells, and a little later their discs.

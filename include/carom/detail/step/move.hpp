@@ -11,6 +11,7 @@ template <bool Dragged, Scalar T> CAROM_INLINE void move_groups(const Slice<T>& 
     Movers<T>& movers = slice.state.movers;
     slice.each_group([&movers, &slice, dt = slice.dt](u32 group, u32 position) CAROM_INLINE_LAMBDA {
         const u32 first = group * width;
+        movers.fetch_beyond(group);
         const Records<T> records = movers.group_records(group);
         const Quads<T> shape = records.load(shape_record);
         const Quads<T> motion = records.load(motion_record);

@@ -18,6 +18,7 @@ template <bool Plain, Scalar T> CAROM_INLINE T plan_groups(const Slice<T>& slice
     for (u32 position = begin; position < end; ++position) {
         const u32 group = slice.scratch.groups[position];
         const u32 first = group * width;
+        movers.fetch_beyond(group);
         const Records<T> records = movers.group_records(group);
         const Quads<T> shape = records.load(shape_record);
         const Quads<T> motion = records.load(motion_record);

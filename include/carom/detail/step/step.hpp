@@ -20,10 +20,10 @@ namespace carom::detail::inline CAROM_ABI {
 /// Seconds. A longer step is cut into equal slices, since contacts get softer with the square of their length.
 template <Scalar T> inline constexpr T longest_slice = T(0.04);
 
-/// In a small world, or one with few pairs, moving the bodies between the cores' caches costs more than it saves.
+/// In a small world, or one with no pairs, moving the bodies between the cores' caches costs more than it saves.
 template <Scalar T> bool threads_pay(const State<T>& state) {
     constexpr u32 least_awake = 12000;
-    return state.movers.awake >= least_awake && state.ball_pairs.awake.size() >= state.movers.awake / (3 * width);
+    return state.movers.awake >= least_awake && state.census.movers_may_meet();
 }
 
 template <Scalar T> CAROM_NOINLINE void run_collisions(Slice<T>& slice) {

@@ -66,9 +66,6 @@ struct Marks {
     }
 };
 
-/// About as many movers as stay in a processor's cache from step to step.
-inline constexpr u32 cached_movers = 50000;
-
 /// Slots come in groups of eight, which the lane-wise passes take whole. A vacant slot is inert.
 template <Scalar T> struct Movers {
     Buffer<Mover<T>> slots;
@@ -93,6 +90,14 @@ template <Scalar T> struct Movers {
     }
     [[nodiscard]] CAROM_INLINE Records<T> group_records(u32 group) const {
         return {&slots[group * width].position.x, sizeof(Mover<T>)};
+    }
+
+    /// Hints that a pass over the groups of a large world has reached this one.
+    CAROM_INLINE void fetch_beyond(u32 group) const {
+        constexpr u32 lead = 8 * width; // slots
+        if (size() <= cached_bodies || group * width + lead >= size()) return;
+        CAROM_UNROLL
+        for (u32 lane = 0; lane < width; ++lane) CAROM_PREFETCH(&slots[group * width + lead + lane]);
     }
 
     /// Calls `visit(buffer, value of a vacant slot)` for each array that is by slot.

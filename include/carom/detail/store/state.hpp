@@ -26,6 +26,8 @@ struct Census {
     u32 solid_masks = 0;
     u32 shared_bits = ~0U; // not 0 if every pair of movers collides
 
+    [[nodiscard]] bool movers_may_meet() const { return (solid_categories & solid_masks) != 0; }
+
     void admit(const Role& role) {
         if (!role.sensor) solid_categories |= role.category, solid_masks |= role.struck();
         shared_bits &= role.sensor || role.massless || role.sense_mask != 0 ? 0 : role.category & role.mask;

@@ -37,6 +37,13 @@ template <Grip G, Scalar T> struct Kernel {
     MoreRows<T>* more; // if has_more
     Verdict& verdict;
 
+    /// Hints that its turn is coming.
+    CAROM_INLINE void fetch() const {
+        constexpr std::size_t line = 64;
+        for (std::size_t at = 0; at < sizeof batch; at += line) CAROM_PREFETCH(reinterpret_cast<char*>(&batch) + at);
+        for (std::size_t at = 0; at < sizeof rows; at += line) CAROM_PREFETCH(reinterpret_cast<char*>(&rows) + at);
+    }
+
     /// Applies last step's impulses, sets each row's spring, and starts to undo overlap.
     CAROM_INLINE void prepare(const Slice<T>& slice, const SolverBodies<T>& bodies) const {
         Quads<T> a = side_a(bodies.probe).load();

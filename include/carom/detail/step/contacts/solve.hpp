@@ -79,11 +79,17 @@ CAROM_NOINLINE void run_batches(const Slice<T>& slice, Pass pass, T wall_scale, 
     };
     const u32* const active = work.active.data();
 
+    constexpr u32 lead = 12; // batches
+    const u32 fetch_end = slice.state.movers.size() > cached_bodies ? end : 0;
     if (pass == Pass::prepare) {
-        for (u32 index = begin; index < end; ++index) kernel_at(active[index]).prepare(slice, bodies);
+        for (u32 index = begin; index < end; ++index) {
+            if (index + lead < fetch_end) kernel_at(active[index + lead]).fetch();
+            kernel_at(active[index]).prepare(slice, bodies);
+        }
         return;
     }
     for (u32 index = begin; index < end; ++index) {
+        if (index + lead < fetch_end) kernel_at(active[index + lead]).fetch();
         const Kernel<G, T> kernel = kernel_at(active[index]);
         kernel.relax(bodies.probe, wall_scale);
         if (pass == Pass::last) kernel.conclude(bodies.shift);

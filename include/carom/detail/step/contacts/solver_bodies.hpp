@@ -14,6 +14,7 @@ template <Scalar T> CAROM_NOINLINE void begin_bodies(const Slice<T>& slice) {
     Movers<T>& movers = slice.state.movers;
     slice.each_group([&movers, bodies = slice.scratch.solver,
                       substep = slice.dt / Spring<T>::substeps](u32 group, u32) CAROM_INLINE_LAMBDA {
+        movers.fetch_beyond(group);
         const Records<T> records = movers.group_records(group);
         const Quads<T> motion = records.load(motion_record);
         const Which<T> dynamic = motion.d > T(0);
@@ -90,6 +91,7 @@ template <Scalar T> CAROM_NOINLINE void finish_bodies(const Slice<T>& slice) {
     scratch.lane_bits.resize(scratch.groups.size());
     slice.each_group([&movers, &scratch, bodies = scratch.solver, dt = slice.dt, per_second = slice.per_second,
                       slack = slice.state.list.slack](u32 group, u32 position) CAROM_INLINE_LAMBDA {
+        movers.fetch_beyond(group);
         const Records<T> records = movers.group_records(group);
         const Quads<T> probe = group_records(bodies.probe, group).load();
         const Quads<T> shift = group_records(bodies.shift, group).load();

@@ -104,7 +104,7 @@ public:
         if (next_ == scratch_.foreseen.size() ||
             (!scratch_.agenda.empty() && scratch_.agenda[0].time < scratch_.foreseen[next_].time))
             return take_soonest(scratch_.agenda);
-        if (slice_.state.movers.size() > cached_movers) fetch_ahead(slice_, next_);
+        if (slice_.state.movers.size() > cached_bodies) fetch_ahead(slice_, next_);
         return scratch_.foreseen[next_++];
     }
 

@@ -122,7 +122,7 @@ template <Scalar T, class... Also> GridPairs<T> find_grid_pairs(const Slice<T>& 
     Scratch<T>& scratch = slice.scratch;
     GridPairs<T> pairs;
     scratch.blocks.clear();
-    if (!grid.layers.empty() && (state.census.solid_categories & state.census.solid_masks) != 0) {
+    if (!grid.layers.empty() && state.census.movers_may_meet()) {
         pairs.ranks = grid.layers[0].end;
         cut_blocks(grid, scratch.blocks);
     }

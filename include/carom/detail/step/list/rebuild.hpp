@@ -13,6 +13,7 @@ template <Scalar T> void index_leashes(const Slice<T>& slice, const LeashStyle<T
     Movers<T>& movers = state.movers;
     slice.in_chunks(movers.groups(), [&movers, style](u32 begin, u32 end, u32) {
         for (u32 group = begin; group < end; ++group) {
+            movers.fetch_beyond(group);
             const Records<T> records = movers.group_records(group);
             const Quads<T> shape = records.load(shape_record);
             WideVec<T> center(shape);

@@ -9,7 +9,7 @@ namespace carom::detail::inline CAROM_ABI {
 /// in use.
 template <Scalar T> bool sorting_pays(const State<T>& state) {
     const u32 slots = state.movers.size();
-    const bool matters = slots > cached_movers || (state.census.solid_categories & state.census.solid_masks) != 0;
+    const bool matters = slots > cached_bodies || state.census.movers_may_meet();
     return slots > flat_grid_size &&
            ((matters && state.list.disorder >= slots / 4 * 3) || state.movers.vacant.size() > slots / 2);
 }
