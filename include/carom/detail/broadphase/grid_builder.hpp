@@ -207,9 +207,12 @@ private:
     // Counts into starts[cell + 2], and returns an upper bound on the fullest cell.
     static u32 count_cells(const Buffer<u32>& cells, u32* starts, u32 outside) {
         std::memset(starts, 0, (outside + 3) * sizeof(u32));
-        for (const u32 cell : cells) ++starts[cell + 2];
+        u32* const counts = starts + 2;
+        CAROM_UNROLL
+        for (const u32 cell : cells) ++counts[cell];
         u32 fullest = 0;
-        for (u32 cell = 0; cell < outside; ++cell) fullest |= starts[cell + 2];
+        CAROM_UNROLL
+        for (std::size_t cell = 0; cell < outside; ++cell) fullest |= counts[cell];
         return fullest;
     }
 
@@ -235,7 +238,9 @@ private:
             for (u32& cell : cell_of) cell = starts[cell + 2] >= crowded ? outside : cell;
             count_cells(cell_of, starts, outside);
         }
-        for (u32 cell = 0, total = begin; cell < outside + 3; ++cell) starts[cell] = total += starts[cell];
+        u32 total = begin;
+        CAROM_UNROLL
+        for (u32* start = starts; start != starts + outside + 3; ++start) *start = total += *start;
 
         const u32* const cells = cell_of.data();
         u32* const sorted_items = grid.items.data();

@@ -6,11 +6,18 @@
 
 namespace carom::detail::inline CAROM_ABI {
 
-/// Appends an index in `probes` to `a`, and a rank in the layer to `b`, for each pair that meets.
+/// Appends an index in `probes` to `a`, and a rank in the layer to `b`, for each pair that meets. The rank may
+/// be that of a removed item.
 template <Scalar T>
 CAROM_NOINLINE void join_layer(const StripGrid<T>& grid, const GridLayer<T> layer, const DiscColumns<T>& probes,
                                Buffer<u32>& a, Buffer<u32>& b) {
     const u32* const starts = grid.starts.data() + layer.first_cell + GridLayer<T>::padding;
+    // Copies, which the stores below cannot be suspected of changing.
+    const T* const x = grid.discs.x.data();
+    const T* const y = grid.discs.y.data();
+    const T* const radii = grid.discs.radius.data();
+    u32* a_out = nullptr;
+    u32* b_out = nullptr;
     u32 count = a.size();
     u32 room = count;
     for (u32 first = 0; first < probes.size(); first += width) {
@@ -29,7 +36,8 @@ CAROM_NOINLINE void join_layer(const StripGrid<T>& grid, const GridLayer<T> laye
         layer.strip_at(place.y + reach).store_truncated(last_strip);
 
         for (const u32 lane : EachBit{lanes}) {
-            const Disc<T> probe = probes[first + lane];
+            const WideVec<T> probe = probes[first + lane].center;
+            const Wide<T> probe_radius = probes.radius[first + lane];
             // Never fewer than two strips, so that the loop is predictable.
             for (u32 strip = first_strip[lane], last = greater(last_strip[lane], strip + 1); strip <= last; ++strip) {
                 u32 rank = starts[strip * layer.columns + first_column[lane]];
@@ -38,11 +46,12 @@ CAROM_NOINLINE void join_layer(const StripGrid<T>& grid, const GridLayer<T> laye
                     if (count + width > room) [[unlikely]] {
                         room = count + count / 4 + 64;
                         a.resize(room), b.resize(room);
+                        a_out = a.data(), b_out = b.data();
                     }
-                    const Which<T> meets = length_squared(grid.discs.centers(rank) - probe.center) <=
-                                           square(grid.discs.radii(rank) + probe.radius);
-                    Wide<u32>(first + lane).store(a.data() + count);
-                    count += list_lanes(b.data() + count, meets.bits() & grid.live_lanes(rank, end), rank);
+                    const WideVec<T> offset = WideVec<T>{Wide<T>::load(x + rank), Wide<T>::load(y + rank)} - probe;
+                    const Which<T> meets = length_squared(offset) <= square(Wide<T>::load(radii + rank) + probe_radius);
+                    Wide<u32>(first + lane).store(a_out + count);
+                    count += list_lanes(b_out + count, meets.bits() & first_lanes(end - rank), rank);
                     rank += width;
                 } while (rank < end);
             }

@@ -60,9 +60,7 @@ template <Scalar T> bool audit_movers(State<T>& state) {
 template <PairKind Kind, Scalar T> bool has_independent_lanes(const Batch<T>& batch) {
     constexpr bool balls = Kind == PairKind::ball;
     const u32 live = batch.template live_lanes<Kind>();
-    const auto lanes_of = [&](u32 slot) {
-        return equal_bits(Wide<u32>::load(batch.a), slot) | (balls ? equal_bits(Wide<u32>::load(batch.b), slot) : 0);
-    };
+    const auto lanes_of = [&](u32 slot) { return batch.a.lanes_of(slot) | (balls ? batch.b.lanes_of(slot) : 0); };
     for (const u32 lane : EachBit{live}) {
         if ((lanes_of(batch.a[lane]) & (lane == 0 ? live : all_lanes)) != 1U << lane) return false;
         if (balls && lanes_of(batch.b[lane]) != 1U << lane) return false;
@@ -77,6 +75,7 @@ template <PairKind Kind, Scalar T> bool audit_batch(const State<T>& state, const
     for (u32 lane = 0; lane < width; ++lane) {
         const u32 a = batch.a[lane];
         const u32 b = batch.b[lane];
+        if ((batch.a.doubled[lane] | batch.b.doubled[lane]) % 2 != 0) return false;
         if (a >= movers.size() || b >= (balls ? movers.size() : state.fixtures.pieces.size())) return false;
         if (!has_lane(live, lane)) {
             if (bits_of(batch.normal[lane]) != bits_of(Batch<T>::apart)) return false;

@@ -94,7 +94,7 @@ template <class Archive, Scalar T> void transfer(Archive& archive, SpatialIndex<
 
 template <class Archive, Scalar T> void transfer(Archive& archive, Batch<T>& batch) {
     auto& [a, b, normal, tangent] = batch;
-    archive(a, b, normal, tangent);
+    archive(a.doubled, b.doubled, normal, tangent);
 }
 
 template <class Archive, Scalar T> void transfer(Archive& archive, PairList<T>& list) {

@@ -147,6 +147,9 @@ public:
     CAROM_ALWAYS_INLINE Records(const T* first, std::size_t stride)
         : Records(first, stride, 0U, 1U, 2U, 3U, 4U, 5U, 6U, 7U) {}
 
+    /// The first field of one record.
+    CAROM_ALWAYS_INLINE T& operator[](u32 lane) const { return *at_[lane]; }
+
     /// Reads the record that lies `skip` records after each one.
     [[nodiscard]] CAROM_ALWAYS_INLINE Quads<T> load(u32 skip = 0) const {
         Quads<T> q;

@@ -81,8 +81,8 @@ template <Scalar T> struct Fixtures {
         pieces[index] = {};
     }
 
-    [[nodiscard]] CAROM_INLINE Records<T> records(const u32* of_pieces) const {
-        return {&pieces[0].rail.origin.x, sizeof(Piece<T>), of_pieces};
+    [[nodiscard]] CAROM_INLINE Records<T> records(const Side& side) const {
+        return side.records(pieces[0].rail.origin.x, sizeof(Piece<T>));
     }
 };
 

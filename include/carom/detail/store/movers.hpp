@@ -3,6 +3,7 @@
 
 #include <carom/detail/broadphase/strip_grid.hpp>
 #include <carom/detail/container/buffer.hpp>
+#include <carom/detail/store/pair_list.hpp>
 
 namespace carom::detail::inline CAROM_ABI {
 
@@ -87,6 +88,9 @@ template <Scalar T> struct Movers {
 
     [[nodiscard]] CAROM_INLINE Records<T> records(const u32* of_slots) const {
         return {&slots.data()->position.x, sizeof(Mover<T>), of_slots};
+    }
+    [[nodiscard]] CAROM_INLINE Records<T> records(const Side& side) const {
+        return side.records(slots.data()->position.x, sizeof(Mover<T>));
     }
     [[nodiscard]] CAROM_INLINE Records<T> group_records(u32 group) const {
         return {&slots[group * width].position.x, sizeof(Mover<T>)};

@@ -128,19 +128,23 @@ template <Grip G, Scalar T> struct Kernel {
 
         T peaks[width];
         rows.peak.store(peaks);
+        const auto raise = [&](const Side& side, u32 lane) CAROM_INLINE_LAMBDA {
+            T& strongest = side.records(shifts->z, sizeof(Quad<T>))[lane];
+            strongest = greater(strongest, peaks[lane]);
+        };
         CAROM_UNROLL
         for (u32 lane = 0; lane < width; ++lane) {
-            shifts[batch.a[lane]].z = greater(shifts[batch.a[lane]].z, peaks[lane]);
-            if constexpr (two_sided) shifts[batch.b[lane]].z = greater(shifts[batch.b[lane]].z, peaks[lane]);
+            raise(batch.a, lane);
+            if constexpr (two_sided) raise(batch.b, lane);
         }
     }
 
 private:
     [[nodiscard]] CAROM_INLINE Records<T> side_a(Quad<T>* quads) const {
-        return {&quads->xy.x, sizeof(Quad<T>), batch.a};
+        return batch.a.records(quads->xy.x, sizeof(Quad<T>));
     }
     [[nodiscard]] CAROM_INLINE Records<T> side_b(Quad<T>* quads) const {
-        return {&quads->xy.x, sizeof(Quad<T>), batch.b};
+        return batch.b.records(quads->xy.x, sizeof(Quad<T>));
     }
 
     // Side a goes last, as empty lanes require.
@@ -161,7 +165,7 @@ private:
     }
 
     CAROM_INLINE void prepare_spin(const State<T>& state, const Wide<T>& a_give, const Wide<T>& b_give) const {
-        const auto eases = [&](const u32* slots) {
+        const auto eases = [&](const Side& slots) {
             if (state.census.odd_inertia == 0) return Wide<T>(2);
             T each[width];
             for (u32 lane = 0; lane < width; ++lane) each[lane] = state.spin_ease(slots[lane]);

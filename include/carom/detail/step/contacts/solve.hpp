@@ -53,7 +53,7 @@ template <Scalar T> void add_idle_groups(const Slice<T>& slice) {
     Scratch<T>& scratch = slice.scratch;
     if (scratch.groups.size() == state.movers.groups()) return;
     scratch.held = state.movers.awake_lanes;
-    const auto add = [&](const u32* slots) {
+    const auto add = [&](const Side& slots) {
         for (u32 lane = 0; lane < width; ++lane)
             if (std::exchange(scratch.held[slots[lane] / width], u8{1}) == 0)
                 scratch.groups.push_back(slots[lane] / width);
@@ -89,7 +89,8 @@ CAROM_NOINLINE void run_batches(const Slice<T>& slice, Pass pass, T wall_scale, 
         return;
     }
     for (u32 index = begin; index < end; ++index) {
-        if (index + lead < fetch_end) kernel_at(active[index + lead]).fetch();
+        if (index + lead < fetch_end) [[unlikely]]
+            kernel_at(active[index + lead]).fetch();
         const Kernel<G, T> kernel = kernel_at(active[index]);
         kernel.relax(bodies.probe, wall_scale);
         if (pass == Pass::last) kernel.conclude(bodies.shift);

@@ -74,16 +74,16 @@ void lay_out_pairs(PairRange pairs, const Colouring& colouring, Batch<T>* batche
             lane = first_lane[colour] + position * width;
             batches[lane / width].template empty_all<Kind>(a);
         }
-        batches[lane / width].b[lane % width] = slot_of(pairs.b[pair]);
-        batches[lane / width].a[lane % width] = a;
+        batches[lane / width].b.set(lane % width, slot_of(pairs.b[pair]));
+        batches[lane / width].a.set(lane % width, a);
         pairs.lanes[pair] = lane;
     }
     for (const u32 colour : EachBit{colouring.used & ~(1U << Colouring::overflow)}) {
         const u32 last = first_lane[colour] + colouring.pairs[colour] - 1;
         Batch<T>& batch = batches[last / width];
         for (u32 lane = last % width + 1; lane < width; ++lane) {
-            batch.a[lane] = batch.a[0];
-            batch.b[lane] = Kind == PairKind::ball ? batch.a[0] : 0;
+            batch.a.set(lane, batch.a[0]);
+            batch.b.set(lane, Kind == PairKind::ball ? batch.a[0] : 0);
         }
     }
 }

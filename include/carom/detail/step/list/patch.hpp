@@ -25,21 +25,19 @@ public:
         list_.batches.resize(list_.batches.size() + 1);
         Batch<T>& batch = list_.batches.back();
         batch.template empty_all<Kind>(a);
-        batch.b[0] = b;
+        batch.b.set(0, b);
     }
 
 private:
     static constexpr u32 window = 12;
 
     static bool try_batch(Batch<T>& batch, u32 a, u32 b) {
-        const Wide<u32> side_a = Wide<u32>::load(batch.a);
-        const Wide<u32> side_b = Wide<u32>::load(batch.b);
-        u32 clashes = equal_bits(side_a, a);
-        if (Kind == PairKind::ball) clashes |= equal_bits(side_a, b) | equal_bits(side_b, a) | equal_bits(side_b, b);
+        u32 clashes = batch.a.lanes_of(a);
+        if (Kind == PairKind::ball) clashes |= batch.a.lanes_of(b) | batch.b.lanes_of(a) | batch.b.lanes_of(b);
         if (clashes != 0) return false;
         const u32 lane = lowest_bit(all_lanes ^ batch.template live_lanes<Kind>());
-        batch.a[lane] = a;
-        batch.b[lane] = b;
+        batch.a.set(lane, a);
+        batch.b.set(lane, b);
         return true;
     }
 

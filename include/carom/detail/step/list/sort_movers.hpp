@@ -51,11 +51,11 @@ template <Scalar T> CAROM_NOINLINE void sort_movers(State<T>& state, Arena& aren
         if (!movers[slot].is(mover_asleep)) movers.count_awake(slot, true);
     }
 
-    for (Batch<T>& batch : state.ball_pairs.batches)
-        for (u32 lane = 0; lane < width; ++lane)
-            batch.a[lane] = new_slots[batch.a[lane]], batch.b[lane] = new_slots[batch.b[lane]];
-    for (Batch<T>& batch : state.wall_pairs.batches)
-        for (u32& slot : batch.a) slot = new_slots[slot];
+    const auto renumber = [&](Side& side) {
+        for (u32 lane = 0; lane < width; ++lane) side.set(lane, new_slots[side[lane]]);
+    };
+    for (Batch<T>& batch : state.ball_pairs.batches) renumber(batch.a), renumber(batch.b);
+    for (Batch<T>& batch : state.wall_pairs.batches) renumber(batch.a);
     state.list.disorder = 0;
 }
 

@@ -83,7 +83,7 @@ template <Scalar T> void join_grids(const Slice<T>& slice, PairColumns& pairs) {
     for (u32 index = 0; index < pairs.a.size(); ++index) {
         const u32 slot = pairs.a[kept] = moving.items[pairs.a[index]];
         const u32 piece = pairs.b[kept] = fixed.items[pairs.b[index]];
-        kept += is_wall_pair(slice, slot, piece) ? 1U : 0U;
+        kept += piece != none && is_wall_pair(slice, slot, piece) ? 1U : 0U;
     }
     pairs.a.resize(kept), pairs.b.resize(kept);
 }

@@ -30,13 +30,13 @@ template <Scalar T> CAROM_NOINLINE void rebuild_fixed_set(const Slice<T>& slice,
 /// Room in a leash makes the lists last but makes them longer, so it suits only a world that is mostly slow.
 template <Scalar T> LeashStyle<T> choose_leash_style(const Slice<T>& slice) {
     const Movers<T>& movers = slice.state.movers;
-    if (movers.size() <= flat_grid_size) return {slice.dt, T(0.5), 12, 24};
+    if (movers.size() <= flat_grid_size) return {slice.dt, T(0.25), 10, 24};
     const Sample<T> travel(movers.size(), [&](u32 slot) {
         return movers[slot].is(mover_vacant) ? Limits<T>::huge
                                              : mul(length(movers[slot].velocity), slice.dt) / movers[slot].radius;
     });
     if (travel.quantile(4) > T(0.1)) return {slice.dt, T(0.03), 1};
-    return {slice.dt, clamp(mul(T(6), travel.quantile(7)), T(0.05), T(0.12)), 4, T(0.5)};
+    return {slice.dt, clamp(mul(T(6), travel.quantile(7)), T(0.025), T(0.12)), 4, T(0.5)};
 }
 
 template <Scalar T> T choose_slack(const Movers<T>& movers) {
