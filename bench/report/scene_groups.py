@@ -117,10 +117,12 @@ def scale(session):
     """the time a body at 100 times the size, over the first quarter of each scene"""
     names = session.choice("scenes", STANDARD)
     small, large = Contender("1x", "scenes"), Contender("100x", "scenes")
-    session.measure_scenes([small], names, rounds=3, length=0.25)
-    session.measure_scenes([large], names, rounds=1, length=0.25, size=100)
     rows = []
     for scene in names:
+        # A shared machine has slow spells, so the short runs are taken on both sides of the long one.
+        session.measure_scenes([small], [scene], rounds=5, length=0.25)
+        session.measure_scenes([large], [scene], rounds=1, length=0.25, size=100)
+        session.measure_scenes([small], [scene], rounds=5, length=0.25)
         each = [1e6 * size.median(scene) / size.median(scene, "bodies") for size in (small, large)]
         rows.append([scene, number(large.median(scene, "bodies")), number(large.median(scene)), number(each[0]),
                      number(each[1]), times(each[1] / each[0])])
