@@ -67,7 +67,7 @@ private:
 /// Unlike std::vector: resizing leaves new elements unspecified, eight elements past the end may be read and written
 /// once it holds any, and assignment is one memcpy into the memory that it already has.
 template <class Element> class Buffer {
-    static_assert(std::is_trivially_copyable_v<Element>);
+    static_assert(std::is_trivially_copyable_v<Element> && alignof(Element) <= 64);
 
 public:
     Buffer() = default;

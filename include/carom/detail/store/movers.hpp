@@ -16,7 +16,7 @@ enum MoverFlag : u32 {
 };
 
 /// All that a pair test reads, as four records of four numbers: in float, one cache line.
-template <Scalar T> struct alignas(16 * sizeof(T)) Mover {
+template <Scalar T> struct alignas(64) Mover {
     Vec2<T> position; // at `clock`
     T radius = 1;
     T friction = 0;
