@@ -3,8 +3,9 @@
 #pragma once
 
 #include <carom/bodies.hpp>
-#include <carom/detail/geometry/approach.hpp>
-#include <carom/detail/geometry/response.hpp>
+#include <carom/detail/rules/surface.hpp>
+#include <carom/detail/shapes/approach.hpp>
+#include <carom/detail/shapes/response.hpp>
 
 #include <optional>
 
@@ -43,7 +44,7 @@ CAROM_INLINE std::optional<Impact<T>> impact_of(const CircleBody<T>& a, const Se
                                                 Search search) {
     if (!(max_time >= 0) || !is_finite(now.gap)) return std::nullopt;
     // A pair that was just moved to its time of impact overlaps by a rounding error, and may be parting.
-    const T rounding = mul(Limits<T>::touch, a.radius) + mul(4 * Limits<T>::epsilon, taxicab(a.position));
+    const T rounding = mul(tuning::touch_tolerance<T>, a.radius) + mul(tuning::rounding_error<T>, taxicab(a.position));
     if (now.gap < -rounding) return Impact<T>{0, now.point(a.position, a.radius), now.normal};
     const std::optional<Approach<T>> touch = search(lesser(max_time, Limits<T>::range));
     if (!touch) return std::nullopt;
@@ -68,7 +69,7 @@ template <class T> [[nodiscard]] std::optional<Contact<T>> contact(const CircleB
 }
 template <class T> [[nodiscard]] std::optional<Contact<T>> contact(const CircleBody<T>& a, const LineBody<T>& b) {
     if (!a.active || !b.active) return std::nullopt;
-    return detail::contact_of(a, detail::rail_of(b).separation(a.position, a.radius));
+    return detail::contact_of(a, detail::capsule_of(b).separation(a.position, a.radius));
 }
 template <class T> [[nodiscard]] std::optional<Contact<T>> contact(const LineBody<T>& a, const CircleBody<T>& b) {
     return detail::flipped(contact(b, a));
@@ -81,9 +82,9 @@ template <class T>
                                                       detail::Exactly<T> max_time) {
     if (!a.active || !b.active) return std::nullopt;
     const T reach = a.radius + b.radius;
-    const detail::Course<T> relative{a.position - b.position, a.velocity - b.velocity, {}};
+    const detail::Trajectory<T> relative{a.position - b.position, a.velocity - b.velocity, {}};
     return detail::impact_of(a, detail::separation_of_circles(-relative.position, reach), max_time, [&](T horizon) {
-        const T tolerance = detail::mul(detail::Limits<T>::touch, detail::lesser(a.radius, b.radius));
+        const T tolerance = detail::mul(detail::tuning::touch_tolerance<T>, detail::lesser(a.radius, b.radius));
         return detail::approach_circle(relative, reach, tolerance, horizon);
     });
 }
@@ -91,14 +92,13 @@ template <class T>
 [[nodiscard]] std::optional<Impact<T>> time_of_impact(const CircleBody<T>& a, const LineBody<T>& b,
                                                       detail::Exactly<T> max_time) {
     if (!a.active || !b.active) return std::nullopt;
-    const detail::Rail<T> rail = detail::rail_of(b);
-    if (b.one_way && rail.in_frame(a.position - rail.origin).y < detail::mul(T(0.99), a.radius) + b.radius)
-        return std::nullopt;
-    return detail::impact_of(a, rail.separation(a.position, a.radius), max_time, [&](T horizon) {
-        return detail::approach_rail(detail::Course<T>{a.position, a.velocity, {}}, a.radius, rail, horizon,
-                                     [](const detail::Approach<T>& touch, const detail::Rail<T>&) {
-                                         return touch.closing > 0 ? detail::Ruling::impact : detail::Ruling::sink;
-                                     });
+    const detail::SweptCapsule<T> capsule = detail::capsule_of(b);
+    if (b.one_way && !detail::starts_clear(capsule, a.position, a.radius)) return std::nullopt;
+    return detail::impact_of(a, capsule.separation(a.position, a.radius), max_time, [&](T horizon) {
+        return detail::approach_capsule(detail::Trajectory<T>{a.position, a.velocity, {}}, a.radius, capsule, horizon,
+                                        [](const detail::Approach<T>& touch, const detail::SweptCapsule<T>&) {
+                                            return touch.closing > 0 ? detail::Ruling::impact : detail::Ruling::ignore;
+                                        });
     });
 }
 template <class T>
@@ -113,13 +113,13 @@ template <class T>
 template <class T> bool collide(CircleBody<T>& a, CircleBody<T>& b) {
     const std::optional<Contact<T>> overlap = contact(a, b);
     if (!overlap) return false;
-    detail::Party<T> first{a.velocity, 0, detail::inverse_mass_of(a), 0};
-    detail::Party<T> second{b.velocity, 0, detail::inverse_mass_of(b), 0};
-    const T ease = first.inverse_mass + second.inverse_mass;
+    detail::ImpactBody<T> first{a.velocity, 0, detail::inverse_mass_of(a), 0};
+    detail::ImpactBody<T> second{b.velocity, 0, detail::inverse_mass_of(b), 0};
+    const T inverse_mass_sum = first.inverse_mass + second.inverse_mass;
     const bool senses = a.sensor || b.sensor || (a.sense_mask & b.category) != 0 || (b.sense_mask & a.category) != 0;
-    if (senses || ease == 0) return true;
-    a.position -= overlap->normal * detail::mul(overlap->depth, first.inverse_mass / ease);
-    b.position += overlap->normal * detail::mul(overlap->depth, second.inverse_mass / ease);
+    if (senses || inverse_mass_sum == 0) return true;
+    a.position -= overlap->normal * detail::mul(overlap->depth, first.inverse_mass / inverse_mass_sum);
+    b.position += overlap->normal * detail::mul(overlap->depth, second.inverse_mass / inverse_mass_sum);
     detail::exchange_impulse(first, second, overlap->normal, detail::lesser(a.restitution, b.restitution), T(0));
     a.velocity = first.velocity;
     b.velocity = second.velocity;
@@ -127,14 +127,18 @@ template <class T> bool collide(CircleBody<T>& a, CircleBody<T>& b) {
 }
 template <class T> bool collide(CircleBody<T>& a, const LineBody<T>& b) {
     if (!a.active || !b.active) return false;
-    const detail::Rail<T> rail = detail::rail_of(b);
-    const std::optional<Contact<T>> overlap = detail::contact_of(a, rail.separation(a.position, a.radius));
+    const detail::SweptCapsule<T> capsule = detail::capsule_of(b);
+    const std::optional<Contact<T>> overlap = detail::contact_of(a, capsule.separation(a.position, a.radius));
     if (!overlap) return false;
     if (a.sensor || b.sensor || (a.sense_mask & b.category) != 0 || !(a.mass > 0)) return true;
-    detail::Party<T> circle{a.velocity, 0, 1, 0};
-    detail::Party<T> wall{rail.velocity_at(overlap->point)};
-    const bool in_front = cross(rail.direction, overlap->normal) < 0;
-    if (b.one_way && (!in_front || dot(circle.velocity - wall.velocity, overlap->normal) < 0)) return true;
+    detail::ImpactBody<T> circle{a.velocity, 0, 1, 0};
+    detail::ImpactBody<T> wall{capsule.velocity_at(overlap->point)};
+    // With no memory of the circle's past, one that is not moving away counts as having cleared a one-way line.
+    const auto clearance = [&] {
+        const bool moves_away = dot(circle.velocity - wall.velocity, overlap->normal) < 0;
+        return detail::Clearance<T>{capsule.direction, overlap->normal, !moves_away};
+    };
+    if (detail::surface_verdict({.one_way = b.one_way}, clearance) == detail::Verdict::passes) return true;
     a.position -= overlap->normal * overlap->depth;
     detail::exchange_impulse(circle, wall, overlap->normal, detail::lesser(a.restitution, b.restitution), T(0));
     a.velocity = circle.velocity;

@@ -1,7 +1,7 @@
 // Declarations of the public types, for headers that only name them.
 #pragma once
 
-#include <carom/detail/config.hpp>
+#include <carom/detail/core/config.hpp>
 
 namespace carom {
 

@@ -1,12 +1,12 @@
 // The world: bodies, the step, and queries. Time is in seconds, angles in radians, and lengths in any unit.
 //
-// This is the interface alone: carom.hpp adds the definitions.
+// This declares World, and carom.hpp adds the definitions of its members.
 // A bad call changes nothing, returns null, false or zero, and tells `Settings::on_error` why.
 #pragma once
 
 #include <carom/bodies.hpp>
-#include <carom/detail/step/callbacks.hpp>
-#include <carom/detail/step/slice.hpp>
+#include <carom/detail/step/events/callbacks.hpp>
+#include <carom/detail/store/state.hpp>
 #include <carom/events.hpp>
 #include <carom/executor.hpp>
 #include <carom/query.hpp>
@@ -22,6 +22,8 @@
 namespace carom {
 namespace detail::inline CAROM_ABI {
 struct WorldAccess;
+enum class Written : u8;
+template <Scalar T> struct WorldWorkspace;
 } // namespace detail::inline CAROM_ABI
 
 inline namespace CAROM_ABI {
@@ -199,8 +201,8 @@ private:
         ~Delivery() { world.delivering_ = false; }
     };
 
-    bool advance(T dt, Executor executor, detail::Audience audience, StepStats& stats);
-    const detail::Notice<T>* next_event();
+    bool advance(T dt, Executor executor, detail::Listeners listeners, StepStats& stats);
+    const detail::QueuedEvent<T>* next_event();
     template <class Edit> bool edit_pose(const char* function, BodyId id, detail::Written field, const Edit& edit);
     bool change_velocity(BodyId id, Vec2<T> velocity);
 
@@ -213,8 +215,8 @@ private:
     void visit_ray(Vec2<T> from, Vec2<T> to, Visitor<const CastHit<T>&> visit, QueryFilter filter) const;
 
     detail::State<T> state_;
-    detail::Scratch<T> scratch_;
-    std::uint64_t timeline_ = 0; // counts the times that the state was replaced
+    detail::WorldWorkspace<T>* workspace_ = nullptr; // owned, and made by the first step; no copy or move takes it
+    std::uint64_t timeline_ = 0;                     // counts the times that the state was replaced
     bool delivering_ = false;
 };
 
@@ -229,8 +231,8 @@ StepStats World<T>::step(T dt, Executor executor, Callbacks&&... callbacks) {
         return stats;
     const Delivery delivery(*this);
     const auto goes_on = [this, timeline = timeline_] { return timeline_ == timeline; };
-    while (const detail::Notice<T>* const notice = goes_on() ? next_event() : nullptr)
-        detail::dispatch(*notice, goes_on, callbacks...);
+    while (const detail::QueuedEvent<T>* const event = goes_on() ? next_event() : nullptr)
+        detail::dispatch(*event, goes_on, callbacks...);
     return stats;
 }
 

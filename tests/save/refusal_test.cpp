@@ -118,7 +118,7 @@ TEST_CASE_TEMPLATE("a saved friction impulse that overflows leaves every number 
     world.step(T{1} / 60);
     carom::detail::State<T> state = carom::detail::WorldAccess::state(world);
     REQUIRE(state.ball_pairs.batches.size() == 1);
-    state.ball_pairs.batches[0].tangent[0] = -std::numeric_limits<T>::max() * T(0.75);
+    state.ball_pairs.batches[0].tangent_impulse[0] = -std::numeric_limits<T>::max() * T(0.75);
     carom::detail::WorldAccess::replace(world, std::move(state));
 
     REQUIRE(carom::load(world, carom::save(world)));

@@ -5,9 +5,9 @@
 // nothing is ever rebalanced, no order of edits is a bad one, and a copy is a few flat arrays.
 #pragma once
 
-#include <carom/detail/broadphase/probe.hpp>
-#include <carom/detail/container/function_ref.hpp>
-#include <carom/detail/container/sort.hpp>
+#include <carom/detail/broadphase/query_volume.hpp>
+#include <carom/detail/core/function_ref.hpp>
+#include <carom/detail/core/sort.hpp>
 #include <carom/detail/simd/lane_bits.hpp>
 
 namespace carom::detail::inline CAROM_ABI {
@@ -15,13 +15,13 @@ namespace carom::detail::inline CAROM_ABI {
 /// Eight boxes.
 template <Scalar T> struct BoxNode {
     T low_x[width], low_y[width], high_x[width], high_y[width];
-    Groups groups[width];
+    FilterBits filter_bits[width];
 
     [[nodiscard]] Box<T> box(u32 lane) const { return {{low_x[lane], low_y[lane]}, {high_x[lane], high_y[lane]}}; }
-    void set(u32 lane, const Box<T>& bounds, Groups of) {
+    void set(u32 lane, const Box<T>& bounds, FilterBits of) {
         low_x[lane] = bounds.low.x, low_y[lane] = bounds.low.y;
         high_x[lane] = bounds.high.x, high_y[lane] = bounds.high.y;
-        groups[lane] = of;
+        filter_bits[lane] = of;
     }
     static BoxNode blank() {
         BoxNode node;
@@ -29,18 +29,18 @@ template <Scalar T> struct BoxNode {
         return node;
     }
 
-    [[nodiscard]] CAROM_INLINE u32 lanes_meeting(const Probe<T>& probe) const {
+    [[nodiscard]] CAROM_INLINE u32 lanes_meeting(const QueryVolume<T>& volume) const {
         const WideVec<T> low{Wide<T>::load(low_x), Wide<T>::load(low_y)};
         const WideVec<T> high{Wide<T>::load(high_x), Wide<T>::load(high_y)};
-        const u32 hits = ((low.x <= probe.box.high.x) & (low.y <= probe.box.high.y) & (high.x >= probe.box.low.x) &
-                          (high.y >= probe.box.low.y))
+        const u32 hits = ((low.x <= volume.box.high.x) & (low.y <= volume.box.high.y) & (high.x >= volume.box.low.x) &
+                          (high.y >= volume.box.low.y))
                              .bits();
-        if (hits == 0 || !probe.slanted()) return hits;
-        const WideVec<T> extent = (high - low) * T(0.5) + Vec2<T>{probe.radius, probe.radius};
-        const Wide<T> off_line = magnitude(cross((low + high) * T(0.5) - probe.start, probe.travel));
-        return hits &
-               (off_line <= dot(extent, Vec2<T>{magnitude(probe.travel.y), magnitude(probe.travel.x)}) * T(1.001))
-                   .bits();
+        if (hits == 0 || !volume.slanted()) return hits;
+        const WideVec<T> extent = (high - low) * T(0.5) + Vec2<T>{volume.radius, volume.radius};
+        const Wide<T> off_line = magnitude(cross((low + high) * T(0.5) - volume.start, volume.travel));
+        return hits & (off_line <= dot(extent, Vec2<T>{magnitude(volume.travel.y), magnitude(volume.travel.x)}) *
+                                       tuning::slanted_box_margin<T>)
+                          .bits();
     }
 };
 
@@ -69,7 +69,7 @@ inline constexpr u32 in_forest = 1U << 31U;
 template <Scalar T> struct BoxForest {
     struct Entry {
         Box<T> box;
-        Groups groups;
+        FilterBits filter_bits;
         u32 item;
     };
 
@@ -91,37 +91,39 @@ template <Scalar T> struct BoxForest {
     /// Call `settle` after any number of these.
     void add(const Entry& entry, Buffer<u32>& places) {
         if (items.size() % width == 0) leaves.push_back(BoxNode<T>::blank());
-        leaves.back().set(items.size() % width, entry.box, entry.groups);
+        leaves.back().set(items.size() % width, entry.box, entry.filter_bits);
         places[entry.item] = in_forest | items.size();
         items.push_back(entry.item);
         ++live;
     }
 
     void remove(u32 entry) {
+        CAROM_ASSERT(items[entry] != none, "the entry was removed already");
         leaves[entry / width].set(entry % width, {}, 0);
         items[entry] = none;
         --live;
     }
 
     /// Changes an entry where it is, which only a waiting one allows.
-    bool rewrite(u32 entry, const Box<T>& bounds, Groups groups) {
-        if (entry >= planted) leaves[entry / width].set(entry % width, bounds, groups);
+    bool rewrite(u32 entry, const Box<T>& bounds, FilterBits filter_bits) {
+        if (entry >= planted) leaves[entry / width].set(entry % width, bounds, filter_bits);
         return entry >= planted;
     }
 
     CAROM_INLINE void settle(Buffer<u32>& places) {
-        constexpr u32 most_waiting = 3 * width;
+        constexpr u32 most_waiting = tuning::most_waiting_boxes;
         if (items.size() - planted > most_waiting || (planted > 0 && items.size() > 2 * live + most_waiting))
             merge(places);
     }
 
     /// Calls `visit(item)` for entries from `from` on, until it returns false.
-    template <class Visit> CAROM_INLINE bool search(const Probe<T>& probe, const Visit& visit, u32 from = 0) const {
+    template <class Visit>
+    CAROM_INLINE bool search(const QueryVolume<T>& volume, const Visit& visit, u32 from = 0) const {
         for (const BoxTree& tree : trees)
-            if (!descend(tree, tree.levels, 0, probe, from, visit)) return false;
+            if (!descend(tree, tree.levels, 0, volume, from, visit)) return false;
         for (u32 leaf = planted / width; leaf < leaves.size(); ++leaf)
-            if (const u32 hits = leaves[leaf].lanes_meeting(probe);
-                hits != 0 && !report(leaf, hits, probe, from, visit))
+            if (const u32 hits = leaves[leaf].lanes_meeting(volume);
+                hits != 0 && !report(leaf, hits, volume, from, visit))
                 return false;
         return true;
     }
@@ -129,25 +131,26 @@ template <Scalar T> struct BoxForest {
 private:
     using Visitor = FunctionRef<bool(u32)>;
 
-    [[nodiscard]] bool report(u32 leaf, u32 hits, const Probe<T>& probe, u32 from, Visitor visit) const {
+    [[nodiscard]] bool report(u32 leaf, u32 hits, const QueryVolume<T>& volume, u32 from, Visitor visit) const {
         for (const u32 lane : EachBit{hits}) {
             const u32 entry = leaf * width + lane;
-            if (entry >= from && (leaves[leaf].groups[lane] & probe.groups) != 0 && !visit(items[entry])) return false;
+            if (entry >= from && (leaves[leaf].filter_bits[lane] & volume.filter_bits) != 0 && !visit(items[entry]))
+                return false;
         }
         return true;
     }
 
-    [[nodiscard]] bool descend(const BoxTree& tree, u32 level, u32 node, const Probe<T>& probe, u32 from,
+    [[nodiscard]] bool descend(const BoxTree& tree, u32 level, u32 node, const QueryVolume<T>& volume, u32 from,
                                Visitor visit) const {
         if (level == 0)
-            return report(tree.first_leaf + node, leaves[tree.first_leaf + node].lanes_meeting(probe), probe, from,
+            return report(tree.first_leaf + node, leaves[tree.first_leaf + node].lanes_meeting(volume), volume, from,
                           visit);
         const BoxNode<T>& branch = branches[tree.first_branch[level - 1] + node];
-        for (const u32 lane : EachBit{branch.lanes_meeting(probe)}) {
+        for (const u32 lane : EachBit{branch.lanes_meeting(volume)}) {
             const u32 child = node * width + lane;
             const u64 end = u64{tree.first_leaf} * width + (u64{child + 1} << (3 * level));
-            if (end > from && (branch.groups[lane] & probe.groups) != 0 &&
-                !descend(tree, level - 1, child, probe, from, visit))
+            if (end > from && (branch.filter_bits[lane] & volume.filter_bits) != 0 &&
+                !descend(tree, level - 1, child, volume, from, visit))
                 return false;
         }
         return true;
@@ -155,14 +158,15 @@ private:
 
     CAROM_NOINLINE void merge(Buffer<u32>& places) {
         const bool mostly_blank = items.size() > 2 * live;
-        while (!trees.empty() && (mostly_blank || trees.back().leaves * width <= 4 * (items.size() - planted))) {
+        while (!trees.empty() &&
+               (mostly_blank || trees.back().leaves * width <= tuning::tree_merge_ratio * (items.size() - planted))) {
             const BoxTree tree = trees.pop_back();
             planted = tree.first_leaf * width;
             branches.resize(tree.first_branch[0]);
         }
         for (u32 entry = planted; entry < items.size(); ++entry)
             if (items[entry] != none)
-                merging.push_back({box(entry), leaves[entry / width].groups[entry % width], items[entry]});
+                merging.push_back({box(entry), leaves[entry / width].filter_bits[entry % width], items[entry]});
 
         keys.resize(merging.size());
         for (u32 index = 0; index < keys.size(); ++index) keys[index] = index;
@@ -207,10 +211,10 @@ private:
             BoxNode<T>* const parents = &branches[tree.first_branch[level]];
             for (u32 child = 0; child < child_count; ++child) {
                 Box<T> bounds;
-                Groups groups = 0;
+                FilterBits filter_bits = 0;
                 for (u32 lane = 0; lane < width; ++lane)
-                    bounds.include(children[child].box(lane)), groups |= children[child].groups[lane];
-                parents[child / width].set(child % width, bounds, groups);
+                    bounds.include(children[child].box(lane)), filter_bits |= children[child].filter_bits[lane];
+                parents[child / width].set(child % width, bounds, filter_bits);
             }
             children = parents;
             child_count = tree.first_branch[level + 1] - tree.first_branch[level];

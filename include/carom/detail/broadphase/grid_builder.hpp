@@ -5,12 +5,9 @@
 #pragma once
 
 #include <carom/detail/broadphase/strip_grid.hpp>
-#include <carom/detail/container/sort.hpp>
+#include <carom/detail/core/sort.hpp>
 
 namespace carom::detail::inline CAROM_ABI {
-
-/// Up to this many discs are one flat run, which is quicker to scan than to sort.
-inline constexpr u32 flat_grid_size = 32;
 
 /// A few values from all over an array, in order.
 template <Scalar T> struct Sample {
@@ -29,8 +26,10 @@ template <Scalar T> struct Sample {
         insertion_sort(values, count, [](T a, T b) { return a < b; });
     }
 
-    /// The value that `eighths` of 8 lie below, or 0 if there is none.
-    [[nodiscard]] T quantile(u32 eighths) const { return values[count * eighths / 8]; }
+    /// The values that a quarter, a half and seven eighths lie below. Each is 0 if there are no values.
+    [[nodiscard]] T lower_quartile() const { return values[count / 4]; }
+    [[nodiscard]] T median() const { return values[count / 2]; }
+    [[nodiscard]] T top_octile() const { return values[count * 7 / 8]; }
 
     /// Narrows a range to the densest cluster: the tightest third of the values, and all that no wide gap parts from
     /// it.
@@ -58,15 +57,13 @@ public:
     /// Item i is disc i. Afterward `grid.items` also lists, past the last layer's end, the items that were left out,
     /// which include all with a negative radius. Returns that end. It works in `spare`.
     u32 build(StripGrid<T>& grid, const DiscColumns<T>& discs, Buffer<u32>& spare) {
-        constexpr u32 most_layers = 4;
-        constexpr u32 least_for_a_layer = 128;
         grid.layers.clear(), grid.starts.clear();
         grid.discs.resize(discs.size()), grid.items.resize(discs.size()), grid.cells.resize(discs.size());
         if (discs.size() == 0) return 0;
-        if (discs.size() <= flat_grid_size) return lay_flat(grid, discs);
+        if (discs.size() <= tuning::flat_grid_size) return lay_flat(grid, discs);
 
         u32 end = add_layer(grid, discs, nullptr, 0, spare);
-        while (grid.layers.size() < most_layers && discs.size() - end >= least_for_a_layer) {
+        while (grid.layers.size() < tuning::most_grid_layers && discs.size() - end >= tuning::least_layer_discs) {
             const u32 left = discs.size() - end;
             left_over_.resize(left), left_items_.resize(left);
             for (u32 index = 0; index < left; ++index) {
@@ -85,13 +82,13 @@ private:
         Box<T> centers{{-Limits<T>::huge, -Limits<T>::huge}, {Limits<T>::huge, Limits<T>::huge}};
         T largest_radius = Limits<T>::huge;
 
-        [[nodiscard]] CAROM_INLINE Which<T> holds(const DiscColumns<T>& discs, u32 first) const {
+        [[nodiscard]] CAROM_INLINE LaneMask<T> holds(const DiscColumns<T>& discs, u32 first) const {
             const WideVec<T> center = discs.centers(first);
-            const Which<T> inside = (discs.radii(first) >= T(0)) & (center.x >= centers.low.x) &
-                                    (center.x <= centers.high.x) & (center.y >= centers.low.y) &
-                                    (center.y <= centers.high.y);
+            const LaneMask<T> inside = (discs.radii(first) >= T(0)) & (center.x >= centers.low.x) &
+                                       (center.x <= centers.high.x) & (center.y >= centers.low.y) &
+                                       (center.y <= centers.high.y);
             return first + width <= discs.size() ? inside
-                                                 : inside & Which<T>::from_bits(first_lanes(discs.size() - first));
+                                                 : inside & LaneMask<T>::from_bits(first_lanes(discs.size() - first));
         }
 
         // Shrinks to fit the centres in it and the radii that it takes, and counts those.
@@ -103,8 +100,8 @@ private:
             u32 count = 0;
             for (u32 first = 0; first < discs.size(); first += width) {
                 const WideVec<T> center = discs.centers(first);
-                const Which<T> inside = holds(discs, first);
-                const Which<T> taken = inside & (discs.radii(first) <= largest_radius);
+                const LaneMask<T> inside = holds(discs, first);
+                const LaneMask<T> taken = inside & (discs.radii(first) <= largest_radius);
                 low = {lesser(select(inside, center.x, nothing.low.x), low.x),
                        lesser(select(inside, center.y, nothing.low.y), low.y)};
                 high = {greater(select(inside, center.x, nothing.high.x), high.x),
@@ -122,14 +119,15 @@ private:
         }
 
         [[nodiscard]] T least_thickness() const {
-            return greater(mul(T(2.002), largest_radius), Limits<T>::least_radius);
+            return greater(mul(tuning::strip_thickness<T>, largest_radius), Limits<T>::least_radius);
         }
 
         // The thickness at which the table has about one square for each disc.
         [[nodiscard]] T sparse_thickness(u32 count) const {
             const Vec2<T> size = centers.size();
-            const auto squares = static_cast<T>(count + 64);
-            return greater(root(mul(size.x / squares, size.y)), mul(T(4), size.x + size.y) / squares);
+            const auto squares = static_cast<T>(count + tuning::spare_squares);
+            return greater(root(mul(size.x / squares, size.y)),
+                           mul(tuning::discs_per_edge_square<T>, size.x + size.y) / squares);
         }
     };
 
@@ -161,7 +159,8 @@ private:
         };
         const Sample<T> radii = sample(discs.radius);
         if (radii.count == 0) return 0;
-        choice.largest_radius = lesser(mul(T(1.2), radii.quantile(7)), mul(T(4), radii.quantile(4)));
+        choice.largest_radius = lesser(mul(tuning::layer_radius_over_octile<T>, radii.top_octile()),
+                                       mul(tuning::layer_radius_over_median<T>, radii.median()));
         u32 count = choice.tighten(discs);
         if (count > 0 && choice.sparse_thickness(count) > twice(choice.least_thickness())) {
             sample(discs.x).trim(choice.centers.low.x, choice.centers.high.x);
@@ -175,10 +174,9 @@ private:
         GridLayer<T> layer;
         layer.thickness = greater(choice.least_thickness(), choice.sparse_thickness(count));
         layer.per_strip = 1 / layer.thickness;
-        choice.largest_radius = greater(choice.largest_radius, layer.thickness / T(2.002));
+        choice.largest_radius = greater(choice.largest_radius, layer.thickness / tuning::strip_thickness<T>);
         layer.bounds = choice.centers.widened(choice.largest_radius);
-        // Many short strips make more blocks for threads to share.
-        layer.upright = choice.centers.size().x > mul(T(1.5), choice.centers.size().y);
+        layer.upright = choice.centers.size().x > mul(tuning::upright_aspect<T>, choice.centers.size().y);
         layer.origin = layer.oriented(choice.centers.low);
         const Vec2<T> squares = layer.oriented(choice.centers.size()) * layer.per_strip;
         layer.columns += static_cast<u32>(twice(squares.x));
@@ -192,7 +190,7 @@ private:
         Wide<T> largest = T(0);
         for (u32 first = 0; first < discs.size(); first += width) {
             const WideVec<T> center = grid.oriented(discs.centers(first));
-            const Which<T> taken = choice.holds(discs, first) & (discs.radii(first) <= choice.largest_radius);
+            const LaneMask<T> taken = choice.holds(discs, first) & (discs.radii(first) <= choice.largest_radius);
             largest = greater(keep(taken, discs.radii(first)), largest);
             u32 column[width];
             u32 strip[width];
@@ -207,21 +205,14 @@ private:
     // Counts into starts[cell + 2], and returns an upper bound on the fullest cell.
     static u32 count_cells(const Buffer<u32>& cells, u32* starts, u32 outside) {
         std::memset(starts, 0, (outside + 3) * sizeof(u32));
-        u32* const counts = starts + 2;
-        CAROM_UNROLL
-        for (const u32 cell : cells) ++counts[cell];
-        u32 fullest = 0;
-        CAROM_UNROLL
-        for (std::size_t cell = 0; cell < outside; ++cell) fullest |= counts[cell];
-        return fullest;
+        return count_buckets(cells, starts + 2, outside);
     }
 
     CAROM_NOINLINE static u32 add_layer(StripGrid<T>& grid, const DiscColumns<T>& discs, const u32* items, u32 begin,
                                         Buffer<u32>& cell_of) {
-        constexpr u32 crowded = 64; // discs in one cell, where a tree does better
         Choice choice;
         const u32 count = choose(discs, choice);
-        if (count < discs.size() / 8) {
+        if (count < discs.size() / tuning::discs_per_layer_disc) {
             for (u32 index = 0; items == nullptr && index < discs.size(); ++index)
                 grid.items[index] = index, grid.discs.set(index, discs[index]);
             return begin;
@@ -234,21 +225,19 @@ private:
         layer.first_cell = grid.starts.size();
         grid.starts.resize(layer.first_cell + outside + 3);
         u32* const starts = grid.starts.data() + layer.first_cell;
-        if (count_cells(cell_of, starts, outside) >= crowded) {
-            for (u32& cell : cell_of) cell = starts[cell + 2] >= crowded ? outside : cell;
+        if (count_cells(cell_of, starts, outside) >= tuning::crowded_cell) {
+            for (u32& cell : cell_of) cell = starts[cell + 2] >= tuning::crowded_cell ? outside : cell;
             count_cells(cell_of, starts, outside);
         }
-        u32 total = begin;
-        CAROM_UNROLL
-        for (u32* start = starts; start != starts + outside + 3; ++start) *start = total += *start;
+        running_totals(starts, outside + 3, begin);
 
         const u32* const cells = cell_of.data();
         u32* const sorted_items = grid.items.data();
         u32* const sorted_cells = grid.cells.data();
         for (u32 index = 0, size = discs.size(); index < size; ++index) {
-            if (size > cached_bodies && index + 32 < size) {
-                CAROM_PREFETCH(starts + cells[index + 32]);
-                grid.fetch_rank(starts[cells[index + 16] + 1]);
+            if (size > tuning::cached_bodies && index + 2 * tuning::disc_prefetch_lead < size) {
+                CAROM_PREFETCH(starts + cells[index + 2 * tuning::disc_prefetch_lead]);
+                grid.fetch_rank(starts[cells[index + tuning::disc_prefetch_lead] + 1]);
             }
             const u32 rank = starts[cells[index] + 1]++;
             grid.discs.set(rank, discs[index]);

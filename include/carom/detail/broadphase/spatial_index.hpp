@@ -48,73 +48,86 @@ template <Scalar T> struct SpatialIndex {
     }
 
     /// Adds or moves an item that lies within both the disc and the box. Call `settle` after any number of these.
-    void put(u32 item, const Disc<T>& disc, const Box<T>& box, Groups groups) {
+    void put(u32 item, const Disc<T>& disc, const Box<T>& box, FilterBits filter_bits) {
         bounds.include(box);
         if (has(item)) {
             const u32 place = places[item];
-            if (place < in_forest ? grid.rewrite(place, disc) : forest.rewrite(place - in_forest, box, groups)) return;
+            if (place < in_forest ? grid.rewrite(place, disc) : forest.rewrite(place - in_forest, box, filter_bits))
+                return;
             remove(item);
         }
         places.extend(item + 1, none);
-        forest.add({box, groups, item}, places);
+        forest.add({box, filter_bits, item}, places);
         ++size;
     }
-    void put(u32 item, const Capsule<T>& shape, Groups groups) { put(item, shape.disc(), shape.box(), groups); }
+    void put(u32 item, const Capsule<T>& shape, FilterBits filter_bits) {
+        put(item, shape.disc(), shape.box(), filter_bits);
+    }
 
     CAROM_INLINE void settle() { forest.settle(places); }
 
-    /// True if the item's bounds, widened by `slack`, hold the shape.
-    [[nodiscard]] CAROM_INLINE bool covers(u32 item, const Capsule<T>& shape, T slack) const {
+    /// True if the item's bounds, widened by `margin`, hold the shape.
+    [[nodiscard]] CAROM_INLINE bool covers(u32 item, const Capsule<T>& shape, T margin) const {
+        CAROM_ASSERT(has(item), "the item is not in this set");
         const u32 place = places[item];
-        if (place >= in_forest) return forest.box(place - in_forest).widened(slack).holds(shape.box());
+        if (place >= in_forest) return forest.box(place - in_forest).widened(margin).holds(shape.box());
         const Disc<T> disc = grid.discs[place];
-        const T room = disc.radius + slack - shape.radius;
+        const T room = disc.radius + margin - shape.radius;
         return greater(length_squared(shape.a - disc.center), length_squared(shape.b - disc.center)) <=
                mul(room, magnitude(room));
     }
 
     /// Grows the item's bounds to hold the shape too.
-    CAROM_NOINLINE void grow(u32 item, const Capsule<T>& shape, Groups groups) {
+    CAROM_NOINLINE void grow(u32 item, const Capsule<T>& shape, FilterBits filter_bits) {
         const u32 place = places[item];
         Box<T> box = place < in_forest ? grid.discs[place].box() : forest.box(place - in_forest);
         box.include(shape.box());
-        put(item, place < in_forest ? enclosing(grid.discs[place], shape.disc()) : Disc<T>{}, box, groups);
+        put(item, place < in_forest ? enclosing(grid.discs[place], shape.disc()) : Disc<T>{}, box, filter_bits);
         settle();
     }
 
     /// A capsule round the item's bounds.
     [[nodiscard]] Capsule<T> extent(u32 item) const {
+        CAROM_ASSERT(has(item), "the item is not in this set");
         const u32 place = places[item];
-        return place < in_forest ? capsule_round(grid.discs[place]) : capsule_round(forest.box(place - in_forest));
+        return place < in_forest ? capsule_around(grid.discs[place]) : capsule_around(forest.box(place - in_forest));
     }
 
     /// Calls `visit(item)` once for each item found, until it returns false.
-    template <class Visit> CAROM_INLINE bool search_inline(const Probe<T>& probe, const Visit& visit) const {
-        return grid.search(probe, [&](u32 rank) CAROM_INLINE_LAMBDA { return visit(grid.items[rank]); }) &&
-               forest.search(probe, visit);
+    template <class Visit> CAROM_INLINE bool search_inline(const QueryVolume<T>& volume, const Visit& visit) const {
+        return grid.search(volume, [&](u32 rank) CAROM_INLINE_LAMBDA { return visit(grid.items[rank]); }) &&
+               forest.search(volume, visit);
     }
 
     /// Lists the items found, with no branch on each.
-    CAROM_INLINE void collect(const Probe<T>& probe, Buffer<u32>& found) const {
+    CAROM_INLINE void collect(const QueryVolume<T>& volume, Buffer<u32>& found) const {
         found.resize(size + 1);
         u32* const items = found.data();
         u32 count = 0;
-        grid.scan(probe, [&](u32 first, u32 hits)
-                             CAROM_INLINE_LAMBDA { return count += list_lanes(items + count, hits, first), true; });
+        grid.scan(volume, [&](u32 first, u32 hits) CAROM_INLINE_LAMBDA {
+            count += list_lanes(items + count, hits, first);
+            return true;
+        });
         for (u32 index = 0; index < count; ++index) items[index] = grid.items[items[index]];
         found.resize(count);
-        forest.search(probe, [&found](u32 item) { return found.push_back(item), true; });
+        forest.search(volume, [&found](u32 item) {
+            found.push_back(item);
+            return true;
+        });
     }
 
     /// The same as `search_inline`, compiled once.
-    CAROM_NOINLINE bool search(const Probe<T>& probe, FunctionRef<bool(u32)> visit) const {
-        return search_inline(probe, visit);
+    CAROM_NOINLINE bool search(const QueryVolume<T>& volume, FunctionRef<bool(u32)> visit) const {
+        return search_inline(volume, visit);
     }
 
     /// The same, for a visitor that wants them all.
-    template <class Visit> void each(const Capsule<T>& region, Groups groups, const Visit& visit) const {
+    template <class Visit> void each(const Capsule<T>& region, FilterBits filter_bits, const Visit& visit) const {
         if (size == 0) return;
-        search(Probe<T>(region, groups), [&](u32 item) { return visit(item), true; });
+        search(QueryVolume<T>(region, filter_bits), [&](u32 item) {
+            visit(item);
+            return true;
+        });
     }
 };
 

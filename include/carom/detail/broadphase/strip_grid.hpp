@@ -2,14 +2,11 @@
 // in two or three contiguous runs that are tested eight at a time.
 #pragma once
 
-#include <carom/detail/broadphase/probe.hpp>
-#include <carom/detail/container/buffer.hpp>
+#include <carom/detail/broadphase/query_volume.hpp>
+#include <carom/detail/core/buffer.hpp>
 #include <carom/detail/simd/lane_bits.hpp>
 
 namespace carom::detail::inline CAROM_ABI {
-
-/// About as many bodies as stay in a processor's cache from step to step.
-inline constexpr u32 cached_bodies = 50000;
 
 /// One grid. A strip is at least as thick as the largest disc, and a cell is half as long. Two empty cells pad each end
 /// of a strip and an empty strip follows the last, so the cells round any disc exist.
@@ -84,6 +81,7 @@ template <Scalar T> struct StripGrid {
     Buffer<u32> starts; // by cell: its first rank
 
     [[nodiscard]] GridLayer<T>& layer_of(u32 rank) {
+        CAROM_ASSERT(rank < items.size(), "no layer holds this rank");
         GridLayer<T>* layer = layers.data();
         while (rank >= layer->end) ++layer;
         return *layer;
@@ -110,8 +108,8 @@ template <Scalar T> struct StripGrid {
     }
 
     /// Calls `visit(rank)` until it returns false.
-    template <class Visit> CAROM_INLINE bool search(const Probe<T>& probe, const Visit& visit) const {
-        return scan(probe, [&](u32 first, u32 hits) CAROM_INLINE_LAMBDA {
+    template <class Visit> CAROM_INLINE bool search(const QueryVolume<T>& volume, const Visit& visit) const {
+        return scan(volume, [&](u32 first, u32 hits) CAROM_INLINE_LAMBDA {
             for (const u32 lane : EachBit{hits})
                 if (!visit(first + lane)) return false;
             return true;
@@ -119,16 +117,16 @@ template <Scalar T> struct StripGrid {
     }
 
     /// Calls `visit(first rank, lanes found)` for each run of eight, until it returns false.
-    template <class Visit> CAROM_INLINE bool scan(const Probe<T>& probe, const Visit& visit) const {
+    template <class Visit> CAROM_INLINE bool scan(const QueryVolume<T>& volume, const Visit& visit) const {
         for (const GridLayer<T>& layer : layers)
-            if (layer.bounds.meets(probe.box) && !scan_layer(layer, probe, visit)) return false;
+            if (layer.bounds.meets(volume.box) && !scan_layer(layer, volume, visit)) return false;
         return true;
     }
 
     /// Hints that a rank is about to be written.
     CAROM_INLINE void fetch_rank(u32 rank) const {
-        CAROM_PREFETCH(&discs.x[rank]), CAROM_PREFETCH(&discs.y[rank]), CAROM_PREFETCH(&discs.radius[rank]);
-        CAROM_PREFETCH(&items[rank]), CAROM_PREFETCH(&cells[rank]);
+        for (const T* column : {discs.x.data(), discs.y.data(), discs.radius.data()}) CAROM_PREFETCH(column + rank);
+        CAROM_PREFETCH(items.data() + rank), CAROM_PREFETCH(cells.data() + rank);
     }
 
     /// Hints that a search round a point is coming: first to fetch the cells, and a little later their discs.
@@ -154,26 +152,26 @@ private:
     }
 
     template <class Visit>
-    CAROM_INLINE bool scan_layer(const GridLayer<T>& layer, const Probe<T>& probe, const Visit& visit) const {
-        const Box<T> centers = probe.box.widened(layer.reach);
+    CAROM_INLINE bool scan_layer(const GridLayer<T>& layer, const QueryVolume<T>& volume, const Visit& visit) const {
+        const Box<T> centers = volume.box.widened(layer.reach);
         const Vec2<T> low = layer.oriented(centers.low);
         const Vec2<T> high = layer.oriented(centers.high);
         const u32 first_strip = layer.strip(low.y);
         const u32 last_strip = layer.strip(high.y);
         u32 first_column = layer.column(low.x);
         u32 last_column = layer.column(high.x);
-        const bool narrows = last_strip - first_strip > 3 && probe.slanted();
-        const Vec2<T> per_travel = probe.travel * (1 / (length_squared(probe.travel) + Limits<T>::tiny));
+        const bool narrows = last_strip - first_strip > 3 && volume.slanted();
+        const Vec2<T> per_travel = volume.travel * (1 / (length_squared(volume.travel) + Limits<T>::tiny));
 
         for (u32 strip = first_strip; strip <= last_strip; ++strip) {
-            if (narrows) narrow(layer, probe, strip, first_column, last_column);
+            if (narrows) narrow(layer, volume, strip, first_column, last_column);
             const u32* const row = starts.data() + layer.first_cell + strip * layer.columns;
             u32 rank = row[first_column];
             const u32 end = row[last_column + 1];
             do { // testing an empty run costs less than a mispredicted branch
-                const WideVec<T> offset = discs.centers(rank) - probe.start;
-                const WideVec<T> away = offset - WideVec<T>(probe.travel) * clamp(dot(offset, per_travel), T(0), T(1));
-                const u32 hits = (length_squared(away) <= square(discs.radii(rank) + probe.radius)).bits();
+                const WideVec<T> offset = discs.centers(rank) - volume.start;
+                const WideVec<T> away = offset - WideVec<T>(volume.travel) * clamp(dot(offset, per_travel), T(0), T(1));
+                const u32 hits = (length_squared(away) <= square(discs.radii(rank) + volume.radius)).bits();
                 if (!visit(rank, hits & live_lanes(rank, end))) return false;
                 rank += width;
             } while (rank < end);
@@ -181,12 +179,12 @@ private:
         return true;
     }
 
-    // The columns in which a slanted probe passes one strip.
-    static void narrow(const GridLayer<T>& layer, const Probe<T>& probe, u32 strip, u32& first_column,
+    // The columns in which a slanted query volume passes one strip.
+    static void narrow(const GridLayer<T>& layer, const QueryVolume<T>& volume, u32 strip, u32& first_column,
                        u32& last_column) {
-        const Vec2<T> start = layer.oriented(probe.start);
-        const Vec2<T> travel = layer.oriented(probe.travel);
-        const T margin = probe.radius + layer.reach + mul(layer.thickness, T(0.01));
+        const Vec2<T> start = layer.oriented(volume.start);
+        const Vec2<T> travel = layer.oriented(volume.travel);
+        const T margin = volume.radius + layer.reach + mul(layer.thickness, tuning::slanted_strip_margin<T>);
         const T edge = layer.origin.y + mul(static_cast<T>(strip), layer.thickness) - start.y;
         const T from = start.x + mul(travel.x, clamp((edge - margin) / travel.y, 0, 1));
         const T to = start.x + mul(travel.x, clamp((edge + layer.thickness + margin) / travel.y, 0, 1));

@@ -41,8 +41,9 @@ public:
 
     [[nodiscard]] const Entry<T>* circle_body(BodyId id) const {
         const Entry<T>* const entry = body(id);
-        if (entry == nullptr || entry->home != Home::line) return entry;
-        return fail(ErrorCode::wrong_body, id, "is a line, not a circle"), nullptr;
+        if (entry == nullptr || entry->storage != StorageKind::line) return entry;
+        fail(ErrorCode::wrong_body, id, "is a line, not a circle");
+        return nullptr;
     }
 
     [[nodiscard]] bool massless_body(BodyId id) const {

@@ -1,7 +1,7 @@
 // Arithmetic that gives the same bits everywhere: + - * / and the square root, each rounded once.
 #pragma once
 
-#include <carom/detail/config.hpp>
+#include <carom/detail/core/config.hpp>
 
 #include <cstdint>
 #include <cstring>
@@ -43,9 +43,8 @@ template <Scalar T> struct Limits {
     static constexpr T longest_step = 60;                            // s
     static constexpr T shortest_step = single ? T(1e-15) : T(1e-30); // s; a shorter one counts as 0
     static constexpr T epsilon = single ? T(1.1920929e-7) : T(2.220446049250313e-16);
-    static constexpr T touch = single ? T(1e-5) : T(1e-10); // radii; a smaller gap is no gap
-    static constexpr T huge = single ? T(1e18) : T(1e100);  // beyond any coordinate, and its square is finite
-    static constexpr T tiny = single ? T(1e-30) : T(1e-200);
+    static constexpr T huge = single ? T(1e18) : T(1e100);   // beyond any coordinate, and its square is finite
+    static constexpr T tiny = single ? T(1e-30) : T(1e-200); // keeps a divisor from being 0, and changes nothing else
 };
 
 /// The one multiply. Every product goes through it, so none is fused into a sum.
@@ -129,6 +128,11 @@ template <Scalar T> CAROM_ALWAYS_INLINE bool is_finite(T value) {
 }
 template <Scalar T> CAROM_ALWAYS_INLINE bool is_within(T value, Exactly<T> limit) {
     return magnitude_bits(value) <= bits_of(limit);
+}
+
+/// The nearest value that a setter would accept, or 0 for NaN and infinity.
+template <Scalar T> CAROM_ALWAYS_INLINE T within_range(T value) {
+    return is_finite(value) ? clamp(value, -Limits<T>::range, Limits<T>::range) : 0;
 }
 
 } // namespace carom::detail

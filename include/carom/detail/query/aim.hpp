@@ -1,20 +1,24 @@
-// The aim line: one ball flown through a frozen world, with the arithmetic of the step.
+// The aim line: one ball flown through a frozen world. Flight, times of impact, the verdict on a surface, seams, the
+// test for a bounce and the impulse are the step's own functions. Sliding stands in for the solver, and is only close.
 #pragma once
 
-#include <carom/detail/edit/circles.hpp>
-#include <carom/detail/geometry/approach.hpp>
-#include <carom/detail/geometry/flight.hpp>
-#include <carom/detail/geometry/response.hpp>
-#include <carom/detail/rules/hand_over.hpp>
-#include <carom/detail/rules/joints.hpp>
+#include <carom/detail/query/shapes_near.hpp>
+#include <carom/detail/rules/bounce.hpp>
+#include <carom/detail/rules/seams.hpp>
+#include <carom/detail/shapes/approach.hpp>
+#include <carom/detail/shapes/flight.hpp>
+#include <carom/detail/shapes/response.hpp>
+#include <carom/detail/store/read.hpp>
 
 namespace carom::detail::inline CAROM_ABI {
 
 template <Scalar T> class Aim {
 public:
     Aim(const State<T>& state, u32 body, Vec2<T> velocity, u32 max_bounces)
-        : state_(state), id_(state.registry.id_at(body)), ball_(read_circle(state, body)), role_(role_of(ball_)),
-          max_bounces_(max_bounces), dt_(state.last_slice >= T(0.001) ? state.last_slice : T(1) / 60) {
+        : state_(state), id_(state.registry.id_at(body)), ball_(read_circle(state, body)), filter_(filter_of(ball_)),
+          max_bounces_(max_bounces),
+          dt_(state.last_slice >= tuning::least_predict_slice<T> ? state.last_slice
+                                                                 : tuning::default_predict_slice<T>) {
         ball_.velocity = velocity;
         if (ball_.mass == 0) ball_.gravity_scale = ball_.linear_damping = ball_.deceleration = 0;
         pull_ = state.settings.gravity * ball_.gravity_scale;
@@ -41,7 +45,7 @@ public:
 private:
     struct Obstacle {
         Approach<T> touch;
-        u32 body, piece;
+        u32 body, collider;
     };
 
     void add_point() {
@@ -49,55 +53,65 @@ private:
     }
 
     void fly(T start, T span) {
-        Vec2<T> support; // the normal of what it slides on
-        for (u32 legs = 0; !ended_; ++legs) {
-            Course<T> course{ball_.position, ball_.velocity, {}};
-            plan_flight<T>(course.velocity, course.acceleration, pull_, ball_.linear_damping, ball_.deceleration, span);
-            course.acceleration -= support * greater(dot(course.acceleration, support), 0);
-            const T stop = time_to_stop(course, ball_.deceleration);
-            const std::optional<Obstacle> obstacle = first_obstacle(course, lesser(span, stop));
+        Vec2<T> floor_normal; // toward what it slides on, if anything
+        for (u32 segment = 0; !ended_; ++segment) {
+            Trajectory<T> trajectory{ball_.position, ball_.velocity, {}};
+            plan_flight<T>(trajectory.velocity, trajectory.acceleration, pull_, ball_.linear_damping,
+                           ball_.deceleration, span);
+            trajectory.acceleration -= floor_normal * greater(dot(trajectory.acceleration, floor_normal), 0);
+            const T stop = time_to_stop(trajectory, ball_.deceleration);
+            const std::optional<Obstacle> obstacle = first_obstacle(trajectory, lesser(span, stop));
             const T elapsed = obstacle ? obstacle->touch.delay : lesser(span, stop);
-            ball_.position = course.position_at(elapsed);
-            ball_.velocity = true_velocity(course, ball_.linear_damping, elapsed, span);
+            ball_.position = trajectory.position_at(elapsed);
+            ball_.velocity = true_velocity(trajectory, ball_.linear_damping, elapsed, span);
             if (!obstacle && stop > span) return;
             start += elapsed, span -= elapsed;
             if (obstacle) {
-                support = collide(*obstacle, start, span) ? Vec2<T>{} : obstacle->touch.separation.normal;
+                floor_normal = collide(*obstacle, start, span) ? Vec2<T>{} : obstacle->touch.separation.normal;
             } else {
-                ball_.velocity = legs > 4 ? Vec2<T>{} : velocity_after_stop(course, pull_, ball_.deceleration, elapsed);
+                ball_.velocity = velocity_after_stop(trajectory, pull_, ball_.deceleration, elapsed, segment);
             }
-            if (legs > state_.settings.impact_budget || legs > 4096) ball_.velocity = {}, ended_ = true;
+            if (segment > lesser(state_.settings.impact_budget, tuning::most_predict_segments)) {
+                ball_.velocity = {};
+                ended_ = true;
+            }
         }
     }
 
-    std::optional<Obstacle> first_obstacle(const Course<T>& course, T horizon) {
+    [[nodiscard]] Ruling rule_on(const Found<T>& shape, const SweptCapsule<T>& still, const Trajectory<T>& trajectory,
+                                 const Approach<T>& touch) const {
+        const Trajectory<T> then = trajectory.from(touch.delay);
+        const Separation<T>& apart = touch.separation;
+        const T sinks = mul(touch.closing + mul(dot(trajectory.acceleration, apart.normal), half(dt_)), dt_);
+        const T rounding =
+            mul(tuning::touch_tolerance<T>, ball_.radius) + mul(tuning::rounding_error<T>, taxicab(then.velocity), dt_);
+        if (sinks <= rounding) return Ruling::ignore;
+
+        const Surface surface{is_one_way(state_, shape.collider), filter_.projectile || shape.entry.filter.projectile};
+        const auto clearance = [&] {
+            return Clearance<T>{still.direction, apart.normal, comes_from_clear(still, then, ball_.radius, apart)};
+        };
+        if (surface_verdict(surface, clearance) == Verdict::passes) return Ruling::ignore;
+        const bool at_seam =
+            shape.collider != none &&
+            is_seam(state_, filter_, {{then.position, ball_.radius}, shape.collider, apart.beyond, T(0)});
+        return at_seam ? Ruling::seam : Ruling::impact;
+    }
+
+    std::optional<Obstacle> first_obstacle(const Trajectory<T>& trajectory, T horizon) {
         std::optional<Obstacle> first;
-        each_shape_near(
-            state_, course.swept(ball_.radius, horizon), {role_.struck(), id_, false}, [&](const Found<T>& shape) {
-                if (!collides(role_, shape.entry.role) || knocked_away_.find(shape.body) != nullptr) return;
-                Rail<T> rail = shape.rail;
-                rail.velocity = {}, rail.spin = 0;
-                const auto rule = [&](const Approach<T>& touch, const Rail<T>&) {
-                    const Course<T> then = course.from(touch.delay);
-                    const T sinks =
-                        mul(touch.closing + mul(dot(course.acceleration, touch.separation.normal), half(dt_)), dt_);
-                    if (sinks <=
-                        mul(Limits<T>::touch, ball_.radius) + mul(4 * Limits<T>::epsilon, taxicab(then.velocity), dt_))
-                        return Ruling::sink;
-                    if (shape.piece == none) return Ruling::impact;
-                    if (state_.fixtures.pieces[shape.piece].is(piece_one_way) &&
-                        !comes_from_clear(rail, then, ball_.radius, touch.separation))
-                        return Ruling::sink;
-                    const T beyond = touch.separation.beyond;
-                    return beyond != 0 && end_is_covered(state_, role_, {then.position, ball_.radius}, shape.piece,
-                                                         beyond, T(0))
-                               ? Ruling::covered
-                               : Ruling::impact;
-                };
-                if (const auto touch =
-                        approach_rail(course, ball_.radius, rail, first ? first->touch.delay : horizon, rule))
-                    first = Obstacle{*touch, shape.body, shape.piece};
-            });
+        const auto consider = [&](const Found<T>& shape) {
+            if (!collides(filter_, shape.entry.filter) || knocked_away_.find(shape.body) != nullptr) return;
+            SweptCapsule<T> still = shape.capsule;
+            still.velocity = {}, still.spin = 0;
+            const auto rule = [&](const Approach<T>& touch, const SweptCapsule<T>&) {
+                return rule_on(shape, still, trajectory, touch);
+            };
+            if (const auto touch =
+                    approach_capsule(trajectory, ball_.radius, still, first ? first->touch.delay : horizon, rule))
+                first = Obstacle{*touch, shape.body, shape.collider};
+        };
+        each_shape_near(state_, trajectory.swept(ball_.radius, horizon), {filter_.struck(), id_, false}, consider);
         return first;
     }
 
@@ -107,17 +121,17 @@ private:
         const Entry<T>& entry = state_.registry[obstacle.body];
         const Vec2<T> normal = obstacle.touch.separation.normal;
         const Vec2<T> point = ball_.position + normal * ball_.radius;
-        Party<T> other;
+        ImpactBody<T> other;
         T restitution = 0;
         T friction = 0;
-        if (obstacle.piece == none) {
-            restitution = state_.movers[entry.where].restitution, friction = state_.movers[entry.where].friction;
+        if (obstacle.collider == none) {
+            restitution = state_.sims[entry.where].restitution, friction = state_.sims[entry.where].friction;
             other.inverse_mass = entry.mass > 0 ? 1 / entry.mass : 0;
-            other.spin_ease = state_.spin_ease(entry.where);
+            other.inverse_inertia_factor = state_.inverse_inertia_factor(entry.where);
         } else {
-            const Piece<T>& piece = state_.fixtures.pieces[obstacle.piece];
-            restitution = piece.restitution, friction = piece.friction;
-            other.velocity = piece.rail.direction * piece.surface_speed;
+            const Collider<T>& collider = state_.geometry.colliders[obstacle.collider];
+            restitution = collider.restitution, friction = collider.friction;
+            other.velocity = collider.capsule.direction * collider.surface_speed;
             other.velocity -= normal * dot(other.velocity, normal);
         }
         restitution = mix(state_.settings.restitution_mix, ball_.restitution, restitution);
@@ -127,25 +141,29 @@ private:
         const bool resting_on_it =
             !bounces && obstacle.touch.delay == 0 && dot(ball_.velocity, normal) <= mul(twice(length(pull_)), dt_);
         if (!resting_on_it && (bounces || obstacle.body != last_touched_)) {
-            if (path_.bounces.size() == max_bounces_) return ended_ = true;
+            if (path_.bounces.size() == max_bounces_) {
+                ended_ = true;
+                return true;
+            }
             path_.bounces.push_back(
                 {state_.registry.id_at(obstacle.body), entry.tag, ball_.position, point, -normal, time});
             ended_ = ball_.remove_on_hit;
         }
         last_touched_ = obstacle.body;
         add_point();
-        if (entry.mass > 0 || entry.role.projectile) knocked_away_.add(obstacle.body, true);
+        if (entry.mass > 0 || entry.filter.projectile) knocked_away_.add(obstacle.body, true);
 
         if (ball_.mass == 0) return true; // nothing deflects it
 
         // Sliding, it presses on the surface for the rest of the step, and friction acts on that too.
         const Vec2<T> pressed =
             bounces || entry.mass > 0 ? Vec2<T>{} : normal * mul(greater(dot(pull_, normal), 0), remaining);
-        Party<T> ball{ball_.velocity + pressed, mul(ball_.angular_velocity, ball_.radius), 1 / ball_.mass,
-                      ball_.fixed_rotation ? 0 : 1 / ball_.inertia_factor};
-        const T push = exchange_impulse(ball, other, normal, bounces ? restitution : 0,
-                                        mix(state_.settings.friction_mix, ball_.friction, friction));
-        const T brake = bounces ? 0 : mul(ball_.rolling_resistance, ball.spin_ease, mul(push, ball.inverse_mass));
+        ImpactBody<T> ball{ball_.velocity + pressed, mul(ball_.angular_velocity, ball_.radius), 1 / ball_.mass,
+                           ball_.fixed_rotation ? 0 : 1 / ball_.inertia_factor};
+        const T normal_impulse = exchange_impulse(ball, other, normal, bounces ? restitution : 0,
+                                                  mix(state_.settings.friction_mix, ball_.friction, friction));
+        const T contact_dv = bounces ? 0 : mul(normal_impulse, ball.inverse_mass);
+        const T brake = rolling_brake(ball_.rolling_resistance, ball.inverse_inertia_factor, contact_dv);
         ball_.velocity = ball.velocity;
         ball_.angular_velocity = (ball.rim_speed - clamp(ball.rim_speed, -brake, brake)) / ball_.radius;
         return bounces || entry.mass > 0;
@@ -154,7 +172,7 @@ private:
     const State<T>& state_;
     BodyId id_;
     CircleBody<T> ball_;
-    Role role_;
+    CollisionFilter filter_;
     u32 max_bounces_;
     T dt_; // it flies in steps as long as the last, since damping and the rest speed depend on them a little
     Vec2<T> pull_;

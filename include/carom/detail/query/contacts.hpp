@@ -2,9 +2,9 @@
 // edit.
 #pragma once
 
-#include <carom/detail/container/small_list.hpp>
+#include <carom/detail/core/small_list.hpp>
 #include <carom/detail/query/shapes_near.hpp>
-#include <carom/detail/rules/one_way.hpp>
+#include <carom/detail/rules/surface.hpp>
 
 namespace carom::detail::inline CAROM_ABI {
 
@@ -12,52 +12,56 @@ namespace carom::detail::inline CAROM_ABI {
 template <Scalar T> struct Neighbour {
     Touch<T> touch;
     T gap;    // in radii of the smaller circle
-    u32 wall; // the piece, of either body, if it is a one-way line; else `none`
+    u32 wall; // the collider of the one that is not the circle, or `none` for a sim
     u32 circle_body;
 };
 
 template <Scalar T>
 void each_neighbour(const State<T>& state, u32 body, bool sensors,
-                    FunctionRef<void(const Neighbour<Exactly<T>>&, const Role&)> visit) {
+                    FunctionRef<void(const Neighbour<Exactly<T>>&, const CollisionFilter&)> visit) {
     const Entry<T>& entry = state.registry[body];
-    const auto is_round = [&](u32 piece) { return piece == none || state.fixtures.pieces[piece].is(piece_round); };
-    const auto search = [&](u32 piece, const Rail<T>& own) {
-        const bool round = is_round(piece);
+    const auto is_round = [&](u32 collider) {
+        return collider == none || state.geometry.colliders[collider].is(collider_round);
+    };
+    const auto search = [&](u32 collider, const SweptCapsule<T>& own) {
+        const bool round = is_round(collider);
         const Capsule<T> region = own.swept(0, searchable_bounds(state));
-        // No mover is larger than the bounds of them all.
+        // No sim is larger than the bounds of them all.
         const Vec2<T> extent = state.moving.bounds.size();
         const T largest_radius = round ? own.radius : greater(half(lesser(extent.x, extent.y)), 0);
-        each_shape_near(state, region.widened(mul(contact_margin<T>, largest_radius)),
-                        {entry.role.mask, state.registry.id_at(body), sensors}, [&](const Found<T>& other) {
-                            if (!round && !is_round(other.piece)) return;
-                            const Rail<T>& circle = round ? own : other.rail;
-                            const u32 wall = round ? other.piece : piece;
+        each_shape_near(state, region.widened(mul(tuning::contact_margin<T>, largest_radius)),
+                        {entry.filter.mask, state.registry.id_at(body), sensors}, [&](const Found<T>& other) {
+                            if (!round && !is_round(other.collider)) return;
+                            const SweptCapsule<T>& circle = round ? own : other.capsule;
+                            const u32 wall = round ? other.collider : collider;
                             const Separation<T> apart =
-                                (round ? other.rail : own).separation(circle.origin, circle.radius);
-                            const T radius = is_round(wall) ? lesser(own.radius, other.rail.radius) : circle.radius;
-                            const bool one_way = wall != none && state.fixtures.pieces[wall].is(piece_one_way);
+                                (round ? other.capsule : own).separation(circle.origin, circle.radius);
+                            const T radius = is_round(wall) ? lesser(own.radius, other.capsule.radius) : circle.radius;
                             visit({{state.registry.id_at(other.body), other.entry.tag,
                                     apart.point(circle.origin, circle.radius), round ? -apart.normal : apart.normal},
                                    apart.gap / radius,
-                                   one_way ? wall : none,
+                                   wall,
                                    round ? body : other.body},
-                                  other.entry.role);
+                                  other.entry.filter);
                         });
     };
-    if (entry.home == Home::mover) return search(none, rail_of(state.movers[entry.where].disc()));
+    if (entry.storage == StorageKind::sim) return search(none, capsule_of(state.sims[entry.where].disc()));
     if (state.active(entry))
-        state.each_piece(entry, [&](u32 piece) { search(piece, state.fixtures.pieces[piece].rail); });
+        state.each_collider(entry, [&](u32 collider) { search(collider, state.geometry.colliders[collider].capsule); });
 }
 
+/// True if one of the pair is a one-way line that lets the other through. `body` is the one that was asked about.
 template <Scalar T> bool is_passing_through(const State<T>& state, const Neighbour<T>& pair, u32 body) {
-    if (pair.wall == none) return false;
-    const Vec2<T> to_circle = pair.circle_body == body ? pair.touch.normal : -pair.touch.normal;
-    if (cross(state.fixtures.pieces[pair.wall].rail.direction, to_circle) <= 0) return true;
-    if (pair.gap >= -clearance_slop<T>) return false;
-    for (const Support<T>& support : state.supports)
-        if (support.circle == state.registry.id_at(pair.circle_body) && support.line == state.piece_id(pair.wall))
-            return false;
-    return true;
+    const auto clearance = [&] {
+        const BodyId circle = state.registry.id_at(pair.circle_body);
+        const BodyId line = state.collider_id(pair.wall);
+        bool cleared = pair.gap >= -tuning::clearance_slop<T>;
+        for (u32 index = 0; !cleared && index < state.one_way_contacts.size(); ++index)
+            cleared = state.one_way_contacts[index].circle == circle && state.one_way_contacts[index].line == line;
+        const Vec2<T> to_line = pair.circle_body == body ? -pair.touch.normal : pair.touch.normal;
+        return Clearance<T>{state.geometry.colliders[pair.wall].capsule.direction, to_line, cleared};
+    };
+    return surface_verdict({.one_way = is_one_way(state, pair.wall)}, clearance) == Verdict::passes;
 }
 
 /// By the other body, and for each the closest first.
@@ -67,39 +71,34 @@ template <Scalar T> void sort_neighbours(SmallList<Neighbour<T>>& neighbours) {
     });
 }
 
-/// A chain is one surface at a joint, but in a corner each side counts: those whose normals are over 60 degrees apart.
-template <Scalar T> void keep_distinct_sides(SmallList<Neighbour<T>>& neighbours) {
-    sort_neighbours(neighbours);
-    Neighbour<T>* kept = neighbours.begin();
-    for (const Neighbour<T>& pair : neighbours) {
-        bool repeats = false;
-        for (const Neighbour<T>* side = kept; side != neighbours.begin() && (--side)->touch.other == pair.touch.other;)
-            repeats |= dot(side->touch.normal, pair.touch.normal) > T(0.499);
-        if (!repeats) *kept++ = pair;
-    }
-    neighbours.cut_at(kept);
+template <Scalar T> bool is_same_body(const Neighbour<T>& a, const Neighbour<T>& b) {
+    return a.touch.other == b.touch.other;
 }
 
 /// The results are gathered first, so `visit` may change the world.
 template <Scalar T> void each_touch(const State<T>& state, u32 body, FunctionRef<void(const Touch<T>&)> visit) {
     SmallList<Neighbour<T>> found;
-    each_neighbour(state, body, false, [&](const Neighbour<T>& pair, const Role& role) {
-        if (pair.gap <= contact_margin<T> && collides(state.registry[body].role, role) &&
+    each_neighbour(state, body, false, [&](const Neighbour<T>& pair, const CollisionFilter& filter) {
+        if (pair.gap <= tuning::contact_margin<T> && collides(state.registry[body].filter, filter) &&
             !is_passing_through(state, pair, body))
             found.push_back(pair);
     });
-    keep_distinct_sides(found);
+    // A chain is one surface at a seam, but in a corner each side counts.
+    sort_neighbours(found);
+    found.unique(is_same_body<T>, [](const Neighbour<T>& a, const Neighbour<T>& b) {
+        return dot(a.touch.normal, b.touch.normal) > tuning::corner_cosine<T>;
+    });
     for (const Neighbour<T>& pair : found)
         if (state.is_present(pair.touch.other)) visit(pair.touch);
 }
 
 template <Scalar T> void each_sensed(const State<T>& state, u32 body, FunctionRef<void(BodyId)> visit) {
     SmallList<Neighbour<T>> found;
-    each_neighbour(state, body, true, [&](const Neighbour<T>& pair, const Role& role) {
-        if (pair.gap < 0 && senses(state.registry[body].role, role)) found.push_back(pair);
+    each_neighbour(state, body, true, [&](const Neighbour<T>& pair, const CollisionFilter& filter) {
+        if (pair.gap < 0 && senses(state.registry[body].filter, filter)) found.push_back(pair);
     });
     sort_neighbours(found);
-    found.unique([](const Neighbour<T>& a, const Neighbour<T>& b) { return a.touch.other == b.touch.other; });
+    found.unique(is_same_body<T>);
     for (const Neighbour<T>& pair : found)
         if (state.is_present(pair.touch.other)) visit(pair.touch.other);
 }

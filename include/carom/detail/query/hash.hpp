@@ -1,7 +1,7 @@
 // A fingerprint of all that a game can read from a world, but for tags and the error handler.
 #pragma once
 
-#include <carom/detail/edit/bodies.hpp>
+#include <carom/detail/store/read.hpp>
 
 namespace carom::detail::inline CAROM_ABI {
 
@@ -30,13 +30,14 @@ private:
 
 template <Scalar T> void hash_body(const State<T>& state, u32 body, Hasher& hasher) {
     const Entry<T>& entry = state.registry[body];
-    if (entry.home == Home::line) {
-        const LineBody<T>& line = state.fixtures.lines[entry.where].body;
+    if (entry.storage == StorageKind::line) {
+        const LineBody<T>& line = state.geometry.lines[entry.where].body;
         hasher.add(0, line.radius, line.position, line.angle, line.velocity, line.angular_velocity, line.restitution,
                    line.friction, line.surface_speed, line.sensor, line.active, line.infinite, line.one_way,
                    line.category, line.mask);
-        state.each_piece(
-            entry, [&](u32 piece) { hasher.add(state.fixtures.pieces[piece].a, state.fixtures.pieces[piece].b); });
+        state.each_collider(entry, [&](u32 collider) {
+            hasher.add(state.geometry.colliders[collider].a, state.geometry.colliders[collider].b);
+        });
     } else {
         const CircleBody<T> circle = read_circle(state, body);
         hasher.add(1, circle.position, circle.radius, circle.angle, circle.velocity, circle.angular_velocity,
@@ -45,9 +46,9 @@ template <Scalar T> void hash_body(const State<T>& state, u32 body, Hasher& hash
                    circle.sensor, circle.active, circle.fixed_rotation, circle.remove_on_hit, circle.category,
                    circle.mask, circle.sense_mask, state.traits_of(body).force);
     }
-    const Order<T> order = body < state.orders.size() ? state.orders[body] : Order<T>{};
-    if (order.moves) hasher.add(2, order.position);
-    if (order.turns) hasher.add(3, order.angle, order.max_spin);
+    const KinematicTarget<T> target = body < state.targets.size() ? state.targets[body] : KinematicTarget<T>{};
+    if (target.moves) hasher.add(2, target.position);
+    if (target.turns) hasher.add(3, target.angle, target.max_spin);
 }
 
 template <Scalar T> u64 hash_state(const State<T>& state) {
@@ -56,8 +57,8 @@ template <Scalar T> u64 hash_state(const State<T>& state) {
     hasher.add(settings.gravity, settings.sleep, settings.restitution_mix, settings.friction_mix,
                settings.impact_budget, settings.max_pairs);
     for (u32 body = 0; body < state.registry.entries.size(); ++body) {
-        hasher.add(state.registry[body].generation, state.registry[body].home == Home::vacant);
-        if (state.registry[body].home != Home::vacant) hash_body(state, body, hasher);
+        hasher.add(state.registry[body].generation, state.registry[body].storage == StorageKind::vacant);
+        if (state.registry[body].storage != StorageKind::vacant) hash_body(state, body, hasher);
     }
     for (const u32 body : state.registry.vacant) hasher.add(body);
     for (const u64 pair : state.overlaps) hasher.add(pair);

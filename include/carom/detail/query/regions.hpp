@@ -1,15 +1,15 @@
 // Queries about a region or a point.
 #pragma once
 
-#include <carom/detail/container/small_list.hpp>
-#include <carom/detail/geometry/crossing.hpp>
+#include <carom/detail/core/small_list.hpp>
 #include <carom/detail/query/shapes_near.hpp>
+#include <carom/detail/shapes/crossing.hpp>
 
 #include <optional>
 
 namespace carom::detail::inline CAROM_ABI {
 
-/// Calls `visit(id)` once for each body near `region` whose rail `overlaps`. It gathers them first, so `visit` may
+/// Calls `visit(id)` once for each body near `region` whose capsule `overlaps`. It gathers them first, so `visit` may
 /// change the world.
 template <Scalar T, class Overlaps>
 void each_overlapping(const State<T>& state, const Capsule<T>& region, const QueryFilter& filter,
@@ -17,11 +17,11 @@ void each_overlapping(const State<T>& state, const Capsule<T>& region, const Que
     SmallList<BodyId> found;
     bool any_line = false;
     each_shape_near(state, region, filter, [&](const Found<T>& shape) {
-        if (!overlaps(shape.rail)) return;
+        if (!overlaps(shape.capsule)) return;
         found.push_back(state.registry.id_at(shape.body));
-        any_line |= shape.entry.home == Home::line;
+        any_line |= shape.entry.storage == StorageKind::line;
     });
-    if (any_line && state.census.chains > 0) {
+    if (any_line && state.features.chains > 0) {
         found.sort([](BodyId a, BodyId b) { return a < b; });
         found.unique([](BodyId a, BodyId b) { return a == b; });
     }
@@ -33,36 +33,37 @@ template <Scalar T>
 void each_in_disc(const State<T>& state, const Disc<T>& disc, const QueryFilter& filter,
                   FunctionRef<void(BodyId)> visit) {
     each_overlapping(
-        state, capsule_round(disc), filter,
-        [&](const Rail<T>& rail) {
-            return rail.distance_squared(rail.in_frame(disc.center - rail.origin)) < square(disc.radius + rail.radius);
+        state, capsule_around(disc), filter,
+        [&](const SweptCapsule<T>& capsule) {
+            return capsule.distance_squared(capsule.in_frame(disc.center - capsule.origin)) <
+                   square(disc.radius + capsule.radius);
         },
         visit);
 }
 
-template <Scalar T> bool overlaps_box(const Rail<T>& rail, const Box<T>& box) {
+template <Scalar T> bool overlaps_box(const SweptCapsule<T>& capsule, const Box<T>& box) {
     const auto near_box = [&](Vec2<T> point) {
         const Vec2<T> closest{clamp(point.x, box.low.x, box.high.x), clamp(point.y, box.low.y, box.high.y)};
-        return point == closest || length_squared(point - closest) < square(rail.radius);
+        return point == closest || length_squared(point - closest) < square(capsule.radius);
     };
-    if (rail.high == 0) return near_box(rail.origin);
-    const Crossing<T> axis = cross_slab(rail.origin.x, rail.direction.x, box.low.x, box.high.x)
-                                 .within(cross_slab(rail.origin.y, rail.direction.y, box.low.y, box.high.y))
-                                 .within({rail.low, rail.high});
-    if (!axis.empty() ||
-        (!rail.infinite() && (near_box(rail.origin) || near_box(rail.origin + rail.direction * rail.high))))
+    if (capsule.axis_is_point()) return near_box(capsule.origin);
+    const Crossing<T> axis = cross_slab(capsule.origin.x, capsule.direction.x, box.low.x, box.high.x)
+                                 .within(cross_slab(capsule.origin.y, capsule.direction.y, box.low.y, box.high.y))
+                                 .within({capsule.low, capsule.high});
+    if (!axis.empty() || (!capsule.infinite() &&
+                          (near_box(capsule.origin) || near_box(capsule.origin + capsule.direction * capsule.high))))
         return true;
     for (const Vec2<T> corner : {box.low, box.high, Vec2<T>{box.low.x, box.high.y}, Vec2<T>{box.high.x, box.low.y}})
-        if (rail.separation(corner, 0).gap < 0) return true;
+        if (capsule.separation(corner, 0).gap < 0) return true;
     return false;
 }
 
 template <Scalar T>
 void each_in_box(const State<T>& state, const Box<T>& box, const QueryFilter& filter, FunctionRef<void(BodyId)> visit) {
-    const Capsule<T> region = capsule_round(box);
+    const Capsule<T> region = capsule_around(box);
     each_overlapping(
-        state, region.widened(mul(T(0.001), region.radius)), filter,
-        [&](const Rail<T>& rail) { return overlaps_box(rail, box); }, visit);
+        state, region.widened(mul(tuning::box_query_margin<T>, region.radius)), filter,
+        [&](const SweptCapsule<T>& capsule) { return overlaps_box(capsule, box); }, visit);
 }
 
 /// Searches a growing disc, so that a generous `max_distance` costs nothing.
@@ -71,9 +72,9 @@ std::optional<Nearest<T>> find_nearest(const State<T>& state, Vec2<T> point, T m
                                        const QueryFilter& filter) {
     std::optional<Nearest<T>> best;
     for (T radius = lesser(half(typical_spacing(state)), max_distance);;
-         radius = lesser(best ? best->distance : mul(T(3), radius), max_distance)) {
+         radius = lesser(best ? best->distance : mul(tuning::nearest_growth<T>, radius), max_distance)) {
         each_shape_near(state, {point, point, radius}, filter, [&](const Found<T>& shape) {
-            const Separation<T> apart = shape.rail.separation(point, 0);
+            const Separation<T> apart = shape.capsule.separation(point, 0);
             const T distance = greater(apart.gap, 0);
             if (best ? distance < best->distance : distance <= max_distance)
                 best = Nearest<T>{state.registry.id_at(shape.body), shape.entry.tag, point + apart.normal * distance,

@@ -6,36 +6,45 @@
 
 namespace carom::detail::inline CAROM_ABI {
 
-/// A mover or a piece, as a query sees it.
+/// A sim or a collider, as a query sees it.
 template <Scalar T> struct Found {
     u32 body;
-    u32 piece; // `none` for a mover
+    u32 collider; // `none` for a sim
     const Entry<T>& entry;
-    const Rail<T>& rail;
+    const SweptCapsule<T>& capsule;
 };
+
+/// `collider` may be `none`.
+template <Scalar T> CAROM_INLINE bool is_one_way(const State<T>& state, u32 collider) {
+    return collider != none && state.geometry.colliders[collider].is(collider_one_way);
+}
 
 /// Calls `visit(Found)` for each shape that passes the filter and may meet the region.
 template <Scalar T>
 CAROM_NOINLINE void each_shape_near(const State<T>& state, const Capsule<T>& region, const QueryFilter& filter,
                                     FunctionRef<void(const Found<Exactly<T>>&)> visit) {
-    const Groups groups = filter.sensors ? all_groups(filter.mask) : solid_groups(filter.mask);
+    const FilterBits filter_bits = filter.sensors ? solid_and_sensor_bits(filter.mask) : solid_bits(filter.mask);
     const u32 ignored = state.registry.find(filter.ignore) != nullptr ? filter.ignore.index() : none;
-    const auto passes = [&](u32 body) { return (state.registry[body].role.groups() & groups) != 0 && body != ignored; };
+    const auto passes = [&](u32 body) {
+        return (state.registry[body].filter.bits() & filter_bits) != 0 && body != ignored;
+    };
 
-    state.moving.search_inline(Probe<T>(region.widened(state.list.slack), groups), [&](u32 slot) {
-        const u32 body = state.movers.bodies[slot];
-        if (passes(body)) visit({body, none, state.registry[body], rail_of(state.movers[slot].disc())});
-        return true;
-    });
-    const Probe<T> probe(region, groups);
+    state.moving.search_inline(QueryVolume<T>(region.widened(state.pair_status.query_margin), filter_bits),
+                               [&](u32 slot) {
+                                   const u32 body = state.sims.bodies[slot];
+                                   if (passes(body))
+                                       visit({body, none, state.registry[body], capsule_of(state.sims[slot].disc())});
+                                   return true;
+                               });
+    const QueryVolume<T> volume(region, filter_bits);
     for (const SpatialIndex<T>* set : {&state.fixed_solids, &state.fixed_sensors}) {
         const bool sensors = set == &state.fixed_sensors;
         if (sensors && !filter.sensors) return;
-        set->search_inline(probe, [&](u32 index) {
-            const Piece<T>& piece = state.fixtures.pieces[index];
+        set->search_inline(volume, [&](u32 index) {
+            const Collider<T>& collider = state.geometry.colliders[index];
             // A solid that senses some categories is in both sets.
-            if (passes(piece.body) && state.registry[piece.body].role.sensor == sensors)
-                visit({piece.body, index, state.registry[piece.body], piece.rail});
+            if (passes(collider.body) && state.registry[collider.body].filter.sensor == sensors)
+                visit({collider.body, index, state.registry[collider.body], collider.capsule});
             return true;
         });
     }
@@ -44,7 +53,7 @@ CAROM_NOINLINE void each_shape_near(const State<T>& state, const Capsule<T>& reg
 /// A box round everything that a query can find, cut to the range of coordinates.
 template <Scalar T> Box<T> searchable_bounds(const State<T>& state) {
     constexpr T range = 4 * Limits<T>::range;
-    Box<T> all = state.moving.bounds.widened(state.list.slack);
+    Box<T> all = state.moving.bounds.widened(state.pair_status.query_margin);
     all.include(state.fixed_solids.bounds);
     all.include(state.fixed_sensors.bounds);
     return {{greater(all.low.x, -range), greater(all.low.y, -range)},
@@ -57,7 +66,7 @@ template <Scalar T> T typical_spacing(const State<T>& state) {
     for (const SpatialIndex<T>* set : {&state.moving, &state.fixed_solids}) {
         if (!set->grid.layers.empty() && !set->grid.layers[0].flat())
             spacing = lesser(spacing, set->grid.layers[0].thickness);
-        if (set->forest.live > 2 * flat_grid_size)
+        if (set->forest.live > 2 * tuning::flat_grid_size)
             spacing = lesser(spacing,
                              lesser(taxicab(set->bounds.size()), Limits<T>::range) / static_cast<T>(set->forest.live));
     }

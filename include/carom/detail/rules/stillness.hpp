@@ -1,35 +1,37 @@
-// When a mover counts as being at rest.
+// When a sim counts as being at rest.
 #pragma once
 
 #include <carom/detail/store/state.hpp>
 
 namespace carom::detail::inline CAROM_ABI {
 
-/// The speed below which a mover's position no longer changes, as it is lost in rounding.
-template <Scalar T> T speed_resolution(const State<T>& state, const Mover<T>& mover) {
-    return mul(Limits<T>::epsilon, taxicab(mover.position)) / greater(state.last_slice, Limits<T>::shortest_step);
+/// The speed below which a sim's position no longer changes, as it is lost in rounding.
+template <Scalar T> T speed_resolution(const State<T>& state, const BodySim<T>& sim) {
+    return mul(Limits<T>::epsilon, taxicab(sim.position)) / greater(state.last_slice, Limits<T>::shortest_step);
 }
 
-/// A body in contact is still when it is slow. A free one is still only if it will never get anywhere.
+/// A body in lasting contact is still when it is slow. A free one is still only if it will never get anywhere.
 template <Scalar T> bool is_still(const State<T>& state, u32 slot) {
-    constexpr T slow = T(0.05);     // radii a second
-    constexpr T nowhere = T(0.001); // radii
-    const Mover<T>& mover = state.movers[slot];
-    const T speed = length(mover.velocity);
-    const T spin = magnitude(mover.spin);
-    if (mover.is(mover_massless)) return speed == 0 && spin == 0;
+    constexpr T slow = tuning::still_speed<T>;
+    const BodySim<T>& sim = state.sims[slot];
+    const T speed = length(sim.velocity);
+    const T spin = magnitude(sim.spin);
+    if (sim.is(sim_massless)) return speed == 0 && spin == 0;
 
-    const Traits<T> traits = state.traits_of(state.movers.bodies[slot]);
+    const Traits<T> traits = state.traits_of(state.sims.bodies[slot]);
     if (traits.force != Vec2<T>{}) return false;
-    if (mover.load > 0) {
-        const T limit = mul(slow, mover.radius) + speed_resolution(state, mover);
-        const T pushed_speed = twice(speed + speed_resolution(state, mover)) + mul(T(0.4), slow, mover.radius);
-        const bool pushed_out = length(mover.position - state.movers.start(slot)) > mul(pushed_speed, state.last_slice);
-        return speed <= limit && spin <= slow && !pushed_out;
+    if (sim.contact_dv > 0) {
+        const T resolution = speed_resolution(state, sim);
+        // Undoing overlap moves a body without giving it a velocity, so the distance that it went counts too.
+        const T explained_speed = twice(speed + resolution) + mul(tuning::push_out_share<T>, slow, sim.radius);
+        const bool pushed_out = length(sim.position - state.sims.start(slot)) > mul(explained_speed, state.last_slice);
+        return speed <= mul(slow, sim.radius) + resolution && spin <= slow && !pushed_out;
     }
-    return length(state.pull_on(traits, mover.inverse_mass)) <= traits.deceleration &&
-           speed <= mul(lesser(mul(nowhere, traits.linear_damping), slow), mover.radius) &&
-           spin <= lesser(mul(nowhere, traits.angular_damping), slow);
+    // Damping stops a body after a distance of speed / damping.
+    constexpr T distance = tuning::coasting_distance<T>;
+    return length(state.pull_on(traits, sim.inverse_mass)) <= traits.deceleration &&
+           speed <= mul(lesser(mul(distance, traits.linear_damping), slow), sim.radius) &&
+           spin <= lesser(mul(distance, traits.angular_damping), slow);
 }
 
 } // namespace carom::detail::inline CAROM_ABI

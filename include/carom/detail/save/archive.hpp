@@ -2,7 +2,7 @@
 // through one `transfer(archive, value)`, which therefore cannot disagree with itself.
 #pragma once
 
-#include <carom/detail/container/buffer.hpp>
+#include <carom/detail/core/buffer.hpp>
 #include <carom/id.hpp>
 #include <carom/tag.hpp>
 #include <carom/vec2.hpp>

@@ -10,19 +10,19 @@
 
 namespace carom::detail::inline CAROM_ABI {
 
-/// Each entry's bits still tell which rosters the restored body needs, and it is kept on those.
-template <Scalar T> bool audit_rosters(State<T>& state) {
+/// Each entry's bits still tell which lists the restored body needs, and it is kept on those.
+template <Scalar T> bool audit_body_lists(State<T>& state) {
     Registry<T>& registry = state.registry;
-    for (u8 number = 0; number < roster_count; ++number) {
-        const auto roster = static_cast<Roster>(number);
+    for (u8 number = 0; number < body_list_count; ++number) {
+        const auto list = static_cast<BodyList>(number);
         Checklist listed(registry.entries.size());
-        if (!listed.tick_each(registry.rosters[roster])) return false;
+        if (!listed.tick_each(registry.lists[list])) return false;
         for (u32 body = 0; body < registry.entries.size(); ++body) {
-            if (registry.on(roster, body) && !listed.has(body)) registry.rosters[roster].push_back(body);
-            if (listed.has(body)) registry[body].rosters |= static_cast<u8>(1U << number);
+            if (registry.is_on(list, body) && !listed.has(body)) registry.lists[list].push_back(body);
+            if (listed.has(body)) registry[body].lists |= static_cast<u8>(1U << number);
         }
     }
-    return registry.rosters[roster_forced].empty() || !state.traits.empty();
+    return registry.lists[forced_list].empty() || !state.traits.empty();
 }
 
 /// Also works out `kinds`.
@@ -34,29 +34,30 @@ inline bool audit_marks(Marks& marks, u32 allowed) {
     return Checklist(marks.of.size()).tick_each(marks.marked);
 }
 
-template <Scalar T> bool audit_movers(State<T>& state) {
-    Movers<T>& movers = state.movers;
-    const DiscColumns<T>& leashes = movers.leashes;
-    if (leashes.x.size() != movers.size() || leashes.y.size() != movers.size() ||
-        leashes.radius.size() != movers.size())
+template <Scalar T> bool audit_sims(State<T>& state) {
+    BodySims<T>& sims = state.sims;
+    const DiscColumns<T>& fat_bounds = sims.fat_bounds;
+    if (fat_bounds.x.size() != sims.size() || fat_bounds.y.size() != sims.size() ||
+        fat_bounds.radius.size() != sims.size())
         return false;
-    for (u32 slot = 0; slot < movers.size(); ++slot) {
-        const Mover<T>& mover = movers[slot];
-        if (mover.load < 0 || mover.fall < 0) return false;
-        if (mover.is(mover_asleep | mover_vacant) && mover.acceleration != Vec2<T>{}) return false;
-        if (mover.is(mover_vacant)) continue;
-        const Entry<T>& entry = state.registry[movers.bodies[slot]];
+    for (u32 slot = 0; slot < sims.size(); ++slot) {
+        const BodySim<T>& sim = sims[slot];
+        if (sim.contact_dv < 0 || sim.external_dv < 0) return false;
+        if (sim.is(sim_asleep | sim_vacant) && sim.acceleration != Vec2<T>{}) return false;
+        if (sim.is(sim_vacant)) continue;
+        const Entry<T>& entry = state.registry[sims.bodies[slot]];
         // The margins are for fast-math builds, whose quotients may differ.
-        if (entry.mass > 0 ? !is_between(movers.gives[slot], half(1 / Limits<T>::most_mass), 2 / entry.mass)
-                           : magnitude_bits(movers.gives[slot]) != 0)
+        if (entry.mass > 0
+                ? !is_between(sims.solver_inverse_masses[slot], half(1 / Limits<T>::most_mass), 2 / entry.mass)
+                : magnitude_bits(sims.solver_inverse_masses[slot]) != 0)
             return false;
-        if (!is_finite_vector(leashes[slot].center) || !is_finite(leashes[slot].radius)) return false;
-        state.census.admit(entry.role);
+        if (!is_finite_vector(fat_bounds[slot].center) || !is_finite(fat_bounds[slot].radius)) return false;
+        state.features.admit(entry.filter);
     }
     return true;
 }
 
-/// True if no two lanes would write one mover, but as `Batch` allows.
+/// True if no two lanes would write one sim, but as `Batch` allows.
 template <PairKind Kind, Scalar T> bool has_independent_lanes(const Batch<T>& batch) {
     constexpr bool balls = Kind == PairKind::ball;
     const u32 live = batch.template live_lanes<Kind>();
@@ -70,29 +71,29 @@ template <PairKind Kind, Scalar T> bool has_independent_lanes(const Batch<T>& ba
 
 template <PairKind Kind, Scalar T> bool audit_batch(const State<T>& state, const Batch<T>& batch) {
     constexpr bool balls = Kind == PairKind::ball;
-    const Movers<T>& movers = state.movers;
+    const BodySims<T>& sims = state.sims;
     const u32 live = batch.template live_lanes<Kind>();
     for (u32 lane = 0; lane < width; ++lane) {
         const u32 a = batch.a[lane];
         const u32 b = batch.b[lane];
         if ((batch.a.doubled[lane] | batch.b.doubled[lane]) % 2 != 0) return false;
-        if (a >= movers.size() || b >= (balls ? movers.size() : state.fixtures.pieces.size())) return false;
+        if (a >= sims.size() || b >= (balls ? sims.size() : state.geometry.colliders.size())) return false;
         if (!has_lane(live, lane)) {
-            if (bits_of(batch.normal[lane]) != bits_of(Batch<T>::apart)) return false;
+            if (bits_of(batch.normal_impulse[lane]) != bits_of(Batch<T>::not_touching)) return false;
             continue;
         }
         // The next step empties such a lane before it reads anything else of it.
-        if (((movers.marks.of[a] | (balls ? movers.marks : state.fixtures.marks).of[b]) & mark_replaced) != 0) continue;
-        const bool b_is_vacant = balls ? movers[b].is(mover_vacant) : state.fixtures.pieces[b].body == none;
-        if (movers[a].is(mover_vacant) || b_is_vacant) return false;
+        if (((sims.marks.of[a] | (balls ? sims.marks : state.geometry.marks).of[b]) & mark_replaced) != 0) continue;
+        const bool b_is_vacant = balls ? sims[b].is(sim_vacant) : state.geometry.colliders[b].body == none;
+        if (sims[a].is(sim_vacant) || b_is_vacant) return false;
     }
     return has_independent_lanes<Kind>(batch);
 }
 
-/// True if blocks that may be solved at the same time share no mover.
-template <Scalar T> bool has_independent_blocks(const PairList<T>& list, u32 slots) {
+/// True if blocks that may be solved at the same time share no sim.
+template <Scalar T> bool has_independent_blocks(const PairList<T>& list, u32 by_slot) {
     Buffer<u32> owners[2]; // by slot: the even and the odd block that uses it
-    for (Buffer<u32>& of_parity : owners) of_parity.assign(slots, none);
+    for (Buffer<u32>& of_parity : owners) of_parity.assign(by_slot, none);
     u32 index = 0;
     for (u32 block = 0; block < list.block_ends.size(); ++block) {
         if (list.block_ends[block] < index || list.block_ends[block] > list.built) return false;
@@ -113,22 +114,23 @@ template <PairKind Kind, Scalar T> bool audit_pairs(const State<T>& state, const
     for (const u32 index : list.awake)
         if (index >= list.batches.size() || index < std::exchange(least, index + 1)) return false;
     return list.built <= list.batches.size() &&
-           (Kind == PairKind::ball ? has_independent_blocks(list, state.movers.size()) : list.block_ends.empty());
+           (Kind == PairKind::ball ? has_independent_blocks(list, state.sims.size()) : list.block_ends.empty());
 }
 
 template <Scalar T> bool audit_measures(const State<T>& state) {
-    return is_between(state.list.room, 0, 1) && is_between(state.list.slack, 0, Limits<T>::range) &&
+    return is_between(state.pair_status.skin, 0, 1) &&
+           is_between(state.pair_status.query_margin, 0, Limits<T>::range) &&
            is_between(state.last_slice, 0, Limits<T>::longest_step) &&
            is_between(state.since_sleep_check, 0, Limits<T>::longest_step);
 }
 
 /// The name of the first part that is unsound, or null.
 template <Scalar T> const char* audit(State<T>& state) {
-    if (!audit_rosters(state)) return "rosters";
-    if (!audit_movers(state)) return "movers";
-    // A mover is marked as moved only within a step.
-    if (!audit_marks(state.movers.marks, mark_replaced | mark_unloaded) ||
-        !audit_marks(state.fixtures.marks, mark_replaced | mark_moved))
+    if (!audit_body_lists(state)) return "rosters";
+    if (!audit_sims(state)) return "movers";
+    // A sim is marked as moved only within a step.
+    if (!audit_marks(state.sims.marks, mark_replaced | mark_impulses_stale) ||
+        !audit_marks(state.geometry.marks, mark_replaced | mark_moved))
         return "marks";
     if (!audit_index(state.moving) || !audit_index(state.fixed_solids) || !audit_index(state.fixed_sensors))
         return "broadphase sets";

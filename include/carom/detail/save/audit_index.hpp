@@ -54,7 +54,7 @@ template <Scalar T> bool has_sound_branches(const BoxForest<T>& forest, const Bo
     u32 children = tree.leaves;
     for (u32 level = 0; level < tree.levels; ++level) {
         for (u32 child = children; child % width != 0; ++child)
-            if (forest.branches[tree.first_branch[level] + child / width].groups[child % width] != 0) return false;
+            if (forest.branches[tree.first_branch[level] + child / width].filter_bits[child % width] != 0) return false;
         children = tree.first_branch[level + 1] - tree.first_branch[level];
     }
     return true;
@@ -77,7 +77,7 @@ template <Scalar T> bool audit_forest(BoxForest<T>& forest) {
     forest.live = 0;
     for (u32 entry = 0; entry < forest.leaves.size() * width; ++entry) {
         const bool live = entry < entries && forest.items[entry] != none;
-        if (live ? is_inside_out(forest.box(entry)) : forest.leaves[entry / width].groups[entry % width] != 0)
+        if (live ? is_inside_out(forest.box(entry)) : forest.leaves[entry / width].filter_bits[entry % width] != 0)
             return false;
         forest.live += live ? 1 : 0;
     }

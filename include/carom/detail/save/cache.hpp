@@ -12,21 +12,21 @@
 namespace carom::detail::inline CAROM_ABI {
 
 template <class Archive, Scalar T> void transfer(Archive& archive, Entry<T>& entry) {
-    auto& [generation, where, role, tag, mass, claim, home, rosters, calm_checks, overlapped] = entry;
+    auto& [generation, where, filter, tag, mass, claim, storage, lists, calm_checks, overlapped] = entry;
     archive(calm_checks);
 }
 
 template <class Archive, Scalar T> void transfer(Archive& archive, Registry<T>& registry) {
-    auto& [entries, vacant, retired, parting_tags, rosters, live, claims] = registry;
+    auto& [entries, vacant, retired, parting_tags, lists, live, claims] = registry;
     archive.each(entries);
-    archive(rosters);
+    archive(lists);
 }
 
-/// Every step begins by resetting `clock` and `hits`.
-template <class Archive, Scalar T> void transfer(Archive& archive, Mover<T>& mover) {
-    auto& [position, radius, friction, velocity, spin, inverse_mass, restitution, load, fall, flags, acceleration,
-           clock, hits] = mover;
-    archive(load, fall, acceleration);
+/// Every step begins by resetting `clock` and `segment`.
+template <class Archive, Scalar T> void transfer(Archive& archive, BodySim<T>& sim) {
+    auto& [position, radius, friction, velocity, spin, inverse_mass, restitution, contact_dv, external_dv, flags,
+           acceleration, clock, segment] = sim;
+    archive(contact_dv, external_dv, acceleration);
 }
 
 /// When reading, they must start out clear.
@@ -42,21 +42,22 @@ template <class Archive, Scalar T> void transfer(Archive& archive, DiscColumns<T
     archive(x, y, radius);
 }
 
-template <class Archive, Scalar T> void transfer(Archive& archive, Movers<T>& movers) {
-    auto& [slots, bodies, angles, gives, start_x, start_y, leashes, marks, awake_lanes, vacant, awake, asleep] = movers;
-    archive.each(slots);
-    archive.each(gives);
-    archive(leashes, marks);
+template <class Archive, Scalar T> void transfer(Archive& archive, BodySims<T>& sims) {
+    auto& [by_slot, bodies, angles, solver_inverse_masses, start_x, start_y, fat_bounds, marks, awake_lanes, vacant,
+           awake, asleep] = sims;
+    archive.each(by_slot);
+    archive.each(solver_inverse_masses);
+    archive(fat_bounds, marks);
 }
 
-template <class Archive, Scalar T> void transfer(Archive& archive, Fixtures<T>& fixtures) {
-    auto& [lines, circles, pieces, marks] = fixtures;
+template <class Archive, Scalar T> void transfer(Archive& archive, Geometry<T>& geometry) {
+    auto& [lines, circles, colliders, marks] = geometry;
     archive(marks);
 }
 
-template <class Archive> void transfer(Archive& archive, Census& census) {
-    auto& [dragged, gripping, odd_inertia, rolling, projectiles, chains, one_ways, solid_categories, solid_masks,
-           shared_bits] = census;
+template <class Archive> void transfer(Archive& archive, FeatureCounts& features) {
+    auto& [damped, with_friction, odd_inertia, rolling, projectiles, chains, one_way_lines, solid_categories,
+           solid_masks, shared_bits] = features;
     archive(solid_categories, solid_masks, shared_bits);
 }
 
@@ -73,8 +74,8 @@ template <class Archive, Scalar T> void transfer(Archive& archive, StripGrid<T>&
 }
 
 template <class Archive, Scalar T> void transfer(Archive& archive, BoxNode<T>& node) {
-    auto& [low_x, low_y, high_x, high_y, groups] = node;
-    archive(low_x, low_y, high_x, high_y, groups);
+    auto& [low_x, low_y, high_x, high_y, filter_bits] = node;
+    archive(low_x, low_y, high_x, high_y, filter_bits);
 }
 
 template <class Archive> void transfer(Archive& archive, BoxTree& tree) {
@@ -93,8 +94,8 @@ template <class Archive, Scalar T> void transfer(Archive& archive, SpatialIndex<
 }
 
 template <class Archive, Scalar T> void transfer(Archive& archive, Batch<T>& batch) {
-    auto& [a, b, normal, tangent] = batch;
-    archive(a.doubled, b.doubled, normal, tangent);
+    auto& [a, b, normal_impulse, tangent_impulse] = batch;
+    archive(a.doubled, b.doubled, normal_impulse, tangent_impulse);
 }
 
 template <class Archive, Scalar T> void transfer(Archive& archive, PairList<T>& list) {
@@ -102,21 +103,21 @@ template <class Archive, Scalar T> void transfer(Archive& archive, PairList<T>& 
     archive(batches, block_ends, built, awake);
 }
 
-template <class Archive, Scalar T> void transfer(Archive& archive, ListAge<T>& age) {
-    auto& [room, slack, steps, cost, disorder, ball_pairs, incomplete] = age;
-    archive(room, slack, steps, cost, disorder, ball_pairs, incomplete);
+template <class Archive, Scalar T> void transfer(Archive& archive, PairListStatus<T>& status) {
+    auto& [skin, query_margin, age, patch_cost, disorder, ball_pairs, missing_pairs] = status;
+    archive(skin, query_margin, age, patch_cost, disorder, ball_pairs, missing_pairs);
 }
 
 template <class Archive> void transfer(Archive& archive, IdPair& pair) { archive(pair.a, pair.b); }
 
 template <class Archive, Scalar T> void transfer(Archive& archive, State<T>& state) {
-    auto& [settings, registry, movers, fixtures, census, traits, orders, next_in_island, moving, fixed_solids,
-           fixed_sensors, ball_pairs, wall_pairs, list, sleep_changed, overlaps, joined, supports, notices, last_slice,
-           since_sleep_check, loaded, disturbed] = state;
-    archive(registry, movers, fixtures, census);
+    auto& [settings, registry, sims, geometry, features, traits, targets, next_in_island, moving, fixed_solids,
+           fixed_sensors, ball_pairs, wall_pairs, pair_status, awake_batches_stale, overlaps, previous_contacts,
+           one_way_contacts, events, last_slice, since_sleep_check, has_contact_dv, disturbed] = state;
+    archive(registry, sims, geometry, features);
     archive(moving, fixed_solids, fixed_sensors);
-    archive(ball_pairs, wall_pairs, list, sleep_changed, joined);
-    archive(last_slice, since_sleep_check, loaded, disturbed);
+    archive(ball_pairs, wall_pairs, pair_status, awake_batches_stale, previous_contacts);
+    archive(last_slice, since_sleep_check, has_contact_dv, disturbed);
 }
 
 } // namespace carom::detail::inline CAROM_ABI

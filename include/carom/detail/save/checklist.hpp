@@ -1,7 +1,7 @@
 // Checks that a list of indices names nothing twice and nothing that is not there.
 #pragma once
 
-#include <carom/detail/container/buffer.hpp>
+#include <carom/detail/core/buffer.hpp>
 
 namespace carom::detail::inline CAROM_ABI {
 

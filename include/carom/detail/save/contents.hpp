@@ -84,8 +84,8 @@ template <Scalar T> struct SavedMove {
     Vec2<T> target;
 };
 
-template <class Archive, Scalar T> void transfer(Archive& archive, SavedMove<T>& order) {
-    archive(order.body, order.target);
+template <class Archive, Scalar T> void transfer(Archive& archive, SavedMove<T>& target) {
+    archive(target.body, target.target);
 }
 
 template <Scalar T> struct SavedTurn {
@@ -93,8 +93,8 @@ template <Scalar T> struct SavedTurn {
     T angle = 0, max_speed = 0;
 };
 
-template <class Archive, Scalar T> void transfer(Archive& archive, SavedTurn<T>& order) {
-    archive(order.body, order.angle, order.max_speed);
+template <class Archive, Scalar T> void transfer(Archive& archive, SavedTurn<T>& target) {
+    archive(target.body, target.angle, target.max_speed);
 }
 
 struct SavedPair {
@@ -103,13 +103,13 @@ struct SavedPair {
 
 template <class Archive> void transfer(Archive& archive, SavedPair& pair) { archive(pair.first, pair.second); }
 
-template <Scalar T> struct SavedSupport {
+template <Scalar T> struct SavedOneWayContact {
     BodyId circle, line;
     T gap = 0;
 };
 
-template <class Archive, Scalar T> void transfer(Archive& archive, SavedSupport<T>& support) {
-    archive(support.circle, support.line, support.gap);
+template <class Archive, Scalar T> void transfer(Archive& archive, SavedOneWayContact<T>& contact) {
+    archive(contact.circle, contact.line, contact.gap);
 }
 
 enum class SavedEventKind : u8 { hit, enter, exit };
@@ -137,7 +137,7 @@ template <Scalar T> struct Contents {
     Buffer<SavedPair> overlaps;
     Buffer<SavedTag> parting_tags;
     Buffer<SavedPair> contacts;
-    Buffer<SavedSupport<T>> supports;
+    Buffer<SavedOneWayContact<T>> one_way_contacts;
     Buffer<SavedEvent<T>> events;
     Buffer<SavedPair> dropped_enters;
 
@@ -149,7 +149,7 @@ template <Scalar T> struct Contents {
         visit("LINE", lines, points);
         visit("ORDR", moves, turns);
         visit("OVLP", overlaps, parting_tags);
-        visit("CONT", contacts, supports);
+        visit("CONT", contacts, one_way_contacts);
         visit("EVNT", events, dropped_enters);
     }
 };

@@ -19,7 +19,7 @@ public:
         if (placement_ != nullptr) make_room();
         circles();
         lines();
-        orders();
+        targets();
         edits();
         pairs();
         events();
@@ -35,43 +35,44 @@ private:
             registry[body].overlapped = contents_.ids[body].overlapped;
         }
         registry.vacant = contents_.free_ids;
-        for (const SavedTag& retired : contents_.retired_ids)
-            registry[registry.retired.push_back(retired.body)].tag = retired.tag;
+        for (const SavedTag& retired : contents_.retired_ids) {
+            registry.retired.push_back(retired.body);
+            registry[retired.body].tag = retired.tag;
+        }
         registry.live = contents_.circles.size() + contents_.lines.size();
         registry.claims = 1; // so each body, whose claim is 0, was added before now
     }
 
     void make_room() {
-        Movers<T>& movers = state_.movers;
-        const u32 slots = placement_->slot_count();
-        movers.each_column([&](auto& column, const auto& blank) { column.extend(slots, blank); });
-        movers.awake_lanes.assign(slots / width, 0);
-        movers.vacant = placement_->vacant_slots;
-        state_.fixtures.pieces.records.assign(placement_->piece_count(), {});
-        state_.fixtures.pieces.vacant = placement_->vacant_pieces;
-        state_.fixtures.marks.of.assign(placement_->piece_count(), 0);
+        BodySims<T>& sims = state_.sims;
+        const u32 by_slot = placement_->slot_count();
+        sims.each_column([&](auto& column, const auto& blank) { column.extend(by_slot, blank); });
+        sims.awake_lanes.assign(by_slot / width, 0);
+        sims.vacant = placement_->vacant_slots;
+        state_.geometry.colliders.records.assign(placement_->collider_count(), {});
+        state_.geometry.colliders.vacant = placement_->vacant_colliders;
+        state_.geometry.marks.of.assign(placement_->collider_count(), 0);
         if (placement_->has_traits) state_.traits.assign(contents_.ids.size(), {});
     }
 
-    void offer_pieces(u32 count) {
+    void offer_colliders(u32 count) {
         for (; placement_ != nullptr && count > 0; --count)
-            state_.fixtures.pieces.vacant.push_back(placement_->pieces[next_piece_++]);
+            state_.geometry.colliders.vacant.push_back(placement_->colliders[next_collider_++]);
     }
 
     void circles() {
         for (u32 index = 0; index < contents_.circles.size(); ++index) {
             const SavedCircle<T>& circle = contents_.circles[index];
-            if (placement_ != nullptr ? placement_->slots[index] == none : !needs_slot(circle)) {
-                offer_pieces(circle.fields.active ? 1 : 0);
-                house_circle(state_, circle.body, circle.fields);
+            if (placement_ != nullptr ? placement_->by_slot[index] == none : !needs_slot(circle)) {
+                offer_colliders(circle.fields.active ? 1 : 0);
+                insert_circle(state_, circle.body, circle.fields);
                 continue;
             }
-            if (placement_ != nullptr) state_.movers.vacant.push_back(placement_->slots[index]);
+            if (placement_ != nullptr) state_.sims.vacant.push_back(placement_->by_slot[index]);
             Entry<T>& entry = state_.registry[circle.body];
             entry.tag = circle.fields.tag;
-            house_mover(state_, circle.body, circle.fields);
-            state_.movers.start_x[entry.where] = circle.start.x;
-            state_.movers.start_y[entry.where] = circle.start.y;
+            insert_sim(state_, circle.body, circle.fields);
+            state_.sims.set_start(entry.where, circle.start);
             if (circle.force != Vec2<T>{}) add_force(state_, circle.body, circle.force);
         }
     }
@@ -83,26 +84,26 @@ private:
             points.clear();
             points.push_back(line.fields.a), points.push_back(line.fields.b);
             for (u32 left = line.more_points; left > 0; --left) points.push_back(contents_.points[next_point++]);
-            offer_pieces(points.size() - 1); // house_line takes the last segment first
-            house_line<T>(state_, line.body, line.fields, {points.data(), points.size()}, false, line.chain);
-            state_.fixtures.lines[state_.registry[line.body].where].start = line.start;
+            offer_colliders(points.size() - 1); // insert_line takes the last segment first
+            insert_line<T>(state_, line.body, line.fields, {points.data(), points.size()}, false, line.chain);
+            state_.geometry.lines[state_.registry[line.body].where].start = line.start;
         }
     }
 
-    void orders() {
+    void targets() {
         for (const SavedMove<T>& saved : contents_.moves) {
-            Order<T>& order = order_for(state_, saved.body);
-            order.position = saved.target, order.moves = true;
+            KinematicTarget<T>& target = target_for(state_, saved.body);
+            target.position = saved.target, target.moves = true;
         }
         for (const SavedTurn<T>& saved : contents_.turns) {
-            Order<T>& order = order_for(state_, saved.body);
-            order.angle = saved.angle, order.max_spin = saved.max_speed, order.turns = true;
+            KinematicTarget<T>& target = target_for(state_, saved.body);
+            target.angle = saved.angle, target.max_spin = saved.max_speed, target.turns = true;
         }
     }
 
     void edits() {
-        for (u32 body = 0; body < contents_.ids.size(); ++body) state_.registry.enrol(roster_edited, body);
-        state_.registry.review(roster_edited, [&](u32 body) { return contents_.ids[body].edited; });
+        for (u32 body = 0; body < contents_.ids.size(); ++body) state_.registry.add_to(edited_list, body);
+        state_.registry.prune(edited_list, [&](u32 body) { return contents_.ids[body].edited; });
     }
 
     void pairs() {
@@ -110,16 +111,17 @@ private:
             state_.overlaps.push_back(ordered_key(pair.first, pair.second));
         for (const auto& [body, tag] : contents_.parting_tags) state_.registry.parting_tags.push_back({body, tag});
         for (const SavedPair& pair : contents_.contacts)
-            state_.joined.push_back({state_.registry.id_at(pair.first), state_.registry.id_at(pair.second)});
-        for (const auto& [circle, line, gap] : contents_.supports) state_.supports.push_back({circle, line, gap});
+            state_.previous_contacts.push_back({state_.registry.id_at(pair.first), state_.registry.id_at(pair.second)});
+        for (const auto& [circle, line, gap] : contents_.one_way_contacts)
+            state_.one_way_contacts.push_back({circle, line, gap});
     }
 
     void events() {
-        constexpr NoticeKind kinds[] = {NoticeKind::bounce, NoticeKind::enter, NoticeKind::exit};
+        constexpr EventKind kinds[] = {EventKind::bounce, EventKind::enter, EventKind::exit};
         for (const auto& [kind, hit, removed, a_retired, b_retired] : contents_.events)
-            state_.notices.queue.push_back({hit, kinds[static_cast<u8>(kind)], removed, a_retired, b_retired});
+            state_.events.queue.push_back({hit, kinds[static_cast<u8>(kind)], removed, a_retired, b_retired});
         for (const SavedPair& pair : contents_.dropped_enters)
-            state_.notices.dropped.add_if_new(ordered_key(pair.first, pair.second), true);
+            state_.events.dropped.add_if_new(ordered_key(pair.first, pair.second), true);
     }
 
     // Last, since adding a line wakes what it touches.
@@ -128,17 +130,17 @@ private:
             state_.next_in_island.extend(contents_.ids.size(), none);
             state_.next_in_island[link.first] = link.second;
             const u32 slot = state_.registry[link.first].where;
-            state_.movers[slot].flags |= mover_asleep;
-            state_.movers[slot].inverse_mass = 0;
-            state_.movers.count_awake(slot, false);
-            ++state_.movers.asleep;
+            state_.sims[slot].flags |= sim_asleep;
+            state_.sims[slot].inverse_mass = 0;
+            state_.sims.count_awake(slot, false);
+            ++state_.sims.asleep;
         }
     }
 
     State<T>& state_;
     const Contents<T>& contents_;
     const Placement* placement_; // null for a cold start
-    u32 next_piece_ = 0;
+    u32 next_collider_ = 0;
 };
 
 } // namespace carom::detail::inline CAROM_ABI

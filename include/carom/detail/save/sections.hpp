@@ -80,11 +80,11 @@ bool restore_warm(State<T>& state, const Contents<T>& contents, std::span<const 
     Reader reader(cache);
     Placement placement;
     reader(placement);
-    if (reader.failed() || !homes_fit(placement, contents) || !islands_fit(placement, contents))
+    if (reader.failed() || !storage_fits(placement, contents) || !islands_fit(placement, contents))
         return cause.is("the save's cache does not fit its bodies");
     Restorer<T>(state, contents, &placement).run();
-    state.movers.marks.clear();
-    state.fixtures.marks.clear();
+    state.sims.marks.clear();
+    state.geometry.marks.clear();
     reader(state);
     if (!reader.finished()) return cause.is("the save's cache has a bad field, or does not fit its length");
     const char* const unsound = audit(state);

@@ -17,7 +17,7 @@ public:
 
     [[nodiscard]] bool run() {
         return Check(listener_, "the saved settings").settings(contents_.settings) && circles() && lines() &&
-               orders() && ids() && pairs() && events();
+               targets() && ids() && pairs() && events();
     }
 
 private:
@@ -62,15 +62,15 @@ private:
     }
 
     // Only bodies have claimed their ids so far.
-    bool orders() {
+    bool targets() {
         const Check check(listener_, "a saved order");
         const auto is_body = [&](u32 body) { return used_.has(body) || cause_.is("a saved order has no body"); };
-        for (const SavedMove<T>& order : contents_.moves)
-            if (!is_body(order.body) || !check.vector("target", order.target)) return blame(order.body);
-        for (const SavedTurn<T>& order : contents_.turns)
-            if (!is_body(order.body) || !check.number("angle", order.angle) ||
-                !check.between("max_speed", order.max_speed, Limits<T>::least_radius, Limits<T>::range))
-                return blame(order.body);
+        for (const SavedMove<T>& target : contents_.moves)
+            if (!is_body(target.body) || !check.vector("target", target.target)) return blame(target.body);
+        for (const SavedTurn<T>& target : contents_.turns)
+            if (!is_body(target.body) || !check.number("angle", target.angle) ||
+                !check.between("max_speed", target.max_speed, Limits<T>::least_radius, Limits<T>::range))
+                return blame(target.body);
         return true;
     }
 
@@ -97,8 +97,8 @@ private:
         }
         for (const SavedTag& parting : contents_.parting_tags)
             if (parting.body >= contents_.ids.size()) return cause_.is("a saved parting tag has no id");
-        for (const SavedSupport<T>& support : contents_.supports)
-            if (!Check(listener_, "a saved support").finite("gap", support.gap)) return false;
+        for (const SavedOneWayContact<T>& contact : contents_.one_way_contacts)
+            if (!Check(listener_, "a saved support").finite("gap", contact.gap)) return false;
         return true;
     }
 

@@ -38,11 +38,11 @@ using detail::any, detail::clamp, detail::greater, detail::lesser, detail::magni
 inline constexpr u32 width = 8;
 
 /// A yes or no in each lane.
-template <class T> struct Which {
+template <class T> struct LaneMask {
     typename Native<T>::Flags parts[width / Native<T>::lanes];
 
-    CAROM_ALWAYS_INLINE static Which from_bits(u32 bits) {
-        Which result;
+    CAROM_ALWAYS_INLINE static LaneMask from_bits(u32 bits) {
+        LaneMask result;
         CAROM_EACH_PART(result.parts[part] = Native<T>::from_bits(bits >> (part * Native<T>::lanes)));
         return result;
     }
@@ -85,11 +85,11 @@ CAROM_LANEWISE(Wide, operator-, Wide, subtract)
 CAROM_LANEWISE(Wide, operator/, Wide, divide)
 CAROM_LANEWISE(Wide, lesser, Wide, lesser)
 CAROM_LANEWISE(Wide, greater, Wide, greater)
-CAROM_LANEWISE(Which, operator<, Wide, less)
-CAROM_LANEWISE(Which, operator<=, Wide, at_most)
-CAROM_LANEWISE(Which, operator&, Which, both)
-CAROM_LANEWISE(Which, operator|, Which, either)
-CAROM_LANEWISE(Which, without, Which, without)
+CAROM_LANEWISE(LaneMask, operator<, Wide, less)
+CAROM_LANEWISE(LaneMask, operator<=, Wide, at_most)
+CAROM_LANEWISE(LaneMask, operator&, LaneMask, both)
+CAROM_LANEWISE(LaneMask, operator|, LaneMask, either)
+CAROM_LANEWISE(LaneMask, without, LaneMask, without)
 
 template <class T> CAROM_ALWAYS_INLINE Wide<T> operator*(const Wide<T>& a, const Exactly<Wide<T>>& b) {
     Wide<T> result;
@@ -103,25 +103,25 @@ template <class T> CAROM_ALWAYS_INLINE Wide<T> root(const Wide<T>& a) {
     return result;
 }
 /// `a` in the chosen lanes, and 0 in the others.
-template <class T> CAROM_ALWAYS_INLINE Wide<T> keep(const Which<T>& which, const Exactly<Wide<T>>& a) {
+template <class T> CAROM_ALWAYS_INLINE Wide<T> keep(const LaneMask<T>& mask, const Exactly<Wide<T>>& a) {
     Wide<T> result;
-    CAROM_EACH_PART(result.parts[part] = Native<T>::keep(which.parts[part], a.parts[part]));
+    CAROM_EACH_PART(result.parts[part] = Native<T>::keep(mask.parts[part], a.parts[part]));
     return result;
 }
 template <class T>
-CAROM_ALWAYS_INLINE Wide<T> select(const Which<T>& which, const Exactly<Wide<T>>& a, const Exactly<Wide<T>>& b) {
+CAROM_ALWAYS_INLINE Wide<T> select(const LaneMask<T>& mask, const Exactly<Wide<T>>& a, const Exactly<Wide<T>>& b) {
     Wide<T> result;
-    CAROM_EACH_PART(result.parts[part] = Native<T>::select(which.parts[part], a.parts[part], b.parts[part]));
+    CAROM_EACH_PART(result.parts[part] = Native<T>::select(mask.parts[part], a.parts[part], b.parts[part]));
     return result;
 }
 
-template <class T> CAROM_INLINE Which<T> operator>(const Wide<T>& a, const Exactly<Wide<T>>& b) { return b < a; }
-template <class T> CAROM_INLINE Which<T> operator>=(const Wide<T>& a, const Exactly<Wide<T>>& b) { return b <= a; }
+template <class T> CAROM_INLINE LaneMask<T> operator>(const Wide<T>& a, const Exactly<Wide<T>>& b) { return b < a; }
+template <class T> CAROM_INLINE LaneMask<T> operator>=(const Wide<T>& a, const Exactly<Wide<T>>& b) { return b <= a; }
 template <class T> CAROM_INLINE Wide<T> operator-(const Wide<T>& a) { return Wide<T>(0) - a; }
 template <class T> CAROM_INLINE Wide<T> mul(const Wide<T>& a, const Exactly<Wide<T>>& b) { return a * b; }
 template <class T> CAROM_INLINE Wide<T> square(const Wide<T>& a) { return a * a; }
 template <class T> CAROM_INLINE Wide<T> magnitude(const Wide<T>& a) { return greater(a, -a); }
-template <class T> CAROM_INLINE bool any(const Which<T>& which) { return which.bits() != 0; }
+template <class T> CAROM_INLINE bool any(const LaneMask<T>& mask) { return mask.bits() != 0; }
 template <class T>
 CAROM_INLINE Wide<T> clamp(const Wide<T>& a, const Exactly<Wide<T>>& low, const Exactly<Wide<T>>& high) {
     return lesser(greater(a, low), high);
@@ -134,31 +134,36 @@ template <class T> CAROM_INLINE u32 equal_bits(const Wide<T>& a, const Exactly<W
     return result;
 }
 
-/// Eight records of four numbers each, turned so that each field fills the lanes.
-template <class T> struct Quads { Wide<T> a, b, c, d; };
+/// The offset in bytes of one of the four numbers of a record, in a struct that is a series of records.
+template <class T> constexpr std::size_t place_in_record(u32 record, u32 number) {
+    return (4 * record + number) * sizeof(T);
+}
+
+/// Eight records of four numbers each, turned so that each number fills the lanes. Its users give the four their names.
+template <class T> struct Transposed { Wide<T> a, b, c, d; };
 
 /// Where eight records lie. Plain loads and a transpose beat the hardware's gather.
-template <class T> class Records {
+template <class T> class Gather {
 public:
     /// The same field of eight structs, `stride` bytes apart times each index.
-    CAROM_ALWAYS_INLINE Records(const T* first, std::size_t stride, const u32* index)
-        : Records(first, stride, index[0], index[1], index[2], index[3], index[4], index[5], index[6], index[7]) {}
+    CAROM_ALWAYS_INLINE Gather(const T* first, std::size_t stride, const u32* index)
+        : Gather(first, stride, index[0], index[1], index[2], index[3], index[4], index[5], index[6], index[7]) {}
     /// The same field of eight structs in a row.
-    CAROM_ALWAYS_INLINE Records(const T* first, std::size_t stride)
-        : Records(first, stride, 0U, 1U, 2U, 3U, 4U, 5U, 6U, 7U) {}
+    CAROM_ALWAYS_INLINE Gather(const T* first, std::size_t stride)
+        : Gather(first, stride, 0U, 1U, 2U, 3U, 4U, 5U, 6U, 7U) {}
 
     /// The first field of one record.
     CAROM_ALWAYS_INLINE T& operator[](u32 lane) const { return *at_[lane]; }
 
     /// Reads the record that lies `skip` records after each one.
-    [[nodiscard]] CAROM_ALWAYS_INLINE Quads<T> load(u32 skip = 0) const {
-        Quads<T> q;
+    [[nodiscard]] CAROM_ALWAYS_INLINE Transposed<T> load(u32 skip = 0) const {
+        Transposed<T> q;
         CAROM_EACH_PART(Native<T>::load_quads(at_ + part * Native<T>::lanes, 4 * skip, q.a.parts[part], q.b.parts[part],
                                               q.c.parts[part], q.d.parts[part]));
         return q;
     }
     /// Where lanes share a record, the lowest lane wins.
-    CAROM_ALWAYS_INLINE void store(const Quads<T>& q, u32 skip = 0) const {
+    CAROM_ALWAYS_INLINE void store(const Transposed<T>& q, u32 skip = 0) const {
         CAROM_EACH_PART(constexpr u32 back = width / Native<T>::lanes - 1 - part;
                         Native<T>::store_quads(at_ + back * Native<T>::lanes, 4 * skip, q.a.parts[back],
                                                q.b.parts[back], q.c.parts[back], q.d.parts[back]));
@@ -166,7 +171,7 @@ public:
 
 private:
     template <class... Indices>
-    CAROM_ALWAYS_INLINE Records(const T* first, std::size_t stride, u32 index, Indices... more)
+    CAROM_ALWAYS_INLINE Gather(const T* first, std::size_t stride, u32 index, Indices... more)
         : at_{offset(first, stride * index), offset(first, stride * more)...} {}
 
     CAROM_ALWAYS_INLINE static T* offset(const T* first, std::size_t bytes) {

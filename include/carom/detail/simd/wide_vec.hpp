@@ -13,8 +13,6 @@ template <class T> struct WideVec {
     WideVec() = default;
     CAROM_INLINE WideVec(const Wide<T>& each_x, const Wide<T>& each_y) : x(each_x), y(each_y) {}
     CAROM_INLINE WideVec(Vec2<T> each) : x(each.x), y(each.y) {}
-    /// The first two fields of eight records.
-    CAROM_INLINE explicit WideVec(const Quads<T>& records) : x(records.a), y(records.b) {}
 
     CAROM_INLINE friend WideVec operator+(const WideVec& a, const WideVec& b) { return {a.x + b.x, a.y + b.y}; }
     CAROM_INLINE friend WideVec operator-(const WideVec& a, const WideVec& b) { return {a.x - b.x, a.y - b.y}; }
@@ -30,11 +28,11 @@ template <class T> CAROM_INLINE Wide<T> cross(const WideVec<T>& a, const Exactly
 template <class T> CAROM_INLINE WideVec<T> perp(const WideVec<T>& a) { return {-a.y, a.x}; }
 template <class T> CAROM_INLINE Wide<T> length_squared(const WideVec<T>& a) { return dot(a, a); }
 template <class T> CAROM_INLINE Wide<T> length(const WideVec<T>& a) { return root(dot(a, a)); }
-template <class T> CAROM_INLINE WideVec<T> keep(const Which<T>& which, const WideVec<T>& a) {
-    return {keep(which, a.x), keep(which, a.y)};
+template <class T> CAROM_INLINE WideVec<T> keep(const LaneMask<T>& mask, const WideVec<T>& a) {
+    return {keep(mask, a.x), keep(mask, a.y)};
 }
-template <class T> CAROM_INLINE WideVec<T> select(const Which<T>& which, const WideVec<T>& a, const WideVec<T>& b) {
-    return {select(which, a.x, b.x), select(which, a.y, b.y)};
+template <class T> CAROM_INLINE WideVec<T> select(const LaneMask<T>& mask, const WideVec<T>& a, const WideVec<T>& b) {
+    return {select(mask, a.x, b.x), select(mask, a.y, b.y)};
 }
 
 } // namespace carom::detail::inline CAROM_ABI

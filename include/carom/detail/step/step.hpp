@@ -1,113 +1,166 @@
-// The step. Lasting contacts are solved first, which gives every body a known path: its exact parabola if it felt none,
-// else a straight chord. Exact impacts then run along those paths, and have the last word.
+// The step, as a list of phases. docs/architecture.md has a picture of it.
+//
+// Exact impacts need to know every path in advance, and a pile cannot be run as impacts, since it would need infinitely
+// many. So the solver runs first, for the whole slice, which gives every sim a known trajectory: its exact parabola if
+// it felt no constraint, and otherwise a straight chord. The impacts then run along those trajectories, and have the
+// last word.
+//
+// Each phase reads and writes the State, works in its own workspace, and returns what later phases need. A result
+// points into that workspace or into the arena, and lasts until the slice ends.
 #pragma once
 
-#include <carom/detail/step/contacts/screen.hpp>
-#include <carom/detail/step/contacts/solve.hpp>
-#include <carom/detail/step/delivery.hpp>
-#include <carom/detail/step/drive.hpp>
-#include <carom/detail/step/impacts/resolve.hpp>
-#include <carom/detail/step/list/update.hpp>
-#include <carom/detail/step/move.hpp>
-#include <carom/detail/step/plan.hpp>
-#include <carom/detail/step/quiet.hpp>
-#include <carom/detail/step/sensors/sense.hpp>
-#include <carom/detail/step/sleep.hpp>
-#include <carom/detail/step/touches.hpp>
+#include <carom/detail/step/events/delivery.hpp>
+#include <carom/detail/step/impacts/run.hpp>
+#include <carom/detail/step/islands/wake.hpp>
+#include <carom/detail/step/motion/drive.hpp>
+#include <carom/detail/step/pairs/update.hpp>
+#include <carom/detail/step/workspace.hpp>
 
 namespace carom::detail::inline CAROM_ABI {
 
-/// Seconds. A longer step is cut into equal slices, since contacts get softer with the square of their length.
-template <Scalar T> inline constexpr T longest_slice = T(0.04);
+/// What happened to the sims in a slice. By default nothing did, and each flew its plan.
+template <Scalar T> struct Collisions {
+    Solution<T> solution{};
+    Impacts<T> impacts{};
+    u32 contacts = 0;
+};
 
-/// In a small world, or one with no pairs, moving the bodies between the cores' caches costs more than it saves.
-template <Scalar T> bool threads_pay(const State<T>& state) {
-    constexpr u32 least_awake = 12000;
-    return state.movers.awake >= least_awake && state.census.movers_may_meet();
+/// True if every sim can fly its planned parabola to the end of the slice, with no constraint and no impact.
+template <Scalar T, class Sets>
+bool is_free_flight(const StepContext<T>& step, const State<T>& state, const Plan<T>& plan, const PairUpdate& pairs,
+                    const Sets& sets) {
+    if (state.has_contact_dv || !plan.stopping.empty() || !pairs.uncovered.empty()) return false;
+    return !any_set(sets, [&](const auto& set) { return set.may_act(step, state, plan); });
 }
 
-template <Scalar T> CAROM_NOINLINE void run_collisions(Slice<T>& slice) {
-    if (slice.state.movers.asleep > 0) wake_approached(slice);
-    screen_pairs(slice);
-    CAROM_STAGE_DONE("screen");
-    solve_contacts(slice);
-    note_touches(slice);
-    const u32 touches = slice.state.notices.queue.size() - slice.first_notice;
-    take_solution(slice);
-    CAROM_STAGE_DONE("finish");
-    run_impacts(slice);
-    if (slice.audience.hits) drop_repeated_hits(slice, touches);
-    if (slice.state.sleep_changed) list_all_awake(slice);
-    CAROM_STAGE_DONE("impacts");
+template <Scalar T, class Sets>
+CAROM_NOINLINE Collisions<T> collide_sims(const StepContext<T>& step, State<T>& state, const Plan<T>& plan,
+                                          const PairUpdate& pairs, StepWorkspace<T, Sets>& work, Arena::Scope& memory) {
+    if (state.sims.asleep > 0) wake_linked_sleepers(step, state, work.sets);
+    relist_awake(state, work.awake);
+    NarrowPhase<T> narrow = classify_pairs(step, state, plan.damping_sag, work.one_way, memory);
+    CAROM_STAGE_DONE("narrow phase");
+
+    const std::optional<SolverBodies<T>> solved =
+        solve_constraints<T>({step, state, work.awake, narrow}, work.sets, work.solver_groups, memory);
+    const Touches touches = report_touches(step, state, narrow, work.hits);
+    Solution<T> solution = apply_solution(step, state, work.awake, solved, work.chords, memory);
+    CAROM_STAGE_DONE("solver: chords");
+
+    const Impacts<T> impacts =
+        run_impacts<T>(step, state, {plan, pairs, narrow}, solution, work.one_way, work.projectiles, work.impacts);
+    finish_hits(step, state, touches, impacts.new_contacts, work.hits);
+    relist_awake(state, work.awake);
+    CAROM_STAGE_DONE("impacts: resolve");
+    return {solution, impacts, touches.count};
 }
 
-template <Scalar T> void run_slice(Slice<T>& slice) {
-    State<T>& state = slice.state;
-    const u32 moving_lines = sweep_lines(slice);
-    list_all_awake(slice);
-    rescale_impulses(state, slice.dt);
-    if (state.census.one_ways > 0 || !state.supports.empty()) slice.scratch.supports.begin(state);
-    plan_paths(slice);
+template <Scalar T, class Sets>
+StepStats run_slice(const StepContext<T>& step, State<T>& state, StepWorkspace<T, Sets>& work) {
+    const u32 moving_lines = sweep_lines(step, state);
+    list_awake(state, work.awake);
+    rescale_warm_start(step, state, work.awake);
+    work.one_way.begin_slice(state);
+    work.projectiles.begin_slice();
+    const Plan<T> plan = plan_trajectories(step, state, work.awake, work.plan);
     CAROM_STAGE_DONE("plan");
-    update_lists(slice);
-    slice.stats.contacts = 0;
-    if (!is_quiet(slice)) run_collisions(slice);
-    state.joined = slice.scratch.joined;
-    sense_overlaps(slice);
+
+    const PairUpdate pairs = update_pairs(step, state, plan.escaped, work.pairs, work.arena);
+    relist_awake(state, work.awake);
+
+    Arena::Scope memory(work.arena);
+    const bool free_flight = is_free_flight(step, state, plan, pairs, work.sets);
+    if (free_flight) state.previous_contacts.clear();
+    const Collisions<T> collisions =
+        free_flight ? Collisions<T>{} : collide_sims(step, state, plan, pairs, work, memory);
+
+    const u32 overlaps_refused =
+        sense_overlaps(step, state, work.awake, collisions.impacts.paths, work.projectiles, work.sensors);
     CAROM_STAGE_DONE("sensors");
-    slice.stats.awake = state.movers.awake + moving_lines;
-    move_bodies(slice);
-    move_lines(slice);
-    remove_spent_projectiles(slice);
-    update_sleep(slice);
-    CAROM_STAGE_DONE("move");
+
+    const u32 awake = state.sims.awake + moving_lines;
+    const u32 runaway_sims = integrate_sims(step, state, work.awake, collisions.solution, work.integrate);
+    const u32 runaway_lines = integrate_lines(step, state);
+    work.projectiles.end_slice(state);
+    update_sleep(step, state, work.awake, work.sets, collisions.solution, work.sleep);
+    CAROM_STAGE_DONE("integrate and sleep");
+
+    return {.awake = awake,
+            .contacts = collisions.contacts,
+            .impacts = collisions.impacts.count,
+            .impacts_over_budget = collisions.impacts.over_budget,
+            .pairs_refused = pairs.refused + overlaps_refused,
+            .bodies_out_of_range = runaway_sims + runaway_lines};
 }
 
 /// A step of no time moves nothing, but reports the overlaps that edits have begun and ended.
-template <Scalar T> void run_instant(const Slice<T>& slice) {
-    list_all_awake(slice);
-    slice.each_awake([&](u32 slot) { slice.state.movers[slot].clock = 0, slice.state.movers[slot].hits = 0; });
-    sense_overlaps(slice);
-    remove_spent_projectiles(slice);
-    slice.stats.awake = slice.state.movers.awake;
+template <Scalar T, class Sets>
+StepStats run_instant(const StepContext<T>& step, State<T>& state, StepWorkspace<T, Sets>& work) {
+    list_awake(state, work.awake);
+    each_awake(state.sims, work.awake, [&](u32 slot) {
+        state.sims[slot].clock = 0;
+        state.sims[slot].segment = 0;
+    });
+    work.projectiles.begin_slice();
+    const u32 refused = sense_overlaps<T>(step, state, work.awake, nullptr, work.projectiles, work.sensors);
+    work.projectiles.end_slice(state);
+    return {.awake = state.sims.awake, .pairs_refused = refused};
 }
 
-/// Leaves the events in `state.notices`.
-template <Scalar T>
-StepStats run_step(State<T>& state, Scratch<T>& scratch, T dt, Executor executor, Audience audience) {
-    StepStats stats;
-    if (!state.notices.queue.empty() || !state.notices.dropped.empty()) keep_undelivered(state);
-    const u32 undelivered = state.notices.queue.size();
-    const u32 bodies = state.registry.live;
+/// `awake` and `contacts` are those of the last slice, and the other fields are sums.
+CAROM_INLINE void add_slice_stats(StepStats& total, const StepStats& slice) {
+    total.awake = slice.awake;
+    total.contacts = slice.contacts;
+    total.impacts += slice.impacts;
+    total.impacts_over_budget += slice.impacts_over_budget;
+    total.pairs_refused += slice.pairs_refused;
+    total.bodies_out_of_range += slice.bodies_out_of_range;
+}
+
+/// Threads pay only in a large world that has pairs to share out.
+template <Scalar T> bool threads_pay(const State<T>& state) {
+    return state.sims.awake >= tuning::least_sims_for_threads && state.features.sims_may_meet();
+}
+
+/// A force lasts for one step.
+template <Scalar T> void clear_forces(State<T>& state) {
+    for (const u32 body : state.registry.lists[forced_list]) state.traits[body].force = {};
+    state.registry.prune(forced_list, [](u32) { return false; });
+}
+
+/// Advances the state by `dt` seconds, and leaves the events in `state.events`.
+template <Scalar T, class Sets>
+StepStats run_step(State<T>& state, StepWorkspace<T, Sets>& work, T dt, Executor executor, Listeners listeners) {
+    CAROM_ASSERT(dt >= 0 && dt <= Limits<T>::longest_step, "the caller checks dt");
+    if (!state.events.queue.empty() || !state.events.dropped.empty()) keep_undelivered(state);
+    const u32 first_event = state.events.queue.size();
+    const u32 bodies_before = state.registry.live;
     const bool instant = dt < Limits<T>::shortest_step;
-    const bool driving = !instant && !state.registry.rosters[roster_driven].empty();
+    const bool driving = !instant && !state.registry.lists[driven_list].empty();
     if (driving) start_driving(state, dt);
 
-    const u32 slices = dt <= longest_slice<T> ? 1 : static_cast<u32>(dt / longest_slice<T>) + 1;
-    const T each = instant ? 0 : dt / static_cast<T>(slices);
-    for (u32 index = 0; index < slices; ++index) {
-        Slice<T> slice{state,
-                       scratch,
-                       stats,
-                       threads_pay(state) ? executor : Executor(),
-                       audience,
-                       each,
-                       instant ? 0 : 1 / each,
-                       mul(each, static_cast<T>(index)),
-                       index == 0};
-        slice.sensing = has_sensors(state);
-        slice.first_notice = state.notices.queue.size();
-        scratch.joined.clear(), scratch.spent_bodies.clear(), scratch.interceptions.clear();
-        instant ? run_instant(slice) : run_slice(slice);
+    StepStats stats;
+    const u32 slices = dt <= tuning::longest_slice<T> ? 1 : static_cast<u32>(dt / tuning::longest_slice<T>) + 1;
+    const T slice_dt = instant ? 0 : dt / static_cast<T>(slices);
+    for (u32 slice = 0; slice < slices; ++slice) {
+        prune_sensing_list(state);
+        const StepContext<T> step{.dt = slice_dt,
+                                  .inverse_dt = instant ? 0 : 1 / slice_dt,
+                                  .start_time = mul(slice_dt, static_cast<T>(slice)),
+                                  .first_slice = slice == 0,
+                                  .has_sensors = has_sensors(state),
+                                  .listeners = listeners,
+                                  .executor = threads_pay(state) ? executor : Executor()};
+        add_slice_stats(stats, instant ? run_instant(step, state, work) : run_slice(step, state, work));
     }
 
     if (driving) finish_driving(state);
     if (!instant) {
-        state.registry.review(roster_forced, [&](u32 body) { return state.traits[body].force = {}, false; });
+        clear_forces(state);
         state.disturbed = false;
     }
-    if (!state.notices.queue.empty())
-        order_notices(state, undelivered, dt, state.registry.live != bodies || stats.bodies_out_of_range > 0);
+    const bool any_retired = state.registry.live != bodies_before || stats.bodies_out_of_range > 0;
+    if (!state.events.queue.empty()) sort_events(state, first_event, dt, any_retired);
     return stats;
 }
 

@@ -1,17 +1,23 @@
-// The neighbour list: every pair that can meet while the movers stay on their leashes, with what its contact remembers.
+// The neighbour list, also known as a Verlet list: every pair that can meet while the sims stay in their fat bounds,
+// with the impulses that its contact had last.
 #pragma once
 
-#include <carom/detail/container/buffer.hpp>
+#include <carom/detail/core/pair_table.hpp>
 #include <carom/detail/simd/lane_bits.hpp>
 
 namespace carom::detail::inline CAROM_ABI {
 
-/// Side a of a pair is a mover. Side b is another mover in a ball pair, and a piece in a wall pair.
+/// Side a of a pair is a sim. Side b is another sim in a ball pair, and a collider in a wall pair.
 enum class PairKind { ball, wall };
 
-/// One side of eight pairs. The indices are kept doubled: an address can scale by 8 for free, but not by the 16 bytes
-/// of a solver record.
+/// The same for a pair whichever way round it is listed.
+template <PairKind Kind> CAROM_INLINE u64 pair_key(u32 a, u32 b) {
+    return Kind == PairKind::ball ? unordered_key(a, b) : ordered_key(a, b);
+}
+
+/// One side of eight pairs, as slots or as colliders.
 struct Side {
+    /// Twice each index. An x86 address can multiply by 8 for free, but not by the 16 bytes of a solver record.
     u32 doubled[width];
 
     CAROM_ALWAYS_INLINE u32 operator[](u32 lane) const { return doubled[lane] / 2; }
@@ -19,53 +25,90 @@ struct Side {
     CAROM_INLINE void fill(u32 index) { Wide<u32>(2 * index).store(doubled); }
     [[nodiscard]] CAROM_INLINE u32 lanes_of(u32 index) const { return equal_bits(Wide<u32>::load(doubled), 2 * index); }
 
-    /// `field` is a field of the first of an array of structs, each `size` bytes long.
-    template <Scalar T> [[nodiscard]] CAROM_INLINE Records<T> records(const T& field, std::size_t size) const {
-        return {&field, size / 2, doubled};
+    /// The same as `array[side[lane]]`, with no division.
+    template <class Struct> [[nodiscard]] CAROM_INLINE Struct& element(Struct* array, u32 lane) const {
+        using Byte = std::conditional_t<std::is_const_v<Struct>, const char, char>;
+        return *reinterpret_cast<Struct*>(reinterpret_cast<Byte*>(array) + sizeof(Struct) / 2 * doubled[lane]);
+    }
+
+    /// The eight structs of an array that this side names, read as numbers.
+    template <Scalar T, class Struct> [[nodiscard]] CAROM_INLINE Gather<T> gather(const Struct* array) const {
+        static_assert(sizeof(Struct) % 2 == 0);
+        return {reinterpret_cast<const T*>(array), sizeof(Struct) / 2, doubled};
     }
 };
 
-/// Eight pairs that share no mover, so that they can be solved at once.
+/// Eight pairs that share no sim, so that they can be solved at once.
 ///
-/// An empty lane still names a mover, whose records are read and written back unchanged. It is either one that no other
-/// lane uses, or side a of lane 0, which is always stored last.
-template <Scalar T> struct alignas(64) Batch {
-    static constexpr T apart = -1;
+/// An empty lane still names a sim, whose records are read and written back unchanged. It is either one that no other
+/// lane uses, or side a of lane 0, which is always stored last. Side b of an empty lane is that same sim, or collider
+/// 0.
+template <Scalar T> struct alignas(tuning::cache_line) Batch {
+    /// A contact only pushes, so a real normal impulse is never negative, and this value can say that there is none.
+    static constexpr T not_touching = -1;
 
     Side a, b;
-    T normal[width];  // the impulse in each substep, or `apart` if the two do not touch
-    T tangent[width]; // likewise for friction; neither changes sign if a and b swap
+    T normal_impulse[width];  // in one substep, or `not_touching`
+    T tangent_impulse[width]; // in one substep; neither impulse changes sign if a and b swap
 
     template <PairKind Kind> [[nodiscard]] CAROM_INLINE u32 live_lanes() const {
         const Wide<u32> empty = Kind == PairKind::ball ? Wide<u32>::load(a.doubled) : Wide<u32>(0);
         return all_lanes ^ equal_bits(Wide<u32>::load(b.doubled), empty);
     }
-    [[nodiscard]] CAROM_INLINE u32 touching_lanes() const { return (Wide<T>::load(normal) >= T(0)).bits(); }
+    [[nodiscard]] CAROM_INLINE u32 touching_lanes() const { return (Wide<T>::load(normal_impulse) >= T(0)).bits(); }
+
+    /// Sets a pair's impulses to 0. If it touched, it still does.
+    void drop_impulses(u32 lane) {
+        normal_impulse[lane] = lesser(normal_impulse[lane], 0);
+        tangent_impulse[lane] = 0;
+    }
+
+    void end_contact(u32 lane) {
+        normal_impulse[lane] = not_touching;
+        tangent_impulse[lane] = 0;
+    }
+
+    CAROM_INLINE void end_all_contacts() {
+        Wide<T>(not_touching).store(normal_impulse);
+        Wide<T>(0).store(tangent_impulse);
+    }
 
     template <PairKind Kind> void empty_lane(u32 lane) {
         b.set(lane, Kind == PairKind::ball ? a[lane] : 0);
-        normal[lane] = apart;
-        tangent[lane] = 0;
+        end_contact(lane);
     }
 
-    /// Empties every lane. `mover` is to be side a of lane 0.
-    template <PairKind Kind> CAROM_INLINE void empty_all(u32 mover) {
-        a.fill(mover);
-        b.fill(Kind == PairKind::ball ? mover : 0);
-        Wide<T>(apart).store(normal);
-        Wide<T>(0).store(tangent);
+    /// Empties every lane. `slot` is to be side a of lane 0.
+    template <PairKind Kind> CAROM_INLINE void empty_all(u32 slot) {
+        a.fill(slot);
+        b.fill(Kind == PairKind::ball ? slot : 0);
+        end_all_contacts();
     }
 };
 
-/// The batches are blocks and then a tail. A block is a slab of space that shares movers only with the blocks next to
+/// The batches are blocks and then a tail. A block is a slab of space that shares sims only with the blocks next to
 /// it, so all the even ones can be solved at once, and then all the odd ones. The tail is solved last, in order.
 template <Scalar T> struct PairList {
     Buffer<Batch<T>> batches;
     Buffer<u32> block_ends;
     u32 built = 0; // batches that the last rebuild made; those after them are patches
 
-    /// The batches that hold an awake mover, in order. Patches always count.
+    /// The batches that hold an awake sim, in order. Patches always count.
     Buffer<u32> awake;
+
+    [[nodiscard]] CAROM_INLINE Batch<T>& awake_batch(u32 position) { return batches[awake[position]]; }
+    [[nodiscard]] CAROM_INLINE const Batch<T>& awake_batch(u32 position) const { return batches[awake[position]]; }
+};
+
+/// How fresh the two pair lists are, which decides when they are rebuilt rather than patched.
+template <Scalar T> struct PairListStatus {
+    T skin = 0;                // radii: the margin round each sim in its fat bounds, at the last rebuild
+    T query_margin = 0;        // a length: how far a sim may stick out of its proxy in the broadphase
+    u32 age = 0;               // slices since the last rebuild
+    u64 patch_cost = 0;        // of all the patches since then, in about nanoseconds
+    u32 disorder = 0;          // sims added or removed since they were last sorted, plus some for each slice
+    u32 ball_pairs = 0;        // at the last rebuild, plus those patched in
+    bool missing_pairs = true; // some were never listed: in a new world, past `max_pairs` or in a clump
 };
 
 } // namespace carom::detail::inline CAROM_ABI

@@ -1,69 +1,39 @@
 // What every body has, by the index of its id.
 #pragma once
 
-#include <carom/detail/broadphase/probe.hpp>
-#include <carom/detail/container/buffer.hpp>
+#include <carom/detail/core/buffer.hpp>
+#include <carom/detail/store/collision_filter.hpp>
 #include <carom/id.hpp>
 #include <carom/tag.hpp>
 
 namespace carom::detail::inline CAROM_ABI {
 
-/// What decides whether and how two bodies meet.
-struct Role {
-    u32 category = 0, mask = 0, sense_mask = 0;
-    bool sensor = false;
-    bool massless = false;
-    bool projectile = false;
-    bool fixed_rotation = false;
-
-    [[nodiscard]] CAROM_INLINE Groups groups() const {
-        return sensor ? sensor_groups(category) : solid_groups(category);
-    }
-    /// The categories that it senses.
-    [[nodiscard]] CAROM_INLINE u32 sensed() const { return sensor ? mask : sense_mask; }
-    /// The categories that it may touch.
-    [[nodiscard]] CAROM_INLINE u32 struck() const { return sensor ? 0 : mask & ~sense_mask; }
-
-    friend bool operator==(const Role&, const Role&) = default;
-};
-
-CAROM_INLINE bool accept_each_other(const Role& a, const Role& b) {
-    return (a.category & b.mask) != 0 && (b.category & a.mask) != 0;
-}
-CAROM_INLINE bool senses(const Role& sensor, const Role& other) {
-    return (sensor.sensor || (sensor.sense_mask & other.category) != 0) && accept_each_other(sensor, other);
-}
-CAROM_INLINE bool collides(const Role& a, const Role& b) {
-    const bool sensing = a.sensor || b.sensor || ((a.sense_mask & b.category) | (b.sense_mask & a.category)) != 0;
-    return !sensing && accept_each_other(a, b) && !(a.massless && b.massless);
-}
-
 /// The store that holds the rest of a body.
-enum class Home : u8 {
+enum class StorageKind : u8 {
     vacant,
-    mover,  // an active circle with mass or a velocity
-    parked, // any other circle
+    sim,           // an active circle with mass or a velocity
+    static_circle, // any other circle
     line,
 };
 
 /// Lists of bodies. A body stays on one, even once removed or replaced, until the list's owner strikes it off.
-enum Roster : u8 {
-    roster_edited,  // added, teleported or reshaped since the last step
-    roster_driven,  // moving lines, bodies under move_to or rotate_to, and kinematic circles that have stopped
-    roster_forced,  // under apply_force
-    roster_sensing, // movers that sense others
-    roster_count,
+enum BodyList : u8 {
+    edited_list,  // added, teleported or reshaped since the last step
+    driven_list,  // moving lines, bodies under move_to or rotate_to, and kinematic circles that have stopped
+    forced_list,  // under apply_force
+    sensing_list, // sims that sense others
+    body_list_count,
 };
 
 template <Scalar T> struct Entry {
     u32 generation = 1;
-    u32 where = 0; // its index in its home
-    Role role;
+    u32 where = 0; // its index in its storage: a slot, a static circle or a line
+    CollisionFilter filter;
     Tag tag;
     T mass = 0;
     u32 claim = 0; // `Registry::claims` when it was added
-    Home home = Home::vacant;
-    u8 rosters = 0;          // a bit for each that it is on
+    StorageKind storage = StorageKind::vacant;
+    u8 lists = 0;            // a bit for each that it is on
     u8 calm_checks = 0;      // sleep checks in a row that found it at rest
     bool overlapped = false; // it has been in a sensor overlap
 };
@@ -79,7 +49,7 @@ template <Scalar T> struct Registry {
     Buffer<u32> vacant;
     Buffer<u32> retired;             // removed, but a SensorExit may still need the id and the tag
     Buffer<PartingTag> parting_tags; // since the last step
-    Buffer<u32> rosters[roster_count];
+    Buffer<u32> lists[body_list_count];
     u32 live = 0;
     u32 claims = 0; // bodies ever added; it may wrap
 
@@ -94,7 +64,7 @@ template <Scalar T> struct Registry {
     [[nodiscard]] CAROM_INLINE const Entry<T>* find(BodyId id) const {
         if (id.index() >= entries.size()) return nullptr;
         const Entry<T>& entry = entries[id.index()];
-        return entry.generation == id.to_bits() >> 32U && entry.home != Home::vacant ? &entry : nullptr;
+        return entry.generation == id.to_bits() >> 32U && entry.storage != StorageKind::vacant ? &entry : nullptr;
     }
 
     u32 claim() {
@@ -106,9 +76,14 @@ template <Scalar T> struct Registry {
     }
 
     void release(u32 index) {
+        CAROM_ASSERT(entries[index].storage != StorageKind::vacant, "the body was removed already");
         --live;
-        entries[index].home = Home::vacant;
-        entries[index].overlapped ? static_cast<void>(retired.push_back(index)) : recycle(index);
+        entries[index].storage = StorageKind::vacant;
+        if (entries[index].overlapped) {
+            retired.push_back(index);
+        } else {
+            recycle(index);
+        }
     }
 
     /// Call it before a change that may end a body's overlaps.
@@ -123,21 +98,21 @@ template <Scalar T> struct Registry {
         if (++entry.generation != 0) vacant.push_back(index);
     }
 
-    [[nodiscard]] CAROM_INLINE bool on(Roster roster, u32 index) const {
-        return ((u32{entries[index].rosters} >> roster) & 1U) != 0;
+    [[nodiscard]] CAROM_INLINE bool is_on(BodyList list, u32 index) const {
+        return ((u32{entries[index].lists} >> list) & 1U) != 0;
     }
 
-    void enrol(Roster roster, u32 index) {
-        if (on(roster, index)) return;
-        rosters[roster].extend(rosters[roster].size() + 1, index);
-        entries[index].rosters |= static_cast<u8>(1U << roster);
+    void add_to(BodyList list, u32 index) {
+        if (is_on(list, index)) return;
+        lists[list].extend(lists[list].size() + 1, index);
+        entries[index].lists |= static_cast<u8>(1U << list);
     }
 
-    /// Keeps the bodies for which `stays(index)` is true. It must not enrol any other body on this roster.
-    template <class Stays> void review(Roster roster, const Stays& stays) {
-        rosters[roster].keep_if([&](u32 index) {
+    /// Keeps the bodies for which `stays(index)` is true. It must not add any other body to this list.
+    template <class Stays> void prune(BodyList list, const Stays& stays) {
+        lists[list].keep_if([&](u32 index) {
             if (stays(index)) return true;
-            entries[index].rosters &= static_cast<u8>(~(1U << roster));
+            entries[index].lists &= static_cast<u8>(~(1U << list));
             return false;
         });
     }

@@ -2,9 +2,9 @@
 #pragma once
 
 #include <carom/detail/broadphase/spatial_index.hpp>
-#include <carom/detail/store/fixtures.hpp>
-#include <carom/detail/store/movers.hpp>
-#include <carom/detail/store/notices.hpp>
+#include <carom/detail/store/body_sims.hpp>
+#include <carom/detail/store/event_queue.hpp>
+#include <carom/detail/store/geometry.hpp>
 #include <carom/detail/store/pair_list.hpp>
 #include <carom/detail/store/registry.hpp>
 #include <carom/settings.hpp>
@@ -12,44 +12,39 @@
 namespace carom::detail::inline CAROM_ABI {
 
 /// Counts of the features in use, so that the step pays for no others.
-struct Census {
-    u32 dragged = 0;     // movers that do not fly plainly
-    u32 gripping = 0;    // movers with friction
-    u32 odd_inertia = 0; // movers that do not turn like a disc
-    u32 rolling = 0;     // movers with rolling resistance
+struct FeatureCounts {
+    u32 damped = 0;        // sims with damping, table friction or a gravity scale
+    u32 with_friction = 0; // sims with friction
+    u32 odd_inertia = 0;   // sims that do not turn like a disc
+    u32 rolling = 0;       // sims with rolling resistance
     u32 projectiles = 0;
     u32 chains = 0;
-    u32 one_ways = 0;
+    u32 one_way_lines = 0;
 
-    // Over the movers. They only widen, until the movers are next sorted.
-    u32 solid_categories = 0;
-    u32 solid_masks = 0;
-    u32 shared_bits = ~0U; // not 0 if every pair of movers collides
+    // What the sims' filters have in common. Removing a sim changes none of them, until the sims are next sorted.
+    u32 solid_categories = 0; // the union of the categories of the solid sims
+    u32 solid_masks = 0;      // the union of the categories that they may touch
+    u32 shared_bits = ~0U;    // not 0 if every pair of sims collides
 
-    [[nodiscard]] bool movers_may_meet() const { return (solid_categories & solid_masks) != 0; }
+    [[nodiscard]] bool sims_may_meet() const { return (solid_categories & solid_masks) != 0; }
 
-    void admit(const Role& role) {
-        if (!role.sensor) solid_categories |= role.category, solid_masks |= role.struck();
-        shared_bits &= role.sensor || role.massless || role.sense_mask != 0 ? 0 : role.category & role.mask;
+    void admit(const CollisionFilter& filter) {
+        if (!filter.sensor) {
+            solid_categories |= filter.category;
+            solid_masks |= filter.struck();
+        }
+        shared_bits &= filter.sensor || filter.massless || filter.sense_mask != 0 ? 0 : filter.category & filter.mask;
     }
 };
 
-/// What decides when the neighbour list is rebuilt rather than patched.
-template <Scalar T> struct ListAge {
-    T room = 0;             // the margin of a leash, in radii
-    T slack = 0;            // a length: how far a mover may leave its bounds in the broadphase
-    u32 steps = 0;          // since the last rebuild
-    u64 cost = 0;           // of the patches since then, in about nanoseconds
-    u32 disorder = 0;       // movers added or removed since they were last sorted, plus some for each step
-    u32 ball_pairs = 0;     // at the last rebuild, plus those patched in
-    bool incomplete = true; // pairs are missing, so it must be rebuilt
+/// A circle that has cleared a one-way line, which therefore holds it up though they overlap.
+template <Scalar T> struct OneWayContact {
+    BodyId circle, line;
+    T gap = 0; // a length, negative in overlap
 };
 
-/// A circle that has cleared a one-way line, which therefore holds it up though they overlap.
-template <Scalar T> struct Support {
-    BodyId circle, line;
-    T gap = 0;
-};
+/// mass * radius^2 / inertia for a uniform disc, which is the default.
+template <Scalar T> inline constexpr T disc_inverse_inertia_factor = 2;
 
 struct IdPair {
     BodyId a, b;
@@ -58,47 +53,57 @@ struct IdPair {
 template <Scalar T> struct State {
     Settings<T> settings;
     Registry<T> registry;
-    Movers<T> movers;
-    Fixtures<T> fixtures;
-    Census census;
+    BodySims<T> sims;
+    Geometry<T> geometry;
+    FeatureCounts features;
 
     // By the index of the id. Each is empty until some body needs it.
     Buffer<Traits<T>> traits;
-    Buffer<Order<T>> orders;
+    Buffer<KinematicTarget<T>> targets;
     Buffer<u32> next_in_island; // sleepers that wake together form a ring
 
-    SpatialIndex<T> moving;        // movers, by slot
-    SpatialIndex<T> fixed_solids;  // pieces
-    SpatialIndex<T> fixed_sensors; // pieces that sense anything
+    SpatialIndex<T> moving;        // sims, by slot
+    SpatialIndex<T> fixed_solids;  // colliders
+    SpatialIndex<T> fixed_sensors; // colliders that sense anything
 
     PairList<T> ball_pairs, wall_pairs;
-    ListAge<T> list;
-    bool sleep_changed = true; // the pair lists' awake batches are out of date
+    PairListStatus<T> pair_status;
+    bool awake_batches_stale = true; // `PairList::awake` must be listed again, after a rebuild, a sleep or a waking
 
-    Buffer<u64> overlaps;  // ordered keys of (sensor, other), sorted
-    Buffer<IdPair> joined; // pairs that were in contact in the last step, whatever the pair lists say
-    Buffer<Support<T>> supports;
-    Notices<T> notices;
+    Buffer<u64> overlaps;             // ordered keys of (sensor, other), sorted
+    Buffer<IdPair> previous_contacts; // pairs that touched in the last slice, though their lanes may not say so
+    Buffer<OneWayContact<T>> one_way_contacts;
+    EventQueue<T> events;
 
-    T last_slice = 0;        // seconds
-    T since_sleep_check = 0; // seconds
-    bool loaded = false;     // some awake mover may have a load
-    bool disturbed = false;  // since the last step, an edit has woken a mover or touched one under load
+    T last_slice = 0;            // seconds
+    T since_sleep_check = 0;     // seconds
+    bool has_contact_dv = false; // false only if every awake sim's `contact_dv` is 0
+    bool disturbed = false;      // since the last step, a sim was woken, or an edit touched one in lasting contact
 
-    [[nodiscard]] CAROM_INLINE const Role& mover_role(u32 slot) const { return registry[movers.bodies[slot]].role; }
-    [[nodiscard]] CAROM_INLINE const Role& piece_role(u32 piece) const {
-        return registry[fixtures.pieces[piece].body].role;
+    [[nodiscard]] CAROM_INLINE const CollisionFilter& sim_filter(u32 slot) const {
+        return registry[sims.bodies[slot]].filter;
     }
-    [[nodiscard]] CAROM_INLINE BodyId mover_id(u32 slot) const { return registry.id_at(movers.bodies[slot]); }
-    [[nodiscard]] CAROM_INLINE BodyId piece_id(u32 piece) const { return registry.id_at(fixtures.pieces[piece].body); }
+    [[nodiscard]] CAROM_INLINE const CollisionFilter& collider_filter(u32 collider) const {
+        return registry[geometry.colliders[collider].body].filter;
+    }
+    template <PairKind Kind> [[nodiscard]] CAROM_INLINE PairList<T>& pairs() {
+        return Kind == PairKind::ball ? ball_pairs : wall_pairs;
+    }
+    template <PairKind Kind> [[nodiscard]] CAROM_INLINE const PairList<T>& pairs() const {
+        return Kind == PairKind::ball ? ball_pairs : wall_pairs;
+    }
+    [[nodiscard]] CAROM_INLINE BodyId sim_id(u32 slot) const { return registry.id_at(sims.bodies[slot]); }
+    [[nodiscard]] CAROM_INLINE BodyId collider_id(u32 collider) const {
+        return registry.id_at(geometry.colliders[collider].body);
+    }
 
-    [[nodiscard]] CAROM_INLINE bool movers_collide(u32 a, u32 b) const {
-        return census.shared_bits != 0 || collides(mover_role(a), mover_role(b));
+    [[nodiscard]] CAROM_INLINE bool sims_collide(u32 a, u32 b) const {
+        return features.shared_bits != 0 || collides(sim_filter(a), sim_filter(b));
     }
 
     /// True if gravity alone moves every free body.
     [[nodiscard]] CAROM_INLINE bool flies_plainly() const {
-        return census.dragged == 0 && registry.rosters[roster_forced].empty();
+        return features.damped == 0 && registry.lists[forced_list].empty();
     }
 
     [[nodiscard]] CAROM_INLINE Traits<T> traits_of(u32 body) const {
@@ -110,39 +115,61 @@ template <Scalar T> struct State {
         return settings.gravity * of.gravity_scale + of.force * inverse_mass;
     }
 
-    [[nodiscard]] CAROM_INLINE T spin_ease(u32 slot) const {
-        if (census.odd_inertia == 0) return 2;
-        return mover_role(slot).fixed_rotation ? 0 : 1 / traits_of(movers.bodies[slot]).inertia_factor;
+    /// A sim's mass * radius^2 / inertia, or 0 if its rotation is fixed.
+    [[nodiscard]] CAROM_INLINE T inverse_inertia_factor(u32 slot) const {
+        if (features.odd_inertia == 0) return disc_inverse_inertia_factor<T>;
+        return sim_filter(slot).fixed_rotation ? 0 : 1 / traits_of(sims.bodies[slot]).inertia_factor;
     }
 
-    /// The first piece of a line or a parked circle, or `none`.
-    [[nodiscard]] u32 first_piece(const Entry<T>& entry) const {
-        if (entry.home == Home::line) return fixtures.lines[entry.where].first_piece;
-        return entry.home == Home::parked ? fixtures.circles[entry.where].piece : none;
+    /// The first collider of a line or a static circle, or `none`.
+    [[nodiscard]] u32 first_collider(const Entry<T>& entry) const {
+        if (entry.storage == StorageKind::line) return geometry.lines[entry.where].first_collider;
+        return entry.storage == StorageKind::static_circle ? geometry.circles[entry.where].collider : none;
     }
 
-    template <class Visit> void each_piece(const Entry<T>& entry, const Visit& visit) const {
-        for (u32 piece = first_piece(entry); piece != none;) visit(std::exchange(piece, fixtures.pieces[piece].next));
+    /// `visit(collider)` may remove the collider that it is given.
+    template <class Visit> void each_collider(const Entry<T>& entry, const Visit& visit) const {
+        for (u32 collider = first_collider(entry); collider != none;)
+            visit(std::exchange(collider, geometry.colliders[collider].next));
     }
 
     [[nodiscard]] bool active(const Entry<T>& entry) const {
-        const u32 piece = first_piece(entry);
-        return entry.home == Home::mover || (piece != none && fixtures.pieces[piece].is(piece_active));
+        const u32 collider = first_collider(entry);
+        return entry.storage == StorageKind::sim ||
+               (collider != none && geometry.colliders[collider].is(collider_active));
+    }
+
+    /// `pair` is the ordered key of a sensor and another body.
+    [[nodiscard]] bool is_overlap_open(u64 pair) const {
+        const u32 index = lower_bound(overlaps, pair);
+        return index < overlaps.size() && overlaps[index] == pair;
     }
 
     /// True if the id names a body that is active.
     [[nodiscard]] CAROM_INLINE bool is_present(BodyId id) const {
         const Entry<T>* const entry = registry.find(id);
-        return entry != nullptr && (entry->home == Home::mover || active(*entry));
+        return entry != nullptr && (entry->storage == StorageKind::sim || active(*entry));
     }
 
-    /// The movers that may meet a region. The margin covers those that have left their bounds by a little.
-    template <class Visit> void each_mover_near(const Capsule<T>& region, Groups groups, const Visit& visit) const {
-        moving.each(region.widened(list.slack), groups, visit);
+    /// The sims that may meet a region. The margin covers those that have left their bounds by a little.
+    template <class Visit> void each_sim_near(const Capsule<T>& region, FilterBits wanted, const Visit& visit) const {
+        moving.each(region.widened(pair_status.query_margin), wanted, visit);
+    }
+
+    /// Lists the colliders of a static set, or of its forest, that lie among the sims. It gives up, and returns false,
+    /// if there are many more than `worthwhile`, since it is then cheaper for the sims to search for the colliders.
+    template <class Set> bool list_colliders_among_sims(const Set& set, u32 worthwhile, Buffer<u32>& colliders) const {
+        colliders.clear();
+        if (moving.size == 0) return true;
+        const Box<T> region = moving.bounds.widened(pair_status.query_margin);
+        QueryVolume<T> volume(capsule_around(region), ~FilterBits{0});
+        volume.box = region;
+        volume.radius = twice(volume.radius);
+        return set.search(volume, [&](u32 collider) {
+            colliders.push_back(collider);
+            return colliders.size() <= worthwhile + tuning::few_colliders;
+        });
     }
 };
-
-/// A pair whose gap is under this share of the smaller radius still touches, and counts as a contact.
-template <Scalar T> inline constexpr T contact_margin = T(0.02);
 
 } // namespace carom::detail::inline CAROM_ABI

@@ -10,7 +10,7 @@ namespace carom::inline CAROM_ABI {
 template <class T> BodyId World<T>::add_circle(const CircleBody<T>& circle) {
     if (!detail::Check(state_, "add_circle").circle(circle)) return {};
     const detail::u32 body = detail::claim_body(state_);
-    detail::house_circle(state_, body, circle);
+    detail::insert_circle(state_, body, circle);
     return state_.registry.id_at(body);
 }
 
@@ -18,7 +18,7 @@ template <class T> BodyId World<T>::add_line(const LineBody<T>& line) {
     if (!detail::Check(state_, "add_line").line(line)) return {};
     const detail::u32 body = detail::claim_body(state_);
     const Vec2<T> ends[] = {line.a, line.b};
-    detail::house_line<T>(state_, body, line, ends, false, false);
+    detail::insert_line<T>(state_, body, line, ends, false, false);
     return state_.registry.id_at(body);
 }
 
@@ -26,7 +26,7 @@ template <class T> BodyId World<T>::add_chain(std::span<const Vec2<T>> points, b
     const detail::Check check(state_, "add_chain");
     if (!check.chain(like) || !check.points(points, closed)) return {};
     const detail::u32 body = detail::claim_body(state_);
-    detail::house_line(state_, body, like, points, closed, true);
+    detail::insert_line(state_, body, like, points, closed, true);
     return state_.registry.id_at(body);
 }
 
@@ -45,18 +45,18 @@ template <class T> void World<T>::reserve(std::size_t bodies) {
     const auto count = static_cast<detail::u32>(bodies);
     state_.registry.entries.reserve(count);
     state_.moving.places.reserve(count);
-    state_.movers.each_column([&](auto& column, const auto&) { column.reserve(count); });
+    state_.sims.each_column([&](auto& column, const auto&) { column.reserve(count); });
 }
 
 template <class T> const std::optional<CircleBody<T>> World<T>::circle(BodyId id) const {
     const detail::Entry<T>* const entry = state_.registry.find(id);
-    if (entry == nullptr || entry->home == detail::Home::line) return std::nullopt;
+    if (entry == nullptr || entry->storage == detail::StorageKind::line) return std::nullopt;
     return detail::read_circle(state_, id.index());
 }
 
 template <class T> const std::optional<LineBody<T>> World<T>::line(BodyId id) const {
     const detail::Entry<T>* const entry = state_.registry.find(id);
-    if (entry == nullptr || entry->home != detail::Home::line) return std::nullopt;
+    if (entry == nullptr || entry->storage != detail::StorageKind::line) return std::nullopt;
     return detail::read_line(state_, *entry);
 }
 
@@ -64,7 +64,7 @@ template <class T> bool World<T>::set_circle(BodyId id, const CircleBody<T>& cir
     const detail::Check check(state_, "set_circle");
     if (check.circle_body(id) == nullptr || !check.circle(circle)) return false;
     detail::write_circle(state_, id.index(),
-                         detail::overrule_order(state_, id.index(), detail::Pose<T>::of(circle)).onto(circle));
+                         detail::overrule_target(state_, id.index(), detail::Pose<T>::of(circle)).onto(circle));
     return true;
 }
 
@@ -72,29 +72,30 @@ template <class T> bool World<T>::set_line(BodyId id, const LineBody<T>& line) {
     const detail::Check check(state_, "set_line");
     const detail::Entry<T>* const entry = check.body(id);
     if (entry == nullptr) return false;
-    if (entry->home != detail::Home::line) return check.fail(ErrorCode::wrong_body, id, "is a circle, not a line");
-    if (!(state_.fixtures.lines[entry->where].chain ? check.chain(line) : check.line(line))) return false;
+    if (entry->storage != detail::StorageKind::line)
+        return check.fail(ErrorCode::wrong_body, id, "is a circle, not a line");
+    if (!(state_.geometry.lines[entry->where].chain ? check.chain(line) : check.line(line))) return false;
     detail::write_line(state_, id.index(),
-                       detail::overrule_order(state_, id.index(), detail::Pose<T>::of(line)).onto(line));
+                       detail::overrule_target(state_, id.index(), detail::Pose<T>::of(line)).onto(line));
     return true;
 }
 
 template <class T> void World<T>::visit_circles(Visitor<BodyId, const CircleBody<T>&> visit) const {
     detail::each_body(state_, [&](BodyId id, const detail::Entry<T>& entry) {
-        if (entry.home != detail::Home::line) visit(id, detail::read_circle(state_, id.index()));
+        if (entry.storage != detail::StorageKind::line) visit(id, detail::read_circle(state_, id.index()));
     });
 }
 
 template <class T> void World<T>::visit_lines(Visitor<BodyId, const LineBody<T>&> visit) const {
     detail::each_body(state_, [&](BodyId id, const detail::Entry<T>& entry) {
-        if (entry.home != detail::Home::line) return;
+        if (entry.storage != detail::StorageKind::line) return;
         const std::uint64_t timeline = timeline_;
-        for (detail::u32 index = state_.first_piece(entry);
+        for (detail::u32 index = state_.first_collider(entry);
              index != detail::none && contains(id) && timeline == timeline_;) {
-            const detail::Piece<T>& piece = state_.fixtures.pieces[index];
+            const detail::Collider<T>& collider = state_.geometry.colliders[index];
             LineBody<T> segment = detail::read_line(state_, state_.registry[id.index()]);
-            segment.a = piece.a, segment.b = piece.b;
-            index = piece.next;
+            segment.a = collider.a, segment.b = collider.b;
+            index = collider.next;
             visit(id, segment);
         }
     });

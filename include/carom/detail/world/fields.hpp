@@ -45,67 +45,80 @@ template <class T> bool World<T>::set_tag(BodyId id, Tag tag) {
     return true;
 }
 
-// `edit(check, pose)` checks its value and writes it.
+// `edit(check, pose)` writes its value to a copy of the pose, and returns true if the value is good.
 template <class T>
 template <class Edit>
 bool World<T>::edit_pose(const char* function, BodyId id, detail::Written field, const Edit& edit) {
-    const detail::Check check(state_, function);
+    const detail::Check check{state_, function};
     const detail::Entry<T>* const entry = check.body(id);
     if (entry == nullptr) return false;
     detail::Pose<T> pose = detail::read_pose(state_, *entry);
     if (!edit(check, pose)) return false;
-    detail::write_pose(state_, id.index(), detail::overrule_order(state_, id.index(), pose, field));
+    detail::write_pose(state_, id.index(), detail::overrule_target(state_, id.index(), pose, field));
     return true;
 }
 
 template <class T> bool World<T>::set_position(BodyId id, Vec2<T> position) {
     const detail::Entry<T>* const entry = state_.registry.find(id);
-    if (entry != nullptr && entry->home == detail::Home::mover && entry->mass > 0) {
+    if (entry != nullptr && entry->storage == detail::StorageKind::sim && entry->mass > 0) {
         if (!detail::Check(state_, "set_position").vector("position", position)) return false;
-        return detail::teleport_mover(state_, entry->where, position), true;
+        detail::teleport_sim(state_, entry->where, position);
+        return true;
     }
-    return edit_pose("set_position", id, detail::Written::place,
-                     [&](const auto& check, auto& pose) { return check.vector("position", pose.position = position); });
+    return edit_pose("set_position", id, detail::Written::place, [&](const auto& check, auto& pose) {
+        pose.position = position;
+        return check.vector("position", position);
+    });
 }
 
 template <class T> inline bool World<T>::set_velocity(BodyId id, Vec2<T> velocity) {
     constexpr T range = detail::Limits<T>::range;
     const detail::Entry<T>* const entry = state_.registry.find(id);
-    if (entry != nullptr && entry->home == detail::Home::mover && detail::is_within(velocity.x, range) &&
+    if (entry != nullptr && entry->storage == detail::StorageKind::sim && detail::is_within(velocity.x, range) &&
         detail::is_within(velocity.y, range)) {
-        detail::Mover<T>& mover = state_.movers[entry->where];
-        if (!mover.is(detail::mover_asleep | detail::mover_massless)) return mover.velocity = velocity, true;
+        detail::BodySim<T>& sim = state_.sims[entry->where];
+        if (!sim.is(detail::sim_asleep | detail::sim_massless)) {
+            sim.velocity = velocity;
+            return true;
+        }
     }
     return change_velocity(id, velocity);
 }
 
 template <class T> CAROM_NOINLINE bool World<T>::change_velocity(BodyId id, Vec2<T> velocity) {
-    return edit_pose("set_velocity", id, detail::Written::place,
-                     [&](const auto& check, auto& pose) { return check.vector("velocity", pose.velocity = velocity); });
+    return edit_pose("set_velocity", id, detail::Written::place, [&](const auto& check, auto& pose) {
+        pose.velocity = velocity;
+        return check.vector("velocity", velocity);
+    });
 }
 
 template <class T> bool World<T>::set_angle(BodyId id, T angle) {
-    return edit_pose("set_angle", id, detail::Written::angle,
-                     [&](const auto& check, auto& pose) { return check.finite("angle", pose.angle = angle); });
+    return edit_pose("set_angle", id, detail::Written::angle, [&](const auto& check, auto& pose) {
+        pose.angle = angle;
+        return check.finite("angle", angle);
+    });
 }
 
 template <class T> bool World<T>::set_angular_velocity(BodyId id, T angular_velocity) {
     return edit_pose("set_angular_velocity", id, detail::Written::spin, [&](const auto& check, auto& pose) {
-        return check.number("angular_velocity", pose.angular_velocity = angular_velocity);
+        pose.angular_velocity = angular_velocity;
+        return check.number("angular_velocity", angular_velocity);
     });
 }
 
 template <class T> bool World<T>::set_radius(BodyId id, T radius) {
     return edit_pose("set_radius", id, detail::Written::other, [&](const auto& check, auto& pose) {
         pose.radius = radius;
-        return state_.registry[id.index()].home == detail::Home::line ? check.amount("radius", radius)
-                                                                      : check.circle_radius(radius);
+        return state_.registry[id.index()].storage == detail::StorageKind::line ? check.amount("radius", radius)
+                                                                                : check.circle_radius(radius);
     });
 }
 
 template <class T> bool World<T>::set_active(BodyId id, bool active) {
-    return edit_pose("set_active", id, detail::Written::other,
-                     [&](const auto&, auto& pose) { return pose.active = active, true; });
+    return edit_pose("set_active", id, detail::Written::other, [&](const auto&, auto& pose) {
+        pose.active = active;
+        return true;
+    });
 }
 
 template <class T> Vec2<T> World<T>::interpolated_position(BodyId id, T alpha) const {

@@ -8,12 +8,14 @@
 
 namespace carom::detail::inline CAROM_ABI {
 
-template <Scalar T> bool can_be_pushed(const Entry<T>& entry) { return entry.home == Home::mover && entry.mass > 0; }
+template <Scalar T> bool can_be_pushed(const Entry<T>& entry) {
+    return entry.storage == StorageKind::sim && entry.mass > 0;
+}
 
-template <Scalar T> void kick(State<T>& state, u32 slot, Vec2<T> velocity) {
-    if (velocity == state.movers[slot].velocity) return;
-    if (state.movers[slot].is(mover_asleep)) wake(state, slot);
-    state.movers[slot].velocity = velocity;
+template <Scalar T> void set_sim_velocity(State<T>& state, u32 slot, Vec2<T> velocity) {
+    if (velocity == state.sims[slot].velocity) return;
+    if (state.sims[slot].is(sim_asleep)) wake(state, slot);
+    state.sims[slot].velocity = velocity;
 }
 
 } // namespace carom::detail::inline CAROM_ABI
@@ -25,9 +27,10 @@ template <class T> bool World<T>::apply_impulse(BodyId id, Vec2<T> impulse) {
     const detail::Entry<T>* const entry = check.body(id);
     if (entry == nullptr || !check.vector("impulse", impulse, detail::Limits<T>::most_impulse)) return false;
     if (!detail::can_be_pushed(*entry)) return true;
-    const Vec2<T> velocity = state_.movers[entry->where].velocity + impulse / entry->mass;
+    const Vec2<T> velocity = state_.sims[entry->where].velocity + impulse / entry->mass;
     if (!check.vector("after this impulse, velocity", velocity)) return false;
-    return detail::kick(state_, entry->where, velocity), true;
+    detail::set_sim_velocity(state_, entry->where, velocity);
+    return true;
 }
 
 template <class T> bool World<T>::apply_force(BodyId id, Vec2<T> force) {
@@ -37,7 +40,8 @@ template <class T> bool World<T>::apply_force(BodyId id, Vec2<T> force) {
     if (!detail::can_be_pushed(*entry) || force == Vec2<T>{}) return true;
     if (!check.vector("with this force, acceleration", (state_.traits_of(id.index()).force + force) / entry->mass))
         return false;
-    return detail::add_force(state_, id.index(), force), true;
+    detail::add_force(state_, id.index(), force);
+    return true;
 }
 
 template <class T> bool World<T>::apply_radial_impulse(Vec2<T> center, T radius, T impulse, QueryFilter filter) {
@@ -46,33 +50,34 @@ template <class T> bool World<T>::apply_radial_impulse(Vec2<T> center, T radius,
     if (!check.vector("center", center) || !check.amount("radius", radius) ||
         !check.between("impulse", impulse, -most, most))
         return false;
-    struct Kick {
+    struct Change {
         detail::u32 slot;
         Vec2<T> velocity;
     };
-    detail::SmallList<Kick> kicks;
+    detail::SmallList<Change> changes;
     detail::each_in_disc<T>(state_, {center, radius}, filter, [&](BodyId id) {
         const detail::Entry<T>& entry = state_.registry[id.index()];
         if (!detail::can_be_pushed(entry)) return;
-        const detail::Mover<T>& mover = state_.movers[entry.where];
-        const T distance = length(mover.position - center);
+        const detail::BodySim<T>& sim = state_.sims[entry.where];
+        const T distance = length(sim.position - center);
         if (distance < radius)
-            kicks.push_back(
-                {entry.where, mover.velocity + normalized(mover.position - center) *
-                                                   (detail::mul(impulse, 1 - distance / radius) / entry.mass)});
+            changes.push_back(
+                {entry.where, sim.velocity + normalized(sim.position - center) *
+                                                 (detail::mul(impulse, 1 - distance / radius) / entry.mass)});
     });
-    for (const Kick& kick : kicks)
-        if (!check.vector("after this impulse, a velocity", kick.velocity)) return false;
-    for (const Kick& kick : kicks) detail::kick(state_, kick.slot, kick.velocity);
+    for (const Change& change : changes)
+        if (!check.vector("after this impulse, a velocity", change.velocity)) return false;
+    for (const Change& change : changes) detail::set_sim_velocity(state_, change.slot, change.velocity);
     return true;
 }
 
 template <class T> bool World<T>::move_to(BodyId id, Vec2<T> target) {
     const detail::Check check(state_, "move_to");
     if (!check.massless_body(id) || !check.vector("target", target)) return false;
-    detail::Order<T>& order = detail::order_for(state_, id.index());
-    order.position = target;
-    return order.moves = true;
+    detail::KinematicTarget<T>& pending = detail::target_for(state_, id.index());
+    pending.position = target;
+    pending.moves = true;
+    return true;
 }
 
 template <class T> bool World<T>::rotate_to(BodyId id, T angle, T max_speed) {
@@ -80,10 +85,11 @@ template <class T> bool World<T>::rotate_to(BodyId id, T angle, T max_speed) {
     if (!check.massless_body(id) || !check.number("angle", angle) ||
         !check.between("max_speed", max_speed, detail::Limits<T>::least_radius, detail::Limits<T>::range))
         return false;
-    detail::Order<T>& order = detail::order_for(state_, id.index());
-    order.angle = angle;
-    order.max_spin = max_speed;
-    return order.turns = true;
+    detail::KinematicTarget<T>& pending = detail::target_for(state_, id.index());
+    pending.angle = angle;
+    pending.max_spin = max_speed;
+    pending.turns = true;
+    return true;
 }
 
 } // namespace carom::inline CAROM_ABI

@@ -7,6 +7,13 @@
 
 #include <utility>
 
+namespace carom::detail::inline CAROM_ABI {
+
+/// A name that world.hpp can declare without including the step.
+template <Scalar T> struct WorldWorkspace : StepWorkspace<T> {};
+
+} // namespace carom::detail::inline CAROM_ABI
+
 namespace carom::inline CAROM_ABI {
 
 template <class T> World<T>::World(const Settings<T>& settings) {
@@ -17,7 +24,7 @@ template <class T> World<T>::World(const Settings<T>& settings) {
 
 template <class T> World<T>::World(const World& other) : state_(other.state_) {}
 template <class T> World<T>::World(World&& other) noexcept { *this = std::move(other); }
-template <class T> World<T>::~World() = default;
+template <class T> World<T>::~World() { delete workspace_; }
 
 template <class T> World<T>& World<T>::operator=(const World& other) {
     ++timeline_;
@@ -36,26 +43,29 @@ template <class T> bool World<T>::set_settings(const Settings<T>& settings) {
     if (settings.gravity != state_.settings.gravity || (state_.settings.sleep && !settings.sleep) ||
         settings.friction_mix != state_.settings.friction_mix)
         detail::wake_all(state_);
-    if (settings.max_pairs != state_.settings.max_pairs) state_.list.incomplete = true;
+    if (settings.max_pairs != state_.settings.max_pairs) state_.pair_status.missing_pairs = true;
     state_.settings = settings;
     return true;
 }
 
-template <class T> bool World<T>::advance(T dt, Executor executor, detail::Audience audience, StepStats& stats) {
+template <class T> bool World<T>::advance(T dt, Executor executor, detail::Listeners listeners, StepStats& stats) {
     const detail::Check check(state_, "step");
     if (delivering_)
         return check.fail(ErrorCode::step_in_callback, "called from a callback of the same world; step a copy instead");
     if (!check.between("dt", dt, 0, detail::Limits<T>::longest_step)) return false;
-    stats = detail::run_step(state_, scratch_, dt, executor, audience);
+    if (workspace_ == nullptr) workspace_ = new detail::WorldWorkspace<T>;
+    stats = detail::run_step(state_, *workspace_, dt, executor, listeners);
     return true;
 }
 
-template <class T> const detail::Notice<T>* World<T>::next_event() { return detail::next_notice(state_); }
+template <class T> const detail::QueuedEvent<T>* World<T>::next_event() {
+    return detail::next_event_to_deliver(state_);
+}
 
 template <class T> bool World<T>::asleep(BodyId id) const {
     const detail::Entry<T>* const entry = detail::Check(state_, "asleep").body(id);
-    return entry != nullptr && entry->home == detail::Home::mover &&
-           state_.movers[entry->where].is(detail::mover_asleep);
+    return entry != nullptr && entry->storage == detail::StorageKind::sim &&
+           state_.sims[entry->where].is(detail::sim_asleep);
 }
 
 } // namespace carom::inline CAROM_ABI

@@ -1,92 +1,126 @@
-// The bounds on a slice's impacts. A pair that is past them is spent: it is lasting contact until the slice ends.
+// The bounds on a slice's impacts, which are why a step always ends. A pair that is over budget no longer bounces. Two
+// sims then sink into each other until the next slice's solver takes them, and a sim slides along a wall.
 #pragma once
 
-#include <carom/detail/geometry/response.hpp>
-#include <carom/detail/rules/hand_over.hpp>
-#include <carom/detail/step/slice.hpp>
+#include <carom/detail/rules/bounce.hpp>
+#include <carom/detail/shapes/response.hpp>
+#include <carom/detail/step/context.hpp>
 
 namespace carom::detail::inline CAROM_ABI {
 
-template <Scalar T> CAROM_INLINE u32 hit_budget(const Slice<T>& slice) {
-    return lesser(slice.state.settings.impact_budget, 1U << 30U);
-}
+/// One pair at one touch: a sim, and either another or a collider.
+template <Scalar T> struct ImpactPair {
+    T restitution;                    // mixed
+    T radius;                         // the smaller
+    T contact_dv, external_dv;        // the larger of each
+    u32 fewest_impacts, most_impacts; // that either has had in this slice, which is the number of its present segment
 
-template <Scalar T> void open_budgets(Slice<T>& slice) {
-    const std::int64_t budget = hit_budget(slice);
-    const std::int64_t awake = slice.state.movers.awake;
-    slice.work_left = greater(budget / 4, 1) * (awake + 64);
-    slice.pressed_left = budget / 2 + budget * awake / 2048;
-}
-
-/// One pair at one touch: a circle, and either another or something that cannot be pushed.
-template <Scalar T> struct Meeting {
-    T restitution, radius, load, fall;
-    u32 fewest_hits, most_hits;
-
-    CAROM_INLINE static Meeting of(const Slice<T>& slice, const Mover<T>& a, const Mover<T>& b) {
-        const u32 a_hits = a.is(mover_massless) ? b.hits : a.hits;
-        const u32 b_hits = b.is(mover_massless) ? a.hits : b.hits;
-        return {mix(slice.state.settings.restitution_mix, a.restitution, b.restitution),
+    CAROM_INLINE static ImpactPair of(const Settings<T>& settings, const BodySim<T>& a, const BodySim<T>& b) {
+        // No impact changes a massless sim's trajectory, so its partner counts for both.
+        const u32 a_impacts = a.is(sim_massless) ? b.segment : a.segment;
+        const u32 b_impacts = b.is(sim_massless) ? a.segment : b.segment;
+        return {mix(settings.restitution_mix, a.restitution, b.restitution),
                 lesser(a.radius, b.radius),
-                greater(a.load, b.load),
-                greater(a.fall, b.fall),
-                lesser(a_hits, b_hits),
-                greater(a_hits, b_hits)};
+                greater(a.contact_dv, b.contact_dv),
+                greater(a.external_dv, b.external_dv),
+                lesser(a_impacts, b_impacts),
+                greater(a_impacts, b_impacts)};
     }
-    CAROM_INLINE static Meeting of(const Slice<T>& slice, const Mover<T>& a, const Piece<T>& b) {
-        return {mix(slice.state.settings.restitution_mix, a.restitution, b.restitution),
+    CAROM_INLINE static ImpactPair of(const Settings<T>& settings, const BodySim<T>& a, const Collider<T>& b) {
+        return {mix(settings.restitution_mix, a.restitution, b.restitution),
                 a.radius,
-                a.load,
-                a.fall,
-                a.hits,
-                a.hits};
+                a.contact_dv,
+                a.external_dv,
+                a.segment,
+                a.segment};
     }
 
-    /// As it was a number of hits ago.
-    [[nodiscard]] Meeting before(u32 hits) const {
-        return {restitution,
-                radius,
-                load,
-                fall,
-                fewest_hits - lesser(fewest_hits, hits),
-                most_hits - lesser(most_hits, hits)};
+    /// As it was a number of impacts ago.
+    [[nodiscard]] ImpactPair before(u32 impacts) const {
+        ImpactPair earlier = *this;
+        earlier.fewest_impacts -= lesser(fewest_impacts, impacts);
+        earlier.most_impacts -= lesser(most_impacts, impacts);
+        return earlier;
     }
 
-    [[nodiscard]] CAROM_INLINE bool rebounds(const Slice<T>& slice, T closing) const {
-        return mul(restitution, closing) > rest_speed(fall, load, radius, slice.per_second);
-    }
+    /// True if it is in a pile, or otherwise in lasting contact.
+    [[nodiscard]] CAROM_INLINE bool is_pressed() const { return contact_dv > 0; }
 
-    /// Impacts on walls are cheap, and losing one costs energy, so the bounds on the whole slice's work spare them
-    /// longer.
-    [[nodiscard]] CAROM_INLINE bool spent(const Slice<T>& slice, PairKind kind) const {
-        if (most_hits == 0) return false;
-        const u32 budget = hit_budget(slice);
-        // Lossy balls in a row would otherwise hit each other infinitely often in a finite time.
-        const bool collapses =
-            mul(static_cast<T>(fewest_hits), 1 - restitution) >= static_cast<T>(greater(budget / 128, 2U));
-        const bool shaken = slice.pressed_left <= 0 && load > 0 && fewest_hits > 0;
-        return most_hits >= budget || collapses || shaken ||
-               (slice.work_left <= 0 && most_hits >= (kind == PairKind::wall ? 16 : 4));
+    [[nodiscard]] CAROM_INLINE bool bounces(const StepContext<T>& step, T closing) const {
+        return mul(restitution, closing) > rest_speed(external_dv, contact_dv, radius, step.inverse_dt);
     }
 };
 
-/// Records a spent mover's hit on a wall.
-template <Scalar T> CAROM_NOINLINE void note_pin(const Slice<T>& slice, u32 slot, u32 body, Vec2<T> normal) {
-    Pin<T>* const last = slice.scratch.pins.find(slot);
-    if (last == nullptr) return slice.scratch.pins.add(slot, {body, normal, false});
-    *last = {body, normal, last->crushed || (last->body != body && dot(last->normal, normal) < T(-0.1))};
-}
+/// What is left of one slice's budgets. All are made from `Settings::impact_budget`.
+class ImpactBudget {
+public:
+    ImpactBudget(u32 impact_budget, u32 awake_sims)
+        : per_sim_(lesser(impact_budget, tuning::most_impact_budget)),
+          pair_tests_(Count{greater(per_sim_ / tuning::pair_test_divisor, 1U)} *
+                      (Count{awake_sims} + tuning::pair_test_base)),
+          pressed_impacts_(per_sim_ / tuning::pressed_base_divisor +
+                           Count{per_sim_} * awake_sims / tuning::pressed_body_divisor) {}
 
-/// True if a moving wall should pass over a mover, so that in a crush the static one wins. A few dead hits come first,
-/// which take away the speed that the crush gave. A mover that has somewhere to go is pushed for as long as it takes.
-template <Scalar T> bool is_crushed(const Slice<T>& slice, u32 slot, const Meeting<T>& meeting) {
-    const Pin<T>* const pin = slice.scratch.pins.find(slot);
-    return pin != nullptr && pin->crushed && meeting.before(4).spent(slice, PairKind::wall);
-}
+    CAROM_INLINE void spend_pair_tests(u32 count) { pair_tests_ -= count; }
+    CAROM_INLINE void spend_pressed_impact() { --pressed_impacts_; }
+    [[nodiscard]] CAROM_INLINE bool has_pair_tests() const { return pair_tests_ > 0; }
 
-/// A static wall is never given up. A circle that goes on hitting them after it is spent is wedged, and stops.
-template <Scalar T> bool is_wedged(const Slice<T>& slice, const Mover<T>& mover) {
-    return mover.hits > 32 + (slice.work_left > 0 ? hit_budget(slice) : 16);
-}
+    /// True if a pair may bounce no more. A sim's first impact is always allowed.
+    template <Scalar T> [[nodiscard]] CAROM_INLINE bool is_over(const ImpactPair<T>& pair, PairKind kind) const {
+        if (pair.most_impacts == 0) return false;
+        // Inelastic collapse: lossy balls in a row would hit each other infinitely often in a finite time.
+        const u32 collapse = greater(per_sim_ / tuning::collapse_divisor, tuning::least_collapse);
+        const bool collapses =
+            mul(static_cast<T>(pair.fewest_impacts), 1 - pair.restitution) >= static_cast<T>(collapse);
+        const bool shakes_a_pile = pressed_impacts_ <= 0 && pair.is_pressed() && pair.fewest_impacts > 0;
+        const u32 last_impacts = kind == PairKind::wall ? tuning::last_wall_impacts : tuning::last_ball_impacts;
+        return pair.most_impacts >= per_sim_ || collapses || shakes_a_pile ||
+               (!has_pair_tests() && pair.most_impacts >= last_impacts);
+    }
+
+    /// A static wall is never given up. So a sim that goes on hitting walls long after it is over budget is wedged, and
+    /// stops.
+    [[nodiscard]] bool is_wedged(u32 impacts) const {
+        return impacts > tuning::wedge_impacts + (has_pair_tests() ? per_sim_ : tuning::last_wall_impacts);
+    }
+
+private:
+    using Count = std::int64_t; // it may go below 0
+
+    u32 per_sim_; // impacts
+    Count pair_tests_;
+    Count pressed_impacts_;
+};
+
+/// Finds the sims that are caught between two walls. There a moving wall must give way, so that the static one wins. A
+/// sim that has somewhere to go is pushed for as long as it takes.
+template <Scalar T> class CrushDetector {
+public:
+    void clear() { last_hits_.clear(); }
+
+    /// Records that a sim that is over budget has hit a wall of this body.
+    CAROM_NOINLINE void note_wall_hit(u32 slot, u32 body, Vec2<T> normal) {
+        const LastWallHit* const last = last_hits_.find(slot);
+        const bool crushed =
+            last != nullptr &&
+            (last->crushed || (last->body != body && dot(last->normal, normal) < tuning::crush_cosine<T>));
+        last_hits_.set(slot, {body, normal, crushed});
+    }
+
+    /// True if a moving wall should pass over the sim.
+    [[nodiscard]] bool is_crushed(u32 slot, const ImpactPair<T>& pair, const ImpactBudget& budget) {
+        const LastWallHit* const last = last_hits_.find(slot);
+        return last != nullptr && last->crushed && budget.is_over(pair.before(tuning::crush_impacts), PairKind::wall);
+    }
+
+private:
+    struct LastWallHit {
+        u32 body;
+        Vec2<T> normal;
+        bool crushed; // two of its hits in a row were on bodies that face each other
+    };
+
+    PairTable<LastWallHit> last_hits_; // by slot
+};
 
 } // namespace carom::detail::inline CAROM_ABI

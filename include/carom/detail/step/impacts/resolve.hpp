@@ -1,235 +1,200 @@
-// Runs the impacts of a slice in order of time. They use no pair list and keep nothing for each pair.
+// Carries out one impact: flies its sims to that instant, applies the impulse, and searches for their next impacts.
 #pragma once
 
 #include <carom/detail/edit/waking.hpp>
-#include <carom/detail/step/impacts/predict.hpp>
-#include <carom/detail/step/legs.hpp>
-#include <carom/detail/step/spans.hpp>
+#include <carom/detail/step/events/post.hpp>
+#include <carom/detail/step/impacts/search.hpp>
 
 namespace carom::detail::inline CAROM_ABI {
 
-template <Scalar T> CAROM_INLINE Party<T> party_of(const State<T>& state, u32 slot, Vec2<T> velocity) {
-    const Mover<T>& mover = state.movers[slot];
-    return {velocity, mul(mover.spin, mover.radius), mover.inverse_mass, state.spin_ease(slot)};
+template <Scalar T> CAROM_INLINE ImpactBody<T> impact_body(const State<T>& state, u32 slot, Vec2<T> velocity) {
+    const BodySim<T>& sim = state.sims[slot];
+    return {velocity, mul(sim.spin, sim.radius), sim.inverse_mass, state.inverse_inertia_factor(slot)};
 }
 
-/// The slice ends by turning each body at its last spin for the whole time, so the angle makes up for the change here.
-template <Scalar T> CAROM_INLINE void take_spin(State<T>& state, u32 slot, T rim_speed) {
-    Mover<T>& mover = state.movers[slot];
-    const T change = rim_speed - mul(mover.spin, mover.radius);
+/// Integration turns each sim at its final spin for the whole slice, so the angle makes up here for the time before the
+/// change.
+template <Scalar T> CAROM_INLINE void set_rim_speed(State<T>& state, u32 slot, T rim_speed) {
+    BodySim<T>& sim = state.sims[slot];
+    const T change = rim_speed - mul(sim.spin, sim.radius);
     if (change == 0) return;
-    mover.spin += change / mover.radius;
-    state.movers.angles[slot] -= mul(change / mover.radius, mover.clock);
+    sim.spin += change / sim.radius;
+    state.sims.angles[slot] -= mul(change / sim.radius, sim.clock);
 }
 
-template <Scalar T> CAROM_INLINE void depart(Slice<T>& slice, u32 slot, Vec2<T> velocity) {
-    const T stop = begin_leg(slice, slot, velocity);
-    const Mover<T>& mover = slice.state.movers[slot];
-    if (stop <= slice.dt - mover.clock)
-        schedule(slice, mover.clock, {slot, slot, mover.hits, mover.hits, {}, stop, EventKind::stop, false});
-}
-
-/// A projectile that entered a sensor on its way here is gone already, so the impact is off.
-template <Scalar T> CAROM_NOINLINE bool was_intercepted(Slice<T>& slice, u32 slot, T time) {
-    Mover<T>& mover = slice.state.movers[slot];
-    if (!slice.sensing || !mover.is(mover_projectile) || !enters_any_sensor(slice, {slot, false}, time)) return false;
-    const Vec2<T> velocity = end_leg(slice, slot, time - mover.clock, time);
-    slice.scratch.interceptions.push_back({slice.state.movers.bodies[slot], velocity});
-    halt_projectile(mover);
-    return true;
-}
-
-/// The same for a static one.
-template <Scalar T> CAROM_NOINLINE bool was_piece_intercepted(Slice<T>& slice, u32 index, T time) {
-    if (!slice.sensing || !enters_any_sensor(slice, {index, true}, time)) return false;
-    Piece<T>& piece = slice.state.fixtures.pieces[index];
-    slice.scratch.interceptions.push_back({piece.body, {}});
-    piece.flags |= piece_gone;
-    return true;
-}
-
-/// What one impact did, for its Hit.
-template <Scalar T> struct Outcome {
+/// What one impact did.
+template <Scalar T> struct ImpactOutcome {
     T speed, impulse;
-    bool bounced, fatal;
+    bool ends_touch; // the two bounced, or one was consumed; otherwise they stay in contact
 };
 
-/// A hit that does not bounce is reported only if it begins the contact.
+/// Counts an impact, and records its Hit. One that leaves the two in contact is a Hit only if it begins that contact.
 template <Scalar T>
-CAROM_INLINE void report(Slice<T>& slice, const Event<T>& event, u32 other_body, const Outcome<T>& outcome, T time) {
-    const State<T>& state = slice.state;
-    ++slice.stats.impacts;
-    const u32 body = state.movers.bodies[event.a];
-    const bool always = outcome.bounced || outcome.fatal;
-    if (!always && !(event.was_apart && outcome.speed > 0)) return;
-    if (!always) slice.scratch.joined.push_back({state.registry.id_at(body), state.registry.id_at(other_body)});
-    if (!slice.audience.hits) return;
-    const Mover<T>& mover = state.movers[event.a];
-    slice.post_hit(always ? NoticeKind::bounce : NoticeKind::touch, body, other_body,
-                   mover.course_from(time).position + event.normal * mover.radius, event.normal,
-                   greater(outcome.speed, 0), outcome.impulse, time);
+CAROM_INLINE void report_impact(ImpactPhase<T>& phase, const ToiEvent<T>& event, u32 other_body,
+                                const ImpactOutcome<T>& outcome, T time) {
+    State<T>& state = phase.state;
+    ++phase.result.count;
+    const u32 body = state.sims.bodies[event.a];
+    if (!outcome.ends_touch) {
+        if (!(event.was_apart && outcome.speed > 0)) return;
+        phase.work.new_contacts.push_back({state.registry.id_at(body), state.registry.id_at(other_body)});
+    }
+    if (!phase.step.listeners.hits) return;
+    const BodySim<T>& sim = state.sims[event.a];
+    post_event(phase.step, state, outcome.ends_touch ? EventKind::bounce : EventKind::touch, body, other_body,
+               {.point = sim.trajectory_from(time).position + event.normal * sim.radius,
+                .normal = event.normal,
+                .speed = greater(outcome.speed, 0),
+                .impulse = outcome.impulse,
+                .time = time});
 }
 
-template <Scalar T> CAROM_INLINE void resolve_balls(Slice<T>& slice, const Event<T>& event, T time) {
-    State<T>& state = slice.state;
-    const u32 slots[] = {event.a, event.b};
-    Mover<T>& a = state.movers[event.a];
-    Mover<T>& b = state.movers[event.b];
-    const bool fatal = ((a.flags | b.flags) & mover_projectile) != 0;
-    if (((a.flags | b.flags) & (mover_projectile | mover_asleep)) != 0) [[unlikely]] {
-        if (was_intercepted(slice, event.a, time) || was_intercepted(slice, event.b, time)) return;
-        wake(state, event.a), wake(state, event.b);
-    }
-    const Meeting<T> meeting = Meeting<T>::of(slice, a, b);
-    if (meeting.load > 0) --slice.pressed_left;
+/// If a sim is a projectile that entered a sensor on its way to an impact, this halts it there and returns true.
+template <Scalar T> CAROM_NOINLINE bool intercept(ImpactPhase<T>& phase, u32 slot, T time) {
+    if (!phase.projectiles.enters_sensor_before(phase.step, phase.state, phase.work.paths, {slot, PartKind::sim}, time))
+        return false;
+    const Vec2<T> velocity = end_segment(phase, slot, time - phase.state.sims[slot].clock, time);
+    phase.projectiles.intercept(phase.state, {slot, PartKind::sim}, velocity);
+    return true;
+}
 
-    // Nothing changes a kinematic circle's path, so what was predicted for it stands.
-    const auto changes = [&](u32 slot) {
-        return (state.movers[slot].flags & (mover_massless | mover_projectile)) != mover_massless;
-    };
-    Party<T> parties[2];
-    for (u32 side = 0; side < 2; ++side) {
-        const Mover<T>& mover = state.movers[slots[side]];
-        parties[side] =
-            party_of(state, slots[side],
-                     changes(slots[side]) ? end_leg(slice, slots[side], time - mover.clock, time) : mover.velocity);
+/// The same for a collider.
+template <Scalar T> CAROM_NOINLINE bool intercept_collider(ImpactPhase<T>& phase, u32 index, T time) {
+    if (!phase.projectiles.enters_sensor_before(phase.step, phase.state, phase.work.paths, {index, PartKind::collider},
+                                                time))
+        return false;
+    phase.projectiles.intercept(phase.state, {index, PartKind::collider}, {});
+    return true;
+}
+
+template <Scalar T> CAROM_INLINE void resolve_ball_impact(ImpactPhase<T>& phase, const ToiEvent<T>& event, T time) {
+    State<T>& state = phase.state;
+    const u32 sides[] = {event.a, event.b};
+    const BodySim<T>& a = state.sims[event.a];
+    const BodySim<T>& b = state.sims[event.b];
+    const bool consumes = ball_verdict(a, b) == Verdict::consumed;
+    if (consumes && (intercept(phase, event.a, time) || intercept(phase, event.b, time))) [[unlikely]]
+        return;
+    if (((a.flags | b.flags) & sim_asleep) != 0) [[unlikely]] {
+        wake(state, event.a);
+        wake(state, event.b);
     }
-    const T closing = dot(parties[0].velocity - parties[1].velocity, event.normal);
-    const bool bounces = meeting.rebounds(slice, closing);
-    const T impulse = exchange_impulse(parties[0], parties[1], event.normal, bounces ? meeting.restitution : 0,
+    const auto pair = ImpactPair<T>::of(state.settings, a, b);
+    if (pair.is_pressed()) phase.budget.spend_pressed_impact();
+
+    // A kinematic circle goes on as it was, so it stays on its segment, and the events that were found for it stand.
+    const auto is_affected = [&](u32 slot) {
+        return !state.sims[slot].is(sim_massless) || is_projectile(state.sims[slot]);
+    };
+    ImpactBody<T> bodies[2];
+    for (u32 side = 0; side < 2; ++side) {
+        const u32 slot = sides[side];
+        const Vec2<T> velocity = is_affected(slot) ? end_segment(phase, slot, time - state.sims[slot].clock, time)
+                                                   : state.sims[slot].velocity;
+        bodies[side] = impact_body(state, slot, velocity);
+    }
+    const T closing = dot(bodies[0].velocity - bodies[1].velocity, event.normal);
+    const bool bounces = pair.bounces(phase.step, closing);
+    const T impulse = exchange_impulse(bodies[0], bodies[1], event.normal, bounces ? pair.restitution : 0,
                                        mix(state.settings.friction_mix, a.friction, b.friction));
 
     for (u32 side = 0; side < 2; ++side) {
-        if (!changes(slots[side])) continue;
-        if (state.movers[slots[side]].is(mover_projectile)) {
-            spend_projectile(slice, slots[side]);
-            continue;
+        const u32 slot = sides[side];
+        if (is_projectile(state.sims[slot])) {
+            phase.projectiles.consume(state, {slot, PartKind::sim});
+        } else if (is_affected(slot)) {
+            set_rim_speed(state, slot, bodies[side].rim_speed);
+            launch(phase, slot, bodies[side].velocity);
+            cover_trajectory(phase, slot);
         }
-        take_spin(state, slots[side], parties[side].rim_speed);
-        depart(slice, slots[side], parties[side].velocity);
-        cover_path(slice, slots[side]);
     }
-    report(slice, event, state.movers.bodies[event.b], {closing, impulse, bounces, fatal}, time);
-    // On straight paths the two can only part, but different curves may bring them together again.
-    if (!a.is(mover_massless | mover_gone))
-        predict_surroundings(slice, event.a, a.acceleration == b.acceleration ? event.b : none);
-    if (!b.is(mover_massless | mover_gone)) predict_surroundings(slice, event.b, a.is(mover_massless) ? none : event.a);
+    report_impact(phase, event, state.sims.bodies[event.b], {closing, impulse, bounces || consumes}, time);
+
+    // With equal accelerations the two can only part. Otherwise they may meet again, and one of the two searches for
+    // that.
+    const auto searches = [](const BodySim<T>& sim) { return !sim.is(sim_massless) && !is_consumed(sim); };
+    if (searches(a)) find_impacts_around(phase, event.a, a.acceleration == b.acceleration ? event.b : none);
+    if (searches(b)) find_impacts_around(phase, event.b, a.is(sim_massless) ? none : event.a);
 }
 
-/// After a hit on a wall that did not bounce: the rest of the path runs along the wall.
+/// A turning wall curves into a circle that slides along it, by a little more between each two weak hits. Once the
+/// circle is past `max_penetration`, this speed of parting wins that much back: v^2 = 2 a depth, where a is the
+/// Coriolis and centrifugal acceleration in the wall's frame.
 template <Scalar T>
-void slide_along(Slice<T>& slice, u32 slot, Vec2<T> normal, Vec2<T> wall_velocity, Vec2<T> velocity) {
-    Mover<T>& mover = slice.state.movers[slot];
-    if (slice.held(slot)) {
-        Vec2<T> change = held_acceleration(slice, slot) * slice.dt;
-        change -= normal * greater(dot(change, normal), 0);
-        slice.scratch.solver.velocity[slot] = {velocity + change * (1 - mul(mover.clock, slice.per_second)), change.x,
-                                               change.y};
-    } else {
-        depart(slice, slot, velocity);
-    }
-    mover.velocity -= normal * greater(dot(mover.velocity - wall_velocity, normal), 0);
-    mover.acceleration -= normal * greater(dot(mover.acceleration, normal), 0);
+T lift_from_turning(const SweptCapsule<T>& wall, const BodySim<T>& sim, Vec2<T> velocity, const Separation<T>& apart) {
+    const T depth = clamp(-apart.gap - mul(tuning::max_penetration<T>, sim.radius), 0,
+                          mul(tuning::most_turning_lift<T>, sim.radius));
+    const T spin = magnitude(wall.spin);
+    const T acceleration = mul(spin, twice(length(velocity - wall.velocity_at(sim.position))) +
+                                         mul(spin, length(sim.position - wall.pivot)));
+    return root(mul(twice(acceleration), depth));
 }
 
-/// A turning wall curves into a circle that slides along it, by a little more between each two weak hits. Past the
-/// fence, this speed of parting wins that much back.
-template <Scalar T>
-T lift_from_turning(const Rail<T>& rail, const Mover<T>& mover, Vec2<T> velocity, const Separation<T>& apart) {
-    const T excess = clamp(-apart.gap - mul(fence_depth<T>, mover.radius), 0, mul(T(0.04), mover.radius));
-    const T spin = magnitude(rail.spin);
-    const T press = mul(spin, twice(length(velocity - rail.velocity_at(mover.position))) +
-                                  mul(spin, length(mover.position - rail.pivot)));
-    return root(mul(twice(press), excess));
-}
-
-template <Scalar T> CAROM_NOINLINE void resolve_wall(Slice<T>& slice, const Event<T>& event, T time) {
-    State<T>& state = slice.state;
-    Mover<T>& mover = state.movers[event.a];
-    Piece<T>& piece = state.fixtures.pieces[event.b];
-    if (piece.is(piece_gone) || (mover.is(mover_projectile) && was_intercepted(slice, event.a, time)) ||
-        (piece.is(piece_projectile) && was_piece_intercepted(slice, event.b, time)))
+template <Scalar T> CAROM_NOINLINE void resolve_wall_impact(ImpactPhase<T>& phase, const ToiEvent<T>& event, T time) {
+    State<T>& state = phase.state;
+    const u32 slot = event.a;
+    BodySim<T>& sim = state.sims[slot];
+    const Collider<T>& collider = state.geometry.colliders[event.b];
+    const bool consumes = surface_of(sim, collider).projectile;
+    if (consumes && (is_consumed(collider) || intercept(phase, slot, time) || intercept_collider(phase, event.b, time)))
+        [[unlikely]]
         return;
-    const Meeting<T> meeting = Meeting<T>::of(slice, mover, piece);
-    Party<T> circle = party_of(state, event.a, end_leg(slice, event.a, event.delay, time));
+    const auto pair = ImpactPair<T>::of(state.settings, sim, collider);
+    ImpactBody<T> circle = impact_body(state, slot, end_segment(phase, slot, event.delay, time));
 
-    // From far away, rounding alone can carry a centre through.
-    const Rail<T> rail = piece.rail.moves() ? piece.rail.after(time) : piece.rail;
-    const Separation<T> apart = rail.separation(mover.position, mover.radius);
+    // After a long flight, rounding alone can carry a centre through the wall. It is put back on the side that it came
+    // from.
+    const SweptCapsule<T> capsule = collider.capsule.moves() ? collider.capsule.after(time) : collider.capsule;
+    const Separation<T> apart = capsule.separation(sim.position, sim.radius);
     if (dot(apart.normal, event.normal) <= 0) [[unlikely]]
-        mover.position +=
-            apart.normal * (apart.gap + mover.radius + rail.radius) - event.normal * (mover.radius + rail.radius);
+        sim.position +=
+            apart.normal * (apart.gap + sim.radius + capsule.radius) - event.normal * (sim.radius + capsule.radius);
 
-    Party<T> wall{piece.surface_velocity(rail, mover.position + event.normal * mover.radius, event.normal)};
+    ImpactBody<T> wall{collider.surface_velocity(capsule, sim.position + event.normal * sim.radius, event.normal)};
     const T closing = dot(circle.velocity - wall.velocity, event.normal);
-    const bool spent = meeting.spent(slice, PairKind::wall);
-    const bool bounces = !spent && meeting.rebounds(slice, closing);
-    if (rail.spin != 0) wall.velocity -= event.normal * lift_from_turning(rail, mover, circle.velocity, apart);
-    if (spent) note_pin(slice, event.a, piece.body, event.normal);
-    if (spent && meeting.rebounds(slice, closing)) ++slice.stats.impacts_over_budget;
-    const T impulse = exchange_impulse(circle, wall, event.normal, bounces ? meeting.restitution : 0,
-                                       mix(state.settings.friction_mix, mover.friction, piece.friction));
-    report(slice, event, piece.body,
-           {closing, impulse, bounces, mover.is(mover_projectile) || piece.is(piece_projectile)}, time);
-    if (piece.is(piece_projectile)) piece.flags |= piece_gone, slice.scratch.spent_bodies.push_back(piece.body);
-    if (mover.is(mover_projectile)) return spend_projectile(slice, event.a);
-
-    take_spin(state, event.a, circle.rim_speed);
-    if (is_wedged(slice, mover)) {
-        ++slice.stats.impacts_over_budget;
-        begin_leg(slice, event.a, Vec2<T>{});
-        mover.velocity = mover.acceleration = {};
+    bool bounces = pair.bounces(phase.step, closing);
+    if (phase.budget.is_over(pair, PairKind::wall)) {
+        phase.work.crushes.note_wall_hit(slot, collider.body, event.normal);
+        if (bounces) ++phase.result.over_budget;
+        bounces = false;
+    }
+    if (capsule.spin != 0) wall.velocity -= event.normal * lift_from_turning(capsule, sim, circle.velocity, apart);
+    const T impulse = exchange_impulse(circle, wall, event.normal, bounces ? pair.restitution : 0,
+                                       mix(state.settings.friction_mix, sim.friction, collider.friction));
+    report_impact(phase, event, collider.body, {closing, impulse, bounces || consumes}, time);
+    if (is_projectile(collider)) phase.projectiles.consume(state, {event.b, PartKind::collider});
+    if (is_projectile(sim)) {
+        phase.projectiles.consume(state, {slot, PartKind::sim});
         return;
     }
-    bounces ? depart(slice, event.a, circle.velocity)
-            : slide_along(slice, event.a, event.normal, wall.velocity, circle.velocity);
-    cover_path(slice, event.a);
-    predict_surroundings(slice, event.a, none);
-}
 
-template <Scalar T> CAROM_NOINLINE void resolve_stop(Slice<T>& slice, const Event<T>& event, T time) {
-    const State<T>& state = slice.state;
-    const Mover<T>& mover = state.movers[event.a];
-    const Traits<T>& traits = state.traits[state.movers.bodies[event.a]];
-    // With a sideways pull the stops come ever closer, so after a few the rest of the speed goes too.
-    const Vec2<T> velocity = mover.hits > 4
-                                 ? Vec2<T>{}
-                                 : velocity_after_stop(mover.course(), state.pull_on(traits, mover.inverse_mass),
-                                                       traits.deceleration, event.delay);
-    end_leg(slice, event.a, event.delay, time);
-    depart(slice, event.a, velocity);
-    cover_path(slice, event.a);
-    predict_surroundings(slice, event.a, none);
-}
-
-template <Scalar T> CAROM_NOINLINE void run_impacts(Slice<T>& slice) {
-    const State<T>& state = slice.state;
-    Scratch<T>& scratch = slice.scratch;
-    scratch.foreseen.clear(), scratch.agenda.clear(), scratch.events.records.clear(), scratch.events.vacant.clear(),
-        scratch.legs.clear(), scratch.pins.clear();
-    if (slice.sensing) scratch.last_leg.resize(state.movers.size());
-    open_budgets(slice);
-
-    for (const u32 body : scratch.stopping)
-        if (const u32 slot = state.registry[body].where; !slice.held(slot))
-            depart(slice, slot, state.movers[slot].velocity);
-    for (const u32 slot : scratch.off_course) cover_path(slice, slot);
-    for (const u32 slot : scratch.off_course) predict_surroundings(slice, slot, none);
-    predict_listed_balls(slice);
-    predict_listed_walls(slice);
-    CAROM_STAGE_DONE("predict");
-
-    for (Agenda<T> agenda(slice); !agenda.empty();) {
-        const Due<T> due = agenda.take();
-        const Event<T> event = scratch.events[due.event];
-        scratch.events.remove(due.event);
-        if (state.movers[event.a].hits != event.a_hits) continue;
-        if (event.kind == EventKind::ball) {
-            if (state.movers[event.b].hits == event.b_hits) resolve_balls(slice, event, due.time);
-        } else {
-            event.kind == EventKind::wall ? resolve_wall(slice, event, due.time) : resolve_stop(slice, event, due.time);
-        }
+    set_rim_speed(state, slot, circle.rim_speed);
+    if (phase.budget.is_wedged(sim.segment)) {
+        ++phase.result.over_budget;
+        begin_segment(phase, slot, Vec2<T>{});
+        sim.velocity = sim.acceleration = {};
+        return;
     }
+    if (bounces) {
+        launch(phase, slot, circle.velocity);
+    } else {
+        slide_along(phase, slot, event.normal, wall.velocity, circle.velocity);
+    }
+    cover_trajectory(phase, slot);
+    find_impacts_around(phase, slot, none);
+}
+
+/// Table friction has used up a sim's speed.
+template <Scalar T> CAROM_NOINLINE void resolve_stop(ImpactPhase<T>& phase, const ToiEvent<T>& event, T time) {
+    const State<T>& state = phase.state;
+    const BodySim<T>& sim = state.sims[event.a];
+    const Traits<T>& traits = state.traits[state.sims.bodies[event.a]];
+    const Vec2<T> velocity = velocity_after_stop(sim.trajectory(), state.pull_on(traits, sim.inverse_mass),
+                                                 traits.deceleration, event.delay, sim.segment);
+    end_segment(phase, event.a, event.delay, time);
+    launch(phase, event.a, velocity);
+    cover_trajectory(phase, event.a);
+    find_impacts_around(phase, event.a, none);
 }
 
 } // namespace carom::detail::inline CAROM_ABI

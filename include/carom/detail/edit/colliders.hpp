@@ -1,0 +1,48 @@
+// Keeping the colliders' proxies, their bounds in the broadphase, up to date.
+#pragma once
+
+#include <carom/detail/edit/waking.hpp>
+#include <carom/detail/store/read.hpp>
+
+namespace carom::detail::inline CAROM_ABI {
+
+template <Scalar T>
+void put_proxy(SpatialIndex<T>& index, u32 collider, const SweptCapsule<T>& capsule, T time, FilterBits filter_bits) {
+    const Disc<T> disc = capsule.infinite() ? Disc<T>{capsule.origin, Limits<T>::huge} : capsule.swept(time, {}).disc();
+    index.put(collider, disc, capsule.swept_box(time), filter_bits);
+}
+
+/// Makes a collider's proxy hold all that it sweeps in the next `time` seconds. Call `settle_collider_proxies` after
+/// any number of these.
+template <Scalar T> void update_collider_proxy(State<T>& state, u32 index, T time) {
+    const Collider<T>& collider = state.geometry.colliders[index];
+    const CollisionFilter& filter = state.collider_filter(index);
+    const auto update = [&](SpatialIndex<T>& set, bool belongs) {
+        if (belongs && collider.is(collider_active)) {
+            put_proxy(set, index, collider.capsule, time, filter.bits());
+        } else {
+            set.remove(index);
+        }
+    };
+    update(state.fixed_solids, !filter.sensor);
+    update(state.fixed_sensors, filter.sensor || filter.sense_mask != 0);
+    state.geometry.marks.add(index, mark_moved);
+    disturb_sims_near(state, index, time);
+}
+
+template <Scalar T> void settle_collider_proxies(State<T>& state) {
+    state.fixed_solids.settle();
+    state.fixed_sensors.settle();
+}
+
+template <Scalar T> void remove_colliders(State<T>& state, const Entry<T>& entry) {
+    state.each_collider(entry, [&](u32 collider) {
+        disturb_sims_near(state, collider, T(0));
+        state.fixed_solids.remove(collider);
+        state.fixed_sensors.remove(collider);
+        state.geometry.remove_collider(collider);
+    });
+    settle_collider_proxies(state);
+}
+
+} // namespace carom::detail::inline CAROM_ABI

@@ -1,0 +1,65 @@
+// What a surface does to a circle that touches it. The narrow phase, the impacts, the casts, `each_contact`, `predict`
+// and `collide` all ask `surface_verdict`, and differ only in what they know of the circle's past.
+#pragma once
+
+#include <carom/detail/shapes/swept_capsule.hpp>
+
+#include <concepts>
+
+namespace carom::detail::inline CAROM_ABI {
+
+enum class Verdict : u8 {
+    solid,    // the circle bounces off it or rests on it
+    passes,   // the circle goes through, and nothing is reported
+    consumed, // the touch is a Hit, and ends whichever of the two is a projectile
+};
+
+/// What the verdict depends on, apart from where the circle is.
+struct Surface {
+    bool one_way = false;
+    bool projectile = false; // either the circle or the surface is one
+};
+
+/// How a circle stands to a one-way line.
+template <Scalar T> struct Clearance {
+    Vec2<T> direction; // of the line, whose front is on its left
+    Vec2<T> normal;    // from the circle to the line
+    bool cleared;      // the circle has been wholly clear of the front since it was last behind the line
+};
+
+/// `clearance()` gives a Clearance, and is called only for a one-way line.
+template <std::invocable GetClearance>
+CAROM_INLINE Verdict surface_verdict(Surface surface, const GetClearance& clearance) {
+    if (surface.one_way) [[unlikely]] {
+        const auto circle = clearance();
+        const bool behind = cross(circle.direction, circle.normal) >= 0;
+        if (behind || !circle.cleared) return Verdict::passes;
+    }
+    return surface.projectile ? Verdict::consumed : Verdict::solid;
+}
+
+// Two ways to tell `Clearance::cleared` with no memory of earlier steps. The step adds its memory in
+// step/narrow/one_way.hpp.
+
+/// For a straight path: true if it starts clear of the line's front.
+template <Scalar T> bool starts_clear(const SweptCapsule<T>& line, Vec2<T> start, T radius) {
+    const T height = cross(line.direction, start - line.origin);
+    return !(height < line.radius + mul(1 - tuning::clearance_slop<T>, radius));
+}
+
+/// For a parabola at a touch: true if the circle is clear of the line's front, or is coming down on an end of the line
+/// from where it was clear.
+template <Scalar T>
+bool comes_from_clear(const SweptCapsule<T>& line, const Trajectory<T>& trajectory, T radius,
+                      const Separation<T>& apart) {
+    const T slop = mul(tuning::clearance_slop<T>, radius);
+    const T height = cross(line.direction, trajectory.position - line.origin);
+    const T missing = line.radius + radius - slop - height;
+    if (missing <= 0) return true;
+    if (height <= 0 || apart.gap < -slop) return false;
+    // It was `missing` higher if its speed is at least what a fall from there gives: v^2 >= 2 a missing.
+    const T sinking = -cross(line.direction, trajectory.velocity - line.velocity_at(trajectory.position));
+    return sinking > 0 && square(sinking) >= -mul(twice(missing), cross(line.direction, trajectory.acceleration));
+}
+
+} // namespace carom::detail::inline CAROM_ABI

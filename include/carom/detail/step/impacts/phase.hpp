@@ -1,0 +1,45 @@
+// What the files of the impact phase share. impacts/run.hpp is the entry.
+#pragma once
+
+#include <carom/detail/step/impacts/budget.hpp>
+#include <carom/detail/step/impacts/path_log.hpp>
+#include <carom/detail/step/impacts/toi_queue.hpp>
+#include <carom/detail/step/narrow/one_way.hpp>
+#include <carom/detail/step/projectiles.hpp>
+#include <carom/detail/step/solver/solution.hpp>
+
+namespace carom::detail::inline CAROM_ABI {
+
+template <Scalar T> struct ImpactWorkspace {
+    ToiQueue<T> queue;
+    CrushDetector<T> crushes;
+    PathLog<T> paths;
+    Buffer<u32> neighbours; // of the sim that is being searched round
+    Buffer<IdPair> new_contacts;
+};
+
+template <Scalar T> struct Impacts {
+    u32 count = 0;
+    u32 over_budget = 0;
+    std::span<const IdPair> new_contacts{}; // the pairs that met and did not bounce
+    const PathLog<T>* paths = nullptr;      // null if the phase did not run, so that every sim is on its first segment
+};
+
+/// One run of the phase.
+template <Scalar T> struct ImpactPhase {
+    const StepContext<T> step;
+    State<T>& state;
+    Solution<T>& solution; // an impact may change a constrained sim's true motion, or release the sim
+    OneWayTracker<T>& one_way;
+    Projectiles<T>& projectiles;
+    ImpactWorkspace<T>& work;
+    ImpactBudget budget;
+    Impacts<T> result{};
+
+    /// Queues an event that was found `now` seconds into the slice.
+    CAROM_INLINE void schedule(T now, const ToiEvent<T>& event) {
+        work.queue.push(lesser(now + event.delay, step.dt), event);
+    }
+};
+
+} // namespace carom::detail::inline CAROM_ABI

@@ -1,0 +1,66 @@
+// Runs the impacts of a slice in order of time, as an event-driven simulation does.
+//
+// The first impacts are found from the listed pairs. A bounce can send a sim anywhere, so after one the sim searches
+// the broadphase instead. Nothing is kept for a pair, and no event is ever removed: one whose sim has since had another
+// impact is skipped when its turn comes.
+#pragma once
+
+#include <carom/detail/step/impacts/resolve.hpp>
+#include <carom/detail/step/pairs/phase.hpp>
+
+namespace carom::detail::inline CAROM_ABI {
+
+/// What the earlier phases found out about the slice.
+template <Scalar T> struct ImpactInput {
+    const Plan<T>& plan;
+    const PairUpdate& pairs;
+    const NarrowPhase<T>& narrow;
+};
+
+template <Scalar T> CAROM_INLINE void find_initial_impacts(ImpactPhase<T>& phase, const ImpactInput<T>& input) {
+    const State<T>& state = phase.state;
+    for (const u32 body : input.plan.stopping) {
+        const u32 slot = state.registry[body].where;
+        if (!phase.solution.is_constrained(slot)) launch(phase, slot, state.sims[slot].velocity);
+    }
+    // Two uncovered sims may meet each other, so all their proxies are grown before any of them searches.
+    const std::span<const u32> uncovered[] = {input.pairs.uncovered, phase.solution.uncovered};
+    for (const std::span<const u32> list : uncovered)
+        for (const u32 slot : list) cover_trajectory(phase, slot);
+    for (const std::span<const u32> list : uncovered)
+        for (const u32 slot : list) find_impacts_around(phase, slot, none);
+    find_listed_ball_impacts(phase, input.narrow.balls.classes);
+    find_listed_wall_impacts(phase, input.narrow.walls.classes);
+}
+
+/// Leaves each sim at the start of the last segment of its trajectory. It may wake sleepers.
+template <Scalar T>
+CAROM_NOINLINE Impacts<T> run_impacts(const StepContext<T>& step, State<T>& state, const ImpactInput<T>& input,
+                                      Solution<T>& solution, OneWayTracker<T>& one_way, Projectiles<T>& projectiles,
+                                      ImpactWorkspace<T>& work) {
+    work.queue.clear();
+    work.crushes.clear();
+    work.new_contacts.clear();
+    if (step.has_sensors) work.paths.reset(state.sims.size());
+    ImpactPhase<T> phase{
+        step, state, solution, one_way, projectiles, work, {state.settings.impact_budget, state.sims.awake}};
+    find_initial_impacts(phase, input);
+    CAROM_STAGE_DONE("impacts: search");
+
+    const bool prefetches = state.sims.size() > tuning::cached_bodies;
+    for (work.queue.start(step.inverse_dt); !work.queue.empty();) {
+        if (prefetches) prefetch_impacts(state, work.queue);
+        const auto [time, event] = work.queue.pop();
+        if (event.is_out_of_date(state.sims)) continue;
+        switch (event.kind) {
+        case ToiKind::ball: resolve_ball_impact(phase, event, time); break;
+        case ToiKind::wall: resolve_wall_impact(phase, event, time); break;
+        case ToiKind::stop: resolve_stop(phase, event, time); break;
+        }
+    }
+    phase.result.new_contacts = work.new_contacts.view();
+    phase.result.paths = &work.paths;
+    return phase.result;
+}
+
+} // namespace carom::detail::inline CAROM_ABI

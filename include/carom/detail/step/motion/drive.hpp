@@ -1,0 +1,120 @@
+// Kinematic motion: moving lines, and the bodies that move_to and rotate_to have given a target.
+#pragma once
+
+#include <carom/detail/edit/bodies.hpp>
+#include <carom/detail/step/context.hpp>
+
+namespace carom::detail::inline CAROM_ABI {
+
+/// Gives a body the velocities that take it toward its target in a step of `dt` seconds.
+template <Scalar T> void head_for_target(State<T>& state, u32 body, T dt) {
+    constexpr T range = Limits<T>::range;
+    KinematicTarget<T>& target = state.targets[body];
+    if (state.registry[body].mass > 0) { // it has been given a mass since
+        target = {};
+        return;
+    }
+    target.arriving = false;
+    Pose<T> pose = read_pose(state, state.registry[body]);
+    if (!pose.active) return;
+    if (target.moves) {
+        const Vec2<T> velocity = (target.position - pose.position) / dt;
+        pose.velocity = {clamp(velocity.x, -range, range), clamp(velocity.y, -range, range)};
+    }
+    if (target.turns) {
+        const T spin = (target.angle - pose.angle) / dt;
+        target.arriving = magnitude(spin) <= mul(target.max_spin, 1 + tuning::touch_tolerance<T>);
+        pose.angular_velocity =
+            target.arriving ? clamp(spin, -range, range) : clamp(spin, -target.max_spin, target.max_spin);
+    }
+    write_pose(state, body, pose);
+}
+
+template <Scalar T> void start_driving_body(State<T>& state, u32 body, T dt) {
+    const Entry<T>& entry = state.registry[body];
+    if (has_target(state, body)) head_for_target(state, body, dt);
+    if (entry.storage == StorageKind::line) {
+        Line<T>& line = state.geometry.lines[entry.where];
+        line.start = line.body.position;
+    } else if (entry.storage == StorageKind::sim && !has_target(state, body)) {
+        const CircleBody<T> circle = read_circle(state, body);
+        if (!moves(circle)) reinsert_circle(state, body, circle);
+    }
+}
+
+template <Scalar T> bool is_moving_line(const State<T>& state, const Entry<T>& entry) {
+    return entry.storage == StorageKind::line && moves(state.geometry.lines[entry.where].body);
+}
+
+/// Before a step: turns targets into velocities, and makes static circles of the kinematic ones that have stopped.
+template <Scalar T> CAROM_NOINLINE void start_driving(State<T>& state, T dt) {
+    state.registry.prune(driven_list, [&](u32 body) {
+        const Entry<T>& entry = state.registry[body];
+        if (entry.storage == StorageKind::vacant) return false;
+        start_driving_body(state, body, dt);
+        return has_target(state, body) || is_moving_line(state, entry);
+    });
+}
+
+/// After a step: a body that has arrived is put exactly on its target, and stops.
+template <Scalar T> CAROM_NOINLINE void finish_driving(State<T>& state) {
+    for (const u32 body : state.registry.lists[driven_list]) {
+        const Entry<T>& entry = state.registry[body];
+        if (!has_target(state, body) || !state.active(entry)) continue;
+        KinematicTarget<T>& target = state.targets[body];
+        Pose<T> pose = read_pose(state, entry);
+        if (target.moves) {
+            pose.position = target.position;
+            pose.velocity = {};
+            target.moves = false;
+        }
+        if (target.arriving) {
+            pose.angle = target.angle;
+            pose.angular_velocity = 0;
+            target.arriving = target.turns = false;
+        }
+        // Writing a position is a teleport, which would leave `interpolated_position` nothing to interpolate.
+        const Vec2<T> start = start_position(state, entry);
+        write_pose(state, body, pose);
+        if (entry.storage == StorageKind::line) state.geometry.lines[entry.where].start = start;
+        if (entry.storage == StorageKind::sim) state.sims.set_start(entry.where, start);
+    }
+}
+
+/// Makes the proxies of each moving line hold all that it sweeps in the slice. Returns how many such lines there are.
+template <Scalar T> u32 sweep_lines(const StepContext<T>& step, State<T>& state) {
+    u32 count = 0;
+    for (const u32 body : state.registry.lists[driven_list]) {
+        const Entry<T>& entry = state.registry[body];
+        if (!is_moving_line(state, entry)) continue;
+        state.each_collider(entry, [&](u32 collider) { update_collider_proxy(state, collider, step.dt); });
+        ++count;
+    }
+    if (count > 0) settle_collider_proxies(state);
+    return count;
+}
+
+/// Moves each moving line to the end of the slice. One that would leave the range of coordinates is deactivated where
+/// it is. Returns how many were.
+template <Scalar T> u32 integrate_lines(const StepContext<T>& step, State<T>& state) {
+    u32 out_of_range = 0;
+    for (const u32 body : state.registry.lists[driven_list]) {
+        const Entry<T>& entry = state.registry[body];
+        if (!is_moving_line(state, entry)) continue;
+        LineBody<T>& line = state.geometry.lines[entry.where].body;
+        const Vec2<T> position = line.position + line.velocity * step.dt;
+        if (is_within(position.x, Limits<T>::range) && is_within(position.y, Limits<T>::range)) {
+            line.position = position;
+            line.angle += mul(line.angular_velocity, step.dt);
+            pose_colliders(state, entry);
+        } else {
+            LineBody<T> stopped = read_line(state, entry);
+            stopped.active = false;
+            write_line(state, body, stopped);
+            ++out_of_range;
+        }
+    }
+    return out_of_range;
+}
+
+} // namespace carom::detail::inline CAROM_ABI

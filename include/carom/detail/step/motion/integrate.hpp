@@ -1,0 +1,94 @@
+// Flies every awake sim along the last segment of its trajectory, to the end of the slice.
+#pragma once
+
+#include <carom/detail/edit/bodies.hpp>
+#include <carom/detail/shapes/flight.hpp>
+#include <carom/detail/step/passes.hpp>
+#include <carom/detail/step/solver/solution.hpp>
+#include <carom/detail/store/sim_lanes.hpp>
+
+namespace carom::detail::inline CAROM_ABI {
+
+struct IntegrateWorkspace {
+    Buffer<u8> out_of_range_lanes; // by position in the awake groups
+};
+
+/// Returns the lanes that would leave the range of coordinates or speeds. Those keep their positions.
+template <bool Damped, Scalar T>
+CAROM_INLINE u32 integrate_group(State<T>& state, const Solution<T>& solution, u32 group, T dt) {
+    BodySims<T>& sims = state.sims;
+    sims.prefetch_beyond(group);
+    const SimLanes<T> lanes(sims, group);
+    const ShapeLanes<T> shape = lanes.shape();
+    const MotionLanes<T> motion = lanes.motion();
+    const SegmentLanes<T> segment = lanes.segment();
+    const Wide<T> span = Wide<T>(dt) - segment.clock;
+    const WideVec<T> position = shape.position + (motion.velocity + segment.acceleration * (span * T(0.5))) * span;
+
+    // With damping the parabola ends at the true place, and a gain on its acceleration gives the true velocity.
+    Wide<T> gained_span = span;
+    Wide<T> turned = motion.spin * dt;
+    Wide<T> spin = motion.spin;
+    if constexpr (Damped) {
+        const LaneMask<T> dynamic = motion.dynamic();
+        const FlightLanes<T> flight = TraitLanes<T>(state.traits, sims, group).flight();
+        gained_span = span * fit_damping<T>(keep(dynamic, flight.linear_damping), span).gain;
+        if (any(flight.angular_damping > T(0))) {
+            const Decay<Wide<T>> decayed = decay<T>(keep(dynamic, flight.angular_damping) * dt);
+            turned = turned * decayed.mean;
+            spin = keep(square(spin) > Limits<T>::tiny, spin * decayed.left);
+        }
+    }
+    WideVec<T> velocity = motion.velocity + segment.acceleration * gained_span;
+    if (const u32 constrained = solution.constrained_lanes(group); constrained != 0)
+        velocity = select(LaneMask<T>::from_bits(constrained), solution.end_velocities(group), velocity);
+
+    const auto fits = [](const Wide<T>& value) CAROM_INLINE_LAMBDA { return magnitude(value) <= Limits<T>::range; };
+    const LaneMask<T> in_range =
+        fits(position.x) & fits(position.y) & fits(velocity.x) & fits(velocity.y) & fits(motion.spin);
+    lanes.store(ShapeLanes<T>{select(in_range, position, shape.position), shape.radius, shape.friction});
+    lanes.store(MotionLanes<T>{velocity, spin, motion.inverse_mass});
+    T* const angles = &sims.angles[group * width];
+    (Wide<T>::load(angles) + keep(in_range, turned)).store(angles);
+    return all_lanes ^ in_range.bits();
+}
+
+template <bool Damped, Scalar T>
+CAROM_INLINE void integrate_groups(const StepContext<T>& step, State<T>& state, const SimGroups& awake,
+                                   const Solution<T>& solution, Buffer<u8>& out_of_range) {
+    each_group(step.executor, awake,
+               [&state, solution, dt = step.dt, lanes = out_of_range.data()](u32 group, u32 position)
+                   CAROM_INLINE_LAMBDA {
+                       lanes[position] = static_cast<u8>(integrate_group<Damped>(state, solution, group, dt));
+                   });
+}
+
+/// Deactivates a body that has drifted out of range, with values that a setter would accept.
+template <Scalar T> CAROM_NOINLINE void deactivate_runaway(State<T>& state, u32 body) {
+    Pose<T> pose = read_pose(state, state.registry[body]);
+    for (T* value : {&pose.position.x, &pose.position.y, &pose.velocity.x, &pose.velocity.y, &pose.angular_velocity})
+        *value = within_range(*value);
+    if (!is_finite(pose.angle)) pose.angle = 0;
+    pose.active = false;
+    write_pose(state, body, pose);
+}
+
+/// Returns how many sims were deactivated for leaving the range.
+template <Scalar T>
+CAROM_NOINLINE u32 integrate_sims(const StepContext<T>& step, State<T>& state, const SimGroups& awake,
+                                  const Solution<T>& solution, IntegrateWorkspace& work) {
+    work.out_of_range_lanes.resize(awake.size());
+    if (state.features.damped > 0) {
+        integrate_groups<true>(step, state, awake, solution, work.out_of_range_lanes);
+    } else {
+        integrate_groups<false>(step, state, awake, solution, work.out_of_range_lanes);
+    }
+    u32 out_of_range = 0;
+    SimSelection{awake, work.out_of_range_lanes}.each([&](u32 slot) {
+        deactivate_runaway(state, state.sims.bodies[slot]);
+        ++out_of_range;
+    });
+    return out_of_range;
+}
+
+} // namespace carom::detail::inline CAROM_ABI

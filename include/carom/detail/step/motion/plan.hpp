@@ -1,0 +1,153 @@
+// Gives every awake sim the parabola that it would fly if it met nothing.
+#pragma once
+
+#include <carom/detail/shapes/flight.hpp>
+#include <carom/detail/step/pairs/fat_bounds.hpp>
+#include <carom/detail/step/passes.hpp>
+
+namespace carom::detail::inline CAROM_ABI {
+
+struct PlanWorkspace {
+    Buffer<u8> escaped_lanes, stopping_lanes; // by position in the awake groups
+    Buffer<u32> stopping;
+};
+
+template <Scalar T> struct Plan {
+    SimSelection escaped;          // the sims whose parabolas leave their fat bounds
+    std::span<const u32> stopping; // the bodies that table friction will stop; not slots, which a rebuild may change
+    T damping_sag = 0;             // a length: how far damping and table friction can bend any pair's path
+};
+
+// One sim at a time, for a sim that wakes or has an impact.
+
+/// The defaults if no sim has anything else, which spares the look-up.
+template <Scalar T> CAROM_INLINE Traits<T> flight_traits(const State<T>& state, u32 slot) {
+    return state.flies_plainly() ? Traits<T>{} : state.traits[state.sims.bodies[slot]];
+}
+
+/// The acceleration that gravity and forces give a dynamic sim.
+template <Scalar T>
+CAROM_INLINE Vec2<T> free_pull(const State<T>& state, const BodySim<T>& sim, const Traits<T>& traits) {
+    return state.flies_plainly() ? state.settings.gravity : state.pull_on(traits, sim.inverse_mass);
+}
+
+/// Sets the parabola that a dynamic sim flies for the next `span` seconds, from its true velocity.
+template <Scalar T>
+CAROM_INLINE void plan_segment(const State<T>& state, BodySim<T>& sim, Vec2<T> velocity, Vec2<T> pull,
+                               const Traits<T>& traits, T span) {
+    sim.velocity = velocity;
+    sim.acceleration = pull;
+    if (!state.flies_plainly())
+        plan_flight<T>(sim.velocity, sim.acceleration, pull, traits.linear_damping, traits.deceleration, span);
+}
+
+// All the awake sims, eight at a time.
+
+/// Plans the awake groups from `begin` to `end`. If `Plain`, gravity alone moves every sim. Returns, for each lane, the
+/// largest acceleration that damping and table friction gave.
+template <bool Plain, Scalar T>
+CAROM_INLINE Wide<T> plan_groups(const StepContext<T>& step, State<T>& state, const SimGroups& awake,
+                                 PlanWorkspace& work, u32 begin, u32 end) {
+    BodySims<T>& sims = state.sims;
+    const T dt = step.dt;
+    const WideVec<T> gravity = state.settings.gravity;
+    const Wide<T> gravity_dv = mul(length(state.settings.gravity), dt);
+    const bool any_force = !state.registry.lists[forced_list].empty();
+    Wide<T> strongest_damping = T(0);
+
+    for (u32 position = begin; position < end; ++position) {
+        const u32 group = awake[position];
+        const u32 first = group * width;
+        sims.prefetch_beyond(group);
+        const SimLanes<T> lanes(sims, group);
+        const ShapeLanes<T> shape = lanes.shape();
+        const MotionLanes<T> motion = lanes.motion();
+        const LaneMask<T> dynamic = motion.dynamic();
+        WideVec<T> velocity = motion.velocity;
+        WideVec<T> acceleration = keep(dynamic, gravity);
+        Wide<T> external_dv = keep(dynamic, gravity_dv);
+
+        if constexpr (!Plain) {
+            const TraitLanes<T> traits(state.traits, sims, group);
+            const FlightLanes<T> flight = traits.flight();
+            WideVec<T> pull = acceleration * flight.gravity_scale;
+            if (any_force) pull = pull + traits.force() * motion.inverse_mass;
+            const Wide<T> deceleration = keep(dynamic, flight.deceleration);
+            plan_flight<T>(velocity, acceleration, pull, keep(dynamic, flight.linear_damping), deceleration,
+                           Wide<T>(dt));
+            velocity = select(dynamic, velocity, motion.velocity);
+            lanes.store(MotionLanes<T>{velocity, motion.spin, motion.inverse_mass});
+            external_dv = length(pull) * dt;
+            strongest_damping = greater(taxicab(acceleration - pull), strongest_damping);
+
+            // Table friction stops a sim whose velocity would turn round: v . (v + a dt) <= 0.
+            u32 stops = (deceleration > T(0)).bits();
+            if (stops != 0) {
+                const Wide<T> speed2 = length_squared(velocity);
+                stops &= ((speed2 > T(0)) & (speed2 + dot(velocity, acceleration) * dt <= T(0))).bits();
+            }
+            work.stopping_lanes[position] = static_cast<u8>(stops);
+        }
+
+        T each_dv[width];
+        external_dv.store(each_dv);
+        BodySim<T>* const group_sims = &sims[first];
+        CAROM_UNROLL
+        for (u32 lane = 0; lane < width; ++lane) group_sims[lane].external_dv = each_dv[lane];
+        lanes.start_first_segment(acceleration);
+        if (step.first_slice) {
+            shape.position.x.store(&sims.start_x[first]);
+            shape.position.y.store(&sims.start_y[first]);
+        }
+
+        const WideVec<T> travel = (velocity + acceleration * half(dt)) * dt;
+        const Wide<T> bulge = taxicab(acceleration) * mul(square(dt), T(0.125)); // as in Trajectory::bulge
+        const u32 escaped = lanes_escaping(sims, group, shape.position, travel, shape.radius + bulge);
+        work.escaped_lanes[position] = static_cast<u8>(escaped & sims.awake_lanes[group]);
+    }
+    return strongest_damping;
+}
+
+/// The solver must not see table friction turn a sim round, so the sim is planned to stop evenly, just as the slice
+/// ends. If the solver leaves it free, the impacts plan it again and stop it at the true time.
+template <Scalar T> void ease_to_a_stop(const StepContext<T>& step, State<T>& state, u32 slot) {
+    BodySim<T>& sim = state.sims[slot];
+    const Vec2<T> heading = normalized(sim.velocity);
+    const T excess = -dot(sim.velocity * step.inverse_dt + sim.acceleration, heading);
+    const T deceleration = state.traits[state.sims.bodies[slot]].deceleration;
+    sim.acceleration += heading * lesser(excess, mul(deceleration, tuning::most_stop_easing<T>));
+}
+
+template <Scalar T>
+CAROM_NOINLINE Plan<T> plan_trajectories(const StepContext<T>& step, State<T>& state, const SimGroups& awake,
+                                         PlanWorkspace& work) {
+    work.escaped_lanes.resize(awake.size());
+    const SimSelection escaped{awake, work.escaped_lanes};
+    if (state.flies_plainly()) {
+        in_chunks(step.executor, awake.size(),
+                  [&](u32 begin, u32 end, u32) { plan_groups<true>(step, state, awake, work, begin, end); });
+        return {escaped, {}};
+    }
+
+    work.stopping_lanes.resize(awake.size());
+    T strongest_damping[tuning::most_chunks];
+    in_chunks(step.executor, awake.size(), [&](u32 begin, u32 end, u32 chunk) {
+        T each_lane[width];
+        plan_groups<false>(step, state, awake, work, begin, end).store(each_lane);
+        T strongest = 0;
+        for (const T damping : each_lane) strongest = greater(damping, strongest);
+        strongest_damping[chunk] = strongest;
+    });
+    T damping_sag = 0;
+    for (u32 chunk = 0; chunk < chunk_count(step.executor, awake.size()); ++chunk)
+        damping_sag = greater(mul(strongest_damping[chunk], square(step.dt)), damping_sag);
+
+    work.stopping.clear();
+    SimSelection{awake, work.stopping_lanes}.each([&](u32 slot) {
+        ease_to_a_stop(step, state, slot);
+        work.stopping.push_back(state.sims.bodies[slot]);
+    });
+    return {escaped, work.stopping.view(), damping_sag};
+}
+
+} // namespace carom::detail::inline CAROM_ABI

@@ -1,0 +1,204 @@
+// The narrow phase. It measures each listed pair, and gives it to the solver, to the impacts or to neither.
+//
+// A pair goes to the impacts if it will bounce, if it is fast, or if it is a near miss. Any other is a solver contact.
+// That need not touch: with a gap it is a speculative contact, which acts only if the gap would close within the slice.
+#pragma once
+
+#include <carom/detail/core/arena.hpp>
+#include <carom/detail/rules/bounce.hpp>
+#include <carom/detail/rules/seams.hpp>
+#include <carom/detail/step/narrow/one_way.hpp>
+#include <carom/detail/step/narrow/reach.hpp>
+#include <carom/detail/step/passes.hpp>
+#include <carom/detail/step/projectiles.hpp>
+
+namespace carom::detail::inline CAROM_ABI {
+
+/// What became of the pairs of one batch, as sets of lanes.
+struct PairClasses {
+    u8 solver = 0;       // solver contacts
+    u8 toi = 0;          // their time of impact is to be searched for
+    u8 overlapped = 0;   // the solver is to push them apart, whichever of the two they are
+    u8 needs_solver = 0; // overlapped, or solver contacts within reach; a batch with none is not solved
+    u8 touching = 0;
+    u8 began = 0; // touching, and were not in the last slice
+};
+
+/// The fields of eight contacts that every substep reads.
+template <Scalar T> struct ContactFrames {
+    WideVec<T> normal; // from a to b
+    Wide<T> friction;
+};
+
+/// Those that only the solver's preparation reads.
+template <Scalar T> struct ContactGaps { Wide<T> gap, radius; };
+
+/// One pair list. Each array is by position in the list's awake batches.
+template <Scalar T> struct ClassifiedPairs {
+    std::span<PairClasses> classes;
+    ContactFrames<T>* frames; // these two are set only for a batch that needs the solver
+    ContactGaps<T>* gaps;
+
+    ClassifiedPairs(const PairList<T>& list, Arena::Scope& memory)
+        : classes(memory.borrow<PairClasses>(list.awake.size()), list.awake.size()),
+          frames(memory.borrow<ContactFrames<T>>(list.awake.size())),
+          gaps(memory.borrow<ContactGaps<T>>(list.awake.size())) {}
+};
+
+template <Scalar T> struct NarrowPhase {
+    ClassifiedPairs<T> balls, walls;
+    WallSpeeds<T>* wall_speeds; // by position, as for `walls`
+};
+
+/// The rule that sorts eight pairs into their classes.
+template <Scalar T> struct Classifier {
+    T dt, inverse_dt, damping_sag;
+
+    /// It also updates which pairs of the batch touch, and drops the cached impulses of those that are not solver
+    /// contacts.
+    CAROM_INLINE PairClasses classify(const ContactGeometry<T>& pair, Batch<T>& batch) const {
+        const Wide<T> closing = dot(pair.velocity, pair.normal);
+        const Wide<T> travel = closing * dt;
+        const LaneMask<T> fast = travel > soft_depth<T>(pair.contact_dv, pair.radius);
+        const LaneMask<T> for_solver = without(pair.solid, bounces(pair, closing) | fast | is_near_miss(pair, travel));
+        const LaneMask<T> overlapped = pair.solid & (pair.gap < pair.radius * -tuning::overlap_slop<T>);
+        const LaneMask<T> in_reach = within_reach(pair, travel, dt, damping_sag);
+
+        // A pair starts to touch when it meets, and goes on touching while it is close or still has an impulse.
+        const Wide<T> old_normal_impulse = Wide<T>::load(batch.normal_impulse);
+        const Wide<T> old_tangent_impulse = Wide<T>::load(batch.tangent_impulse);
+        const LaneMask<T> touched = old_normal_impulse >= T(0);
+        const LaneMask<T> meets =
+            overlapped | (pair.solid & (pair.gap <= pair.radius * tuning::touch_tolerance<T>)&(closing >= T(0)));
+        const Wide<T> normal_impulse = keep(for_solver & touched, old_normal_impulse);
+        const LaneMask<T> close = pair.gap <= pair.radius * tuning::contact_margin<T>;
+        const LaneMask<T> touches = meets | (touched & (close | (normal_impulse > T(0))));
+        // The other lanes keep what they hold, which for sleepers is the impulses that they will wake with.
+        select(pair.solid, select(touches, normal_impulse, Batch<T>::not_touching), old_normal_impulse)
+            .store(batch.normal_impulse);
+        select(pair.solid, keep(for_solver, old_tangent_impulse), old_tangent_impulse).store(batch.tangent_impulse);
+
+        return {.solver = static_cast<u8>(for_solver.bits()),
+                .toi = static_cast<u8>(without(pair.solid & in_reach, for_solver).bits()),
+                .overlapped = static_cast<u8>(overlapped.bits()),
+                .needs_solver = static_cast<u8>(((for_solver & in_reach) | overlapped).bits()),
+                .touching = static_cast<u8>((pair.solid & touches).bits()),
+                .began = static_cast<u8>(without(meets, touched).bits())};
+    }
+
+private:
+    [[nodiscard]] CAROM_INLINE LaneMask<T> bounces(const ContactGeometry<T>& pair, const Wide<T>& closing) const {
+        // A free body that has a gap still to fall will arrive faster than it is now.
+        const LaneMask<T> falls = (pair.contact_dv <= T(0)) & (pair.gap > pair.radius * tuning::touch_tolerance<T>);
+        const Wide<T> speed = magnitude(closing) + keep(falls, pair.external_dv);
+        return pair.restitution * speed > rest_speed(pair.external_dv, pair.contact_dv, pair.radius, inverse_dt);
+    }
+
+    // The solver sees a round surface as its tangent plane, so it would kick a circle that is only passing. With v the
+    // velocity, d the offset and R the sum of the radii, a straight path misses if |v x d| > R |v|.
+    [[nodiscard]] CAROM_INLINE LaneMask<T> is_near_miss(const ContactGeometry<T>& pair, const Wide<T>& travel) const {
+        const Wide<T> speed2 = length_squared(pair.velocity);
+        const LaneMask<T> misses =
+            square(cross(pair.velocity, pair.normal) * pair.distance) > square(pair.distance - pair.gap) * speed2;
+        return pair.curved & misses &
+               (pair.gap < travel * tuning::near_miss_horizon<T>)&(
+                   speed2 > square(pair.radius * mul(tuning::near_miss_speed<T>, inverse_dt)));
+    }
+};
+
+template <Scalar T>
+CAROM_INLINE void record_pairs(const ClassifiedPairs<T>& result, u32 position, const ContactGeometry<T>& pair,
+                               PairClasses classes) {
+    result.classes[position] = classes;
+    if (classes.needs_solver == 0) return;
+    result.frames[position] = {pair.normal, pair.friction};
+    result.gaps[position] = {pair.gap, pair.radius};
+}
+
+template <Scalar T>
+CAROM_NOINLINE void classify_balls(State<T>& state, const Classifier<T> classifier, const ClassifiedPairs<T> result,
+                                   u32 begin, u32 end) {
+    const MixRules rules(state.settings);
+    Batch<T>* const batches = state.ball_pairs.batches.data();
+    const u32* const awake = state.ball_pairs.awake.data();
+    for (u32 position = begin; position < end; ++position) {
+        Batch<T>& batch = batches[awake[position]];
+        const u32 live = batch.template live_lanes<PairKind::ball>();
+        const u32 projectiles = live & projectile_lanes<PairKind::ball>(state, batch);
+        const ContactGeometry<T> pair = ball_geometry(state.sims, batch, live & ~projectiles, rules);
+        PairClasses classes = classifier.classify(pair, batch);
+        classes.toi |= static_cast<u8>(projectiles);
+        record_pairs(result, position, pair, classes);
+    }
+}
+
+/// True if a wall is solid for the solver: it is not a one-way line that lets the sim pass, and the sim is not at a
+/// seam.
+template <Scalar T> bool wall_holds(State<T>& state, OneWayTracker<T>& one_way, u32 slot, u32 index, T beyond) {
+    const BodySim<T>& sim = state.sims[slot];
+    const Verdict verdict =
+        one_way.judge(state, slot, index, state.geometry.colliders[index].capsule, sim.trajectory());
+    return verdict == Verdict::solid && !is_seam(state, state.sim_filter(slot), {sim.disc(), index, beyond, T(0)});
+}
+
+/// Takes from the solid lanes the wall pairs that the solver must leave alone, and drops their impulses. Only a lane
+/// with a one-way line or the end of a segment is looked at on its own.
+template <Scalar T>
+CAROM_INLINE void exclude_walls(State<T>& state, OneWayTracker<T>& one_way, Batch<T>& batch, WallGeometry<T>& walls,
+                                T dt) {
+    ContactGeometry<T>& pair = walls.pair;
+    const u32 solid = pair.solid.bits();
+    const u32 segment_ends = solid & pair.curved.bits() & walls.has_length;
+    u32 doubtful = segment_ends;
+    u32 projectiles = 0;
+    if (state.features.one_way_lines > 0 || state.features.projectiles > 0) {
+        const Collider<T>* const colliders = state.geometry.colliders.records.data();
+        projectiles = solid & projectile_lanes<PairKind::wall>(state, batch);
+        // Simulation version 1 also tests a segment of no length for a seam, but in these worlds alone.
+        const u32 points = pair.curved.bits() & ~lanes_with_flags(colliders, batch.b, collider_round);
+        doubtful |= solid & (points | lanes_with_flags(colliders, batch.b, collider_one_way));
+    }
+    if ((doubtful | projectiles) == 0) return;
+
+    // An end that is out of reach is left to the impacts, which saves the search for a seam.
+    const Wide<T> reach = (greater(dot(pair.velocity, pair.normal), T(0)) + pair.external_dv) * dt +
+                          pair.radius * tuning::contact_margin<T>;
+    const u32 distant = (pair.gap > reach).bits() & segment_ends;
+    u32 excluded = distant | projectiles;
+    for (const u32 lane : EachBit{doubtful & ~excluded})
+        if (!wall_holds(state, one_way, batch.a[lane], batch.b[lane], walls.beyond[lane])) excluded |= 1U << lane;
+    for (const u32 lane : EachBit{excluded})
+        has_lane(distant, lane) ? batch.end_contact(lane) : batch.drop_impulses(lane);
+    pair.solid = LaneMask<T>::from_bits(solid & ~excluded);
+}
+
+/// It runs on one thread, since the tracker writes to the state.
+template <Scalar T>
+CAROM_NOINLINE void classify_walls(State<T>& state, const Classifier<T> classifier, OneWayTracker<T>& one_way,
+                                   const NarrowPhase<T>& result) {
+    const MixRules rules(state.settings);
+    for (u32 position = 0; position < state.wall_pairs.awake.size(); ++position) {
+        Batch<T>& batch = state.wall_pairs.awake_batch(position);
+        WallGeometry<T> walls(state, batch, rules);
+        exclude_walls(state, one_way, batch, walls, classifier.dt);
+        record_pairs(result.walls, position, walls.pair, classifier.classify(walls.pair, batch));
+        result.wall_speeds[position] = walls.speeds;
+    }
+}
+
+/// The result lives in `memory`. `damping_sag` is the plan's.
+template <Scalar T>
+NarrowPhase<T> classify_pairs(const StepContext<T>& step, State<T>& state, T damping_sag, OneWayTracker<T>& one_way,
+                              Arena::Scope& memory) {
+    CAROM_ASSERT(!state.awake_batches_stale, "the awake batches must be listed first");
+    const NarrowPhase<T> result{{state.ball_pairs, memory},
+                                {state.wall_pairs, memory},
+                                memory.borrow<WallSpeeds<T>>(state.wall_pairs.awake.size())};
+    const Classifier<T> classifier{step.dt, step.inverse_dt, damping_sag};
+    in_chunks(step.executor, state.ball_pairs.awake.size(),
+              [&](u32 begin, u32 end, u32) { classify_balls(state, classifier, result.balls, begin, end); });
+    if (!state.wall_pairs.awake.empty()) classify_walls(state, classifier, one_way, result);
+    return result;
+}
+
+} // namespace carom::detail::inline CAROM_ABI

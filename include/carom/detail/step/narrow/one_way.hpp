@@ -1,0 +1,87 @@
+// The step's memory of who has cleared which one-way line. Contacts are soft, so a circle that has cleared a line goes
+// on to overlap it, and its position alone no longer tells it from one that is passing through from behind.
+//
+// `State::one_way_contacts` holds that memory between slices. A contact lasts only while each slice confirms it.
+#pragma once
+
+#include <carom/detail/rules/surface.hpp>
+#include <carom/detail/step/projectiles.hpp>
+
+namespace carom::detail::inline CAROM_ABI {
+
+template <Scalar T> class OneWayTracker {
+public:
+    /// Takes over the last slice's contacts. Those of circles that this slice will not look at stay in the state.
+    CAROM_INLINE void begin_slice(State<T>& state) {
+        if (state.features.one_way_lines > 0 || !state.one_way_contacts.empty()) take_over(state);
+    }
+
+    /// The verdict on a sim at the start of `trajectory` and a collider that stands as `wall`. If that is a one-way
+    /// line that does not let the sim pass, this also confirms their contact.
+    CAROM_INLINE Verdict judge(State<T>& state, u32 slot, u32 index, const SweptCapsule<T>& wall,
+                               const Trajectory<T>& trajectory) {
+        const BodySim<T>& sim = state.sims[slot];
+        const Collider<T>& collider = state.geometry.colliders[index];
+        const Surface surface = surface_of(sim, collider);
+        const Verdict verdict =
+            surface_verdict(surface, [&] { return clearance(state, slot, index, wall, trajectory); });
+        if (surface.one_way && verdict != Verdict::passes)
+            confirm(state, {state.sim_id(slot), state.collider_id(index),
+                            wall.separation(trajectory.position, sim.radius).gap});
+        return verdict;
+    }
+
+private:
+    static u64 key_of(const OneWayContact<T>& contact) {
+        return ordered_key(contact.circle.index(), contact.line.index());
+    }
+
+    CAROM_NOINLINE void take_over(State<T>& state) {
+        in_state_.clear();
+        cleared_.clear();
+        deepest_.clear();
+        state.one_way_contacts.keep_if([&](const OneWayContact<T>& contact) {
+            const Entry<T>* const circle = state.registry.find(contact.circle);
+            if (circle == nullptr || state.registry.find(contact.line) == nullptr) return false;
+            if (circle->storage != StorageKind::sim) return true;
+            note_depth(contact);
+            // A circle that was teleported has cleared nothing. It is held only where it lies as deep as it did.
+            if ((state.sims.marks.of[circle->where] & mark_impulses_stale) != 0) return false;
+            cleared_.add_if_new(key_of(contact), true);
+            if (!state.sims[circle->where].is(sim_asleep)) return false;
+            const bool is_new = in_state_.add_if_new(key_of(contact), true);
+            return is_new;
+        });
+    }
+
+    CAROM_NOINLINE Clearance<T> clearance(const State<T>& state, u32 slot, u32 index, const SweptCapsule<T>& line,
+                                          const Trajectory<T>& trajectory) {
+        const u32 circle = state.sims.bodies[slot];
+        const T radius = state.sims[slot].radius;
+        const Separation<T> apart = line.separation(trajectory.position, radius);
+        const bool remembered = cleared_.find(ordered_key(circle, state.geometry.colliders[index].body)) != nullptr;
+        // A circle that rolls on to the next line is as deep in that as it was in the last.
+        const T* const deepest = deepest_.find(circle);
+        const bool rolls_on = deepest != nullptr && *deepest < 0 && apart.beyond == 0 &&
+                              magnitude(apart.gap - *deepest) <= mul(tuning::one_way_handover<T>, radius);
+        return {line.direction, apart.normal,
+                remembered || rolls_on || comes_from_clear(line, trajectory, radius, apart)};
+    }
+
+    CAROM_NOINLINE void confirm(State<T>& state, const OneWayContact<T>& contact) {
+        if (in_state_.add_if_new(key_of(contact), true)) state.one_way_contacts.push_back(contact);
+        cleared_.add_if_new(key_of(contact), true);
+        note_depth(contact);
+    }
+
+    void note_depth(const OneWayContact<T>& contact) {
+        const T* const deepest = deepest_.find(contact.circle.index());
+        deepest_.set(contact.circle.index(), deepest != nullptr ? lesser(*deepest, contact.gap) : contact.gap);
+    }
+
+    PairTable<bool> in_state_; // the (circle, line) pairs that `State::one_way_contacts` holds for the next slice
+    PairTable<bool> cleared_;  // those, and the last slice's
+    PairTable<T> deepest_;     // by circle: its least gap to any line that holds it
+};
+
+} // namespace carom::detail::inline CAROM_ABI

@@ -1,0 +1,98 @@
+// Cheap bounds on which listed pairs can touch within a slice. Most slices of a small game are free flight, and finding
+// that out costs much less than the phases that it saves.
+#pragma once
+
+#include <carom/detail/step/narrow/lane_geometry.hpp>
+
+namespace carom::detail::inline CAROM_ABI {
+
+/// The lanes of a batch of ball pairs that touch, or may within `time` seconds.
+template <Scalar T> CAROM_INLINE u32 near_lanes(const BodySims<T>& sims, const Batch<T>& batch, T time) {
+    const SimLanes<T> a(sims, batch.a);
+    const SimLanes<T> b(sims, batch.b);
+    const ShapeLanes<T> a_shape = a.shape();
+    const ShapeLanes<T> b_shape = b.shape();
+    const WideVec<T> offset = b_shape.position - a_shape.position;
+    const Wide<T> distance2 = length_squared(offset);
+    const Wide<T> reach =
+        a_shape.radius + b_shape.radius + lesser(a_shape.radius, b_shape.radius) * tuning::contact_margin<T>;
+    // `least` is the least distance along the present normal. It and the two terms below are all multiplied by the
+    // present distance, which spares a root and a division.
+    Wide<T> least = distance2;
+    if (time > 0) {
+        const Wide<T> closing = dot(a.motion().velocity - b.motion().velocity, offset);
+        const Wide<T> normal_acceleration = dot(a.segment().acceleration - b.segment().acceleration, offset);
+        least = greater(least - greater(closing + greater(normal_acceleration, T(0)) * time, T(0)) * time, T(0));
+    }
+    return (square(least) <= square(reach) * distance2).bits() & batch.template live_lanes<PairKind::ball>();
+}
+
+/// How far each sim of a batch goes toward its wall in `dt` seconds. A capsule lies wholly behind its tangent plane, so
+/// a sim that stays clear of that plane stays clear of the wall.
+template <Scalar T> struct WallReach {
+    Wide<T> radius, gap, travel;
+    u32 turning; // the lanes whose wall turns, so that the plane is no bound
+    u32 clear;   // the lanes that cannot touch
+
+    CAROM_INLINE WallReach(const State<T>& state, const Batch<T>& batch, T dt) {
+        const SimLanes<T> sims(state.sims, batch.a);
+        const ShapeLanes<T> shape = sims.shape();
+        const CapsuleLanes<T> capsule = ColliderLanes<T>(state.geometry, batch.b).capsule();
+        const WallSeparation<T> apart(capsule, shape);
+        const Wide<T> closing = dot(sims.motion().velocity - apart.velocity, apart.normal);
+        const Wide<T> normal_acceleration = greater(dot(sims.segment().acceleration, apart.normal), T(0));
+        radius = shape.radius;
+        gap = apart.gap;
+        travel = greater((closing + normal_acceleration * half(dt)) * dt, T(0));
+        turning = (magnitude(capsule.spin) > T(0)).bits();
+        clear = (gap - travel > radius * tuning::reach_margin<T>).bits() & ~turning;
+    }
+};
+
+/// The pairs that the narrow phase does not dismiss: those with a sim in lasting contact, which may be pushed anywhere,
+/// and those whose gap could close in the slice. `travel` is how far each closes at its present velocity.
+template <Scalar T>
+CAROM_INLINE LaneMask<T> within_reach(const ContactGeometry<T>& pair, const Wide<T>& travel, T dt, T damping_sag) {
+    const Wide<T> reach = travel + pair.external_dv * dt + pair.radius * tuning::reach_margin<T> + damping_sag;
+    return (pair.contact_dv > T(0)) | (pair.gap < reach);
+}
+
+/// True if a listed pair touches, or may come to touch in the next `dt` seconds if every sim flies its planned
+/// parabola.
+template <Scalar T> CAROM_NOINLINE bool any_pair_may_touch(const State<T>& state, T dt) {
+    for (const u32 index : state.ball_pairs.awake) {
+        const Batch<T>& batch = state.ball_pairs.batches[index];
+        if ((near_lanes(state.sims, batch, dt) | batch.touching_lanes()) != 0) return true;
+    }
+    for (const u32 index : state.wall_pairs.awake) {
+        const Batch<T>& batch = state.wall_pairs.batches[index];
+        const u32 near_walls = ~WallReach<T>(state, batch, dt).clear & batch.template live_lanes<PairKind::wall>();
+        if ((near_walls | batch.touching_lanes()) != 0) return true;
+    }
+    return false;
+}
+
+/// The further test for a world with one-way lines: true if the narrow phase would have work, though nothing may touch.
+///
+/// It must see every pair with a one-way line, to note who has cleared the line. And it reaches a little farther than
+/// the test above, so it can start a speculative contact one slice sooner. Simulation version 1 does so in these worlds
+/// alone.
+template <Scalar T> CAROM_NOINLINE bool any_pair_needs_narrow_phase(const State<T>& state, T dt, T damping_sag) {
+    const MixRules rules(state.settings);
+    const auto any_within_reach = [&](const ContactGeometry<T>& pair) CAROM_INLINE_LAMBDA {
+        return any(pair.solid & within_reach(pair, dot(pair.velocity, pair.normal) * dt, dt, damping_sag));
+    };
+    for (const u32 index : state.wall_pairs.awake) {
+        const Batch<T>& batch = state.wall_pairs.batches[index];
+        if (lanes_with_flags(state.geometry.colliders.records.data(), batch.b, collider_one_way) != 0) return true;
+        if (any_within_reach(WallGeometry<T>(state, batch, rules).pair)) return true;
+    }
+    for (const u32 index : state.ball_pairs.awake) {
+        const Batch<T>& batch = state.ball_pairs.batches[index];
+        if (any_within_reach(ball_geometry(state.sims, batch, batch.template live_lanes<PairKind::ball>(), rules)))
+            return true;
+    }
+    return false;
+}
+
+} // namespace carom::detail::inline CAROM_ABI

@@ -1,0 +1,47 @@
+// A sim's fat bounds are a disc that holds it for a slice or more. The listed pairs are those whose fat bounds meet, so
+// the lists stay right until some sim escapes from its bounds.
+#pragma once
+
+#include <carom/detail/store/sim_lanes.hpp>
+#include <carom/detail/store/state.hpp>
+
+namespace carom::detail::inline CAROM_ABI {
+
+/// The lanes of a group in which a disc of radius `reach`, moved by `travel`, does not stay inside its fat bounds.
+template <Scalar T>
+CAROM_INLINE u32 lanes_escaping(const BodySims<T>& sims, u32 group, const WideVec<T>& position,
+                                const WideVec<T>& travel, const Wide<T>& reach) {
+    const WideVec<T> from = position - sims.fat_bounds.centers(group * width);
+    const Wide<T> room = sims.fat_bounds.radii(group * width) - reach;
+    // The square of the room keeps its sign, so that a disc that is too large never fits.
+    return all_lanes ^ (greater(length_squared(from), length_squared(from + travel)) <= room * magnitude(room)).bits();
+}
+
+/// How fat bounds are fitted in one slice.
+template <Scalar T> struct FatBoundsStyle {
+    T dt;
+    tuning::Fattening<T> fattening;
+
+    /// Turns a sim's own centre and radius into those of its fat bounds, for one sim or for eight.
+    template <class Vector, class Number>
+    CAROM_INLINE void fatten(Vector& center, Number& radius, const Vector& velocity, const Vector& acceleration) const {
+        // The bounds lie round the path of the next `lead` seconds. The acceleration adds a dt^2 / 2 to the travel of
+        // one slice, and a dt^2 / 8 to the path's bulge.
+        constexpr T travel_and_bulge = T(0.625);
+        const Number speed = length(velocity);
+        const Number lead =
+            clamp(mul(radius, fattening.most_lead) / (speed + Limits<T>::tiny), dt, mul(dt, fattening.slices));
+        center = center + velocity * mul(lead, T(0.5));
+        radius = mul(radius, 1 + fattening.skin) + mul(speed, mul(lead, T(0.5))) +
+                 mul(taxicab(acceleration), mul(square(dt), travel_and_bulge));
+    }
+};
+
+/// True if a collider can reach a sim's fat bounds within `dt` seconds.
+template <Scalar T> CAROM_INLINE bool reaches(const SweptCapsule<T>& capsule, const Disc<T>& bounds, T dt) {
+    const Vec2<T> local = capsule.in_frame(bounds.center - capsule.origin);
+    const T travel = capsule.moves() ? capsule.travel(dt, length(bounds.center - capsule.pivot) + bounds.radius) : 0;
+    return capsule.distance_squared(local) <= square(bounds.radius + capsule.radius + travel);
+}
+
+} // namespace carom::detail::inline CAROM_ABI

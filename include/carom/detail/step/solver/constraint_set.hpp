@@ -1,0 +1,70 @@
+// What the step asks of a kind of constraint. A constraint set is all the constraints of one kind. The step knows
+// nothing else about it, and calls it directly, with no virtual function.
+//
+// The constraints themselves belong in the State. A set object holds only working memory, and no result may depend on
+// what it held before a slice.
+#pragma once
+
+#include <carom/detail/step/motion/plan.hpp>
+#include <carom/detail/step/narrow/classify.hpp>
+#include <carom/detail/step/solver/bodies.hpp>
+
+#include <concepts>
+
+namespace carom::detail::inline CAROM_ABI {
+
+/// What a set is given throughout one solve.
+template <Scalar T> struct SolverInput {
+    const StepContext<T>& step;
+    State<T>& state; // a set writes only what its own constraints keep, such as their impulses
+    const SimGroups& awake;
+    NarrowPhase<T>& pairs; // the contacts add to `touching` and `began` the speculative contacts that close
+};
+
+/// Takes the slots of two sims that a constraint links.
+using LinkVisitor = void (*)(u32, u32);
+
+template <class Set, class T>
+concept ConstraintSet = requires(Set& set, const Set& const_set, const StepContext<T>& step, const State<T>& state,
+                                 const Plan<T>& plan, const SolverInput<T>& input, SolverGroups& groups,
+                                 const SolverBodies<T>& bodies, Arena::Scope& memory, Substep substep,
+                                 LinkVisitor visit) {
+    // False if no constraint can act in this slice while every sim flies its plan. If every set says so, the slice
+    // skips the narrow phase, the solver and the impacts.
+    { const_set.may_act(step, state, plan) } -> std::same_as<bool>;
+    // After the narrow phase: true if the solver must run. If any set says so, all of them take part.
+    { const_set.has_work(input) } -> std::same_as<bool>;
+
+    // Chooses the constraints to solve, and adds to `groups` each sim of theirs that may not be awake.
+    set.select(input, groups);
+    // Works out what stays constant in the slice, and applies the warm start. `memory` lasts until after `finish`.
+    set.prepare(input, bodies, memory);
+    // One pass over the constraints. It must call `mark_constrained` for each body that it pushes.
+    set.solve(input, bodies, substep);
+    // After the last substep: keeps what the next slice or the game needs.
+    set.finish(input, bodies);
+
+    // Calls `visit(a, b)` for each two sims that must sleep and wake together. It may also name sleepers.
+    const_set.each_link(state, visit);
+    // Calls `visit(a, b)` for each awake sim and sleeper that may act on each other in this slice. `visit` wakes the
+    // sleeper.
+    const_set.each_link_to_sleeper(step, state, visit);
+};
+
+/// A fixed list of sets, in the order in which they are solved. The last has the last word in each substep.
+template <Scalar T, ConstraintSet<T>... Sets> struct SetList : Sets... {};
+
+template <Scalar T, class... Sets, class Visit>
+CAROM_INLINE void each_set(SetList<T, Sets...>& sets, const Visit& visit) {
+    (visit(static_cast<Sets&>(sets)), ...);
+}
+template <Scalar T, class... Sets, class Visit>
+CAROM_INLINE void each_set(const SetList<T, Sets...>& sets, const Visit& visit) {
+    (visit(static_cast<const Sets&>(sets)), ...);
+}
+template <Scalar T, class... Sets, class Test>
+CAROM_INLINE bool any_set(const SetList<T, Sets...>& sets, const Test& test) {
+    return (test(static_cast<const Sets&>(sets)) || ...);
+}
+
+} // namespace carom::detail::inline CAROM_ABI

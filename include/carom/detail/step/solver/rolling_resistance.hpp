@@ -1,0 +1,60 @@
+// The constraint set of rolling resistance: a brake on the spin of each sim that is in lasting contact. It is the
+// smallest set, and so the one to copy. With u the biased rim speed, its change of rim speed in one substep is
+//
+//     B <- clamp(B - u, +-resistance * inverse inertia factor * contact_dv / substeps).
+#pragma once
+
+#include <carom/detail/shapes/response.hpp>
+#include <carom/detail/step/solver/constraint_set.hpp>
+
+namespace carom::detail::inline CAROM_ABI {
+
+template <Scalar T> class RollingResistanceSet {
+public:
+    // A brake acts only beside a contact, so it is never a reason to solve. For the same reason it leaves marking its
+    // body as constrained to that contact.
+    [[nodiscard]] bool may_act(const StepContext<T>&, const State<T>&, const Plan<T>&) const { return false; }
+    [[nodiscard]] bool has_work(const SolverInput<T>&) const { return false; }
+
+    void select(const SolverInput<T>& input, SolverGroups&) {
+        const State<T>& state = input.state;
+        brakes_.clear();
+        if (state.features.rolling == 0) return;
+        each_awake(state.sims, input.awake, [&](u32 slot) {
+            const T resistance = state.traits[state.sims.bodies[slot]].rolling_resistance;
+            const T limit = rolling_brake(resistance, state.inverse_inertia_factor(slot), state.sims[slot].contact_dv) /
+                            tuning::substeps;
+            if (limit > 0) brakes_.push_back({slot, limit});
+        });
+    }
+
+    /// It has no warm start: each slice begins with B = 0.
+    void prepare(const SolverInput<T>&, const SolverBodies<T>&, Arena::Scope&) {}
+
+    void solve(const SolverInput<T>&, const SolverBodies<T>& bodies, Substep) {
+        for (Brake& brake : brakes_) {
+            const SolverBody<T> body = bodies[brake.slot];
+            const T applied = clamp(brake.applied - body.biased_rim_speed(), -brake.limit, brake.limit);
+            body.add_rim_speed(applied - brake.applied);
+            brake.applied = applied;
+        }
+    }
+
+    void finish(const SolverInput<T>&, const SolverBodies<T>&) {}
+
+    // A brake has one body, so it links none.
+    template <std::invocable<u32, u32> Visit> void each_link(const State<T>&, const Visit&) const {}
+    template <std::invocable<u32, u32> Visit>
+    void each_link_to_sleeper(const StepContext<T>&, const State<T>&, const Visit&) const {}
+
+private:
+    struct Brake {
+        u32 slot;
+        T limit;
+        T applied = 0; // B
+    };
+
+    Buffer<Brake> brakes_;
+};
+
+} // namespace carom::detail::inline CAROM_ABI

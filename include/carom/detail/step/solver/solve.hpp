@@ -1,0 +1,40 @@
+// Solves all the constraints, for the whole slice. soft_constraint.hpp has the equations.
+#pragma once
+
+#include <carom/detail/step/solver/constraint_set.hpp>
+#include <carom/detail/step/solver/contacts.hpp>
+#include <carom/detail/step/solver/rolling_resistance.hpp>
+
+#include <optional>
+
+namespace carom::detail::inline CAROM_ABI {
+
+/// Every kind of constraint. A new set is added here, and nowhere else in the step.
+template <Scalar T> using ConstraintSets = SetList<T, ContactSet<T>, RollingResistanceSet<T>>;
+
+/// Returns the bodies as the last substep left them, or nothing if no set had work. They live in `memory`. The sims'
+/// positions and velocities are not changed: `apply_solution` does that.
+template <Scalar T, class... Sets>
+CAROM_NOINLINE std::optional<SolverBodies<T>> solve_constraints(const SolverInput<T>& input, SetList<T, Sets...>& sets,
+                                                                SolverGroups& groups, Arena::Scope& memory) {
+    if (!any_set(sets, [&](const auto& set) { return set.has_work(input); })) return std::nullopt;
+    BodySims<T>& sims = input.state.sims;
+    groups.reset(sims, input.awake);
+    each_set(sets, [&](auto& set) { set.select(input, groups); });
+
+    const SolverBodies<T> bodies(sims.size(), memory);
+    begin_bodies(input.step, sims, groups.list(), bodies);
+    Arena::Scope set_memory(memory.arena());
+    each_set(sets, [&](auto& set) { set.prepare(input, bodies, set_memory); });
+    CAROM_STAGE_DONE("solver: prepare");
+
+    for (u32 substep = 0; substep < tuning::substeps; ++substep) {
+        if (substep > 0) advance_bodies(input.step, groups.list(), bodies);
+        each_set(sets, [&](auto& set) { set.solve(input, bodies, Substep{substep}); });
+    }
+    each_set(sets, [&](auto& set) { set.finish(input, bodies); });
+    CAROM_STAGE_DONE("solver: substeps");
+    return bodies;
+}
+
+} // namespace carom::detail::inline CAROM_ABI

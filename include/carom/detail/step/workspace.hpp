@@ -1,0 +1,38 @@
+// The working memory of the phases. It is kept from step to step only so that a steady world stops allocating. No
+// result depends on what it holds between slices, so a copy of a world leaves it out.
+#pragma once
+
+#include <carom/detail/step/events/hits.hpp>
+#include <carom/detail/step/events/overlaps.hpp>
+#include <carom/detail/step/impacts/phase.hpp>
+#include <carom/detail/step/islands/sleep.hpp>
+#include <carom/detail/step/motion/integrate.hpp>
+#include <carom/detail/step/motion/plan.hpp>
+#include <carom/detail/step/pairs/phase.hpp>
+#include <carom/detail/step/solver/chords.hpp>
+#include <carom/detail/step/solver/solve.hpp>
+
+namespace carom::detail::inline CAROM_ABI {
+
+/// Only step.hpp sees the whole. `Sets` is a parameter so that a test can add a constraint set.
+template <Scalar T, class Sets = ConstraintSets<T>> struct StepWorkspace {
+    // Each of these belongs to one phase.
+    PlanWorkspace plan;
+    PairWorkspace<T> pairs;
+    SolverGroups solver_groups;
+    ChordWorkspace chords;
+    ImpactWorkspace<T> impacts;
+    HitWorkspace hits;
+    SensorWorkspace<T> sensors;
+    IntegrateWorkspace integrate;
+    SleepWorkspace<T> sleep;
+
+    // These serve several, and step.hpp passes them by name.
+    Arena arena;
+    SimGroups awake;
+    Sets sets;
+    OneWayTracker<T> one_way;
+    Projectiles<T> projectiles;
+};
+
+} // namespace carom::detail::inline CAROM_ABI
