@@ -201,7 +201,8 @@ private:
         ~Delivery() { world.delivering_ = false; }
     };
 
-    bool advance(T dt, Executor executor, detail::Listeners listeners, StepStats& stats);
+    [[nodiscard]] bool may_step(T dt) const;
+    StepStats advance(T dt, Executor executor, detail::Listeners listeners);
     const detail::QueuedEvent<T>* next_event();
     template <class Edit> bool edit_pose(const char* function, BodyId id, detail::Written field, const Edit& edit);
     bool change_velocity(BodyId id, Vec2<T> velocity);
@@ -226,9 +227,10 @@ StepStats World<T>::step(T dt, Executor executor, Callbacks&&... callbacks) {
     static_assert((detail::names_one_event<T, Callbacks> && ...),
                   "each callback of step must take exactly one of: const carom::Hit<T>&, const carom::SensorEnter<T>&, "
                   "const carom::SensorExit<T>&, where T is the world's (name the type: auto will not do)");
-    StepStats stats;
-    if (!advance(dt, executor, {sizeof...(callbacks) > 0, (detail::takes<Callbacks, Hit<T>> || ...)}, stats))
-        return stats;
+    if (!may_step(dt)) return {};
+    const StepStats stats =
+        advance(dt, executor, {sizeof...(callbacks) > 0, (detail::takes<Callbacks, Hit<T>> || ...)});
+    if (state_.events.queue.empty()) return stats;
     const Delivery delivery(*this);
     const auto goes_on = [this, timeline = timeline_] { return timeline_ == timeline; };
     while (const detail::QueuedEvent<T>* const event = goes_on() ? next_event() : nullptr)

@@ -33,10 +33,11 @@ CAROM_INLINE DampingFit<Number> fit_damping(const Number& damping, const Number&
     return fit;
 }
 
-/// Sets the start velocity and the acceleration of the parabola for the next `span` seconds.
+/// Sets the start velocity and the acceleration of the parabola for the next `span` seconds. `fit` is that of the
+/// damping and the span.
 template <Scalar T, class Vector, class Number>
 CAROM_INLINE void plan_flight(Vector& velocity, Vector& acceleration, const Vector& pull, const Number& damping,
-                              const Number& deceleration, const Number& span) {
+                              const Number& deceleration, const Number& span, const DampingFit<Number>& fit) {
     const Vector zero = Vec2<T>{};
     const auto moving = length_squared(velocity) > Limits<T>::tiny;
     velocity = select(moving, velocity, zero);
@@ -48,7 +49,6 @@ CAROM_INLINE void plan_flight(Vector& velocity, Vector& acceleration, const Vect
         const Number size = greater(length(opposed), Limits<T>::tiny);
         net = net - opposed * select(moving, deceleration / size, lesser(deceleration / size, T(1)));
     }
-    const DampingFit<Number> fit = fit_damping<T>(damping, span);
     const Vector jumped = velocity + net * mul(fit.jump, span);
     acceleration = net * fit.curve;
     if (!braked) {
@@ -58,6 +58,13 @@ CAROM_INLINE void plan_flight(Vector& velocity, Vector& acceleration, const Vect
     const auto overbraked = mul(dot(jumped, velocity), deceleration) < T(0);
     velocity = select(overbraked, zero, jumped);
     acceleration = select(overbraked, zero, acceleration);
+}
+
+/// The same for one body.
+template <Scalar T>
+CAROM_INLINE void plan_flight(Vec2<T>& velocity, Vec2<T>& acceleration, Vec2<T> pull, T damping, T deceleration,
+                              T span) {
+    plan_flight<T>(velocity, acceleration, pull, damping, deceleration, span, fit_damping<T>(damping, span));
 }
 
 /// The true velocity `elapsed` seconds into a flight that was planned for `span` seconds.

@@ -18,7 +18,8 @@ CAROM_INLINE void in_parallel(const Executor& executor, u32 count, FunctionRef<v
 
 /// How many ranges `in_chunks` cuts `count` items into.
 CAROM_INLINE u32 chunk_count(const Executor& executor, u32 count) {
-    return executor ? clamp(count / tuning::least_chunk, lesser(count, 1U), tuning::most_chunks) : lesser(count, 1U);
+    if (count < 2 * tuning::least_chunk || !executor) return lesser(count, 1U);
+    return lesser(count / tuning::least_chunk, tuning::most_chunks);
 }
 
 /// Calls `work(begin, end, chunk)` for ranges that make up [0, count), perhaps on many threads.
@@ -36,7 +37,8 @@ CAROM_INLINE void in_chunks(const Executor& executor, u32 count, FunctionRef<voi
 using SimGroups = Buffer<u32>;
 
 /// Calls `work(group, position in groups)` for each, perhaps on many threads.
-template <class Work> void each_group(const Executor& executor, const SimGroups& groups, const Work& work) {
+template <class Work>
+CAROM_INLINE void each_group(const Executor& executor, const SimGroups& groups, const Work& work) {
     in_chunks(executor, groups.size(), [&](u32 begin, u32 end, u32) {
         const Work local = work; // its captures can then stay in registers
         const u32* const listed = groups.data();

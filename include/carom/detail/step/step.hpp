@@ -55,8 +55,9 @@ CAROM_NOINLINE Collisions<T> collide_sims(const StepContext<T>& step, State<T>& 
     return {solution, impacts, touches.count};
 }
 
+/// It replaces `awake` and `contacts` in the step's stats, and adds to the other fields.
 template <Scalar T, class Sets>
-StepStats run_slice(const StepContext<T>& step, State<T>& state, StepWorkspace<T, Sets>& work) {
+void run_slice(const StepContext<T>& step, State<T>& state, StepWorkspace<T, Sets>& work, StepStats& stats) {
     const u32 moving_lines = sweep_lines(step, state);
     list_awake(state, work.awake);
     rescale_warm_start(step, state, work.awake);
@@ -78,43 +79,32 @@ StepStats run_slice(const StepContext<T>& step, State<T>& state, StepWorkspace<T
         sense_overlaps(step, state, work.awake, collisions.impacts.paths, work.projectiles, work.sensors);
     CAROM_STAGE_DONE("sensors");
 
-    const u32 awake = state.sims.awake + moving_lines;
-    const u32 runaway_sims = integrate_sims(step, state, work.awake, collisions.solution, work.integrate);
+    stats.awake = state.sims.awake + moving_lines;
+    const u32 runaway_sims = integrate_sims(step, state, work.awake, plan.damping, collisions.solution, work.integrate);
     const u32 runaway_lines = integrate_lines(step, state);
     work.projectiles.end_slice(state);
     update_sleep(step, state, work.awake, work.sets, collisions.solution, work.sleep);
     CAROM_STAGE_DONE("integrate and sleep");
 
-    return {.awake = awake,
-            .contacts = collisions.contacts,
-            .impacts = collisions.impacts.count,
-            .impacts_over_budget = collisions.impacts.over_budget,
-            .pairs_refused = pairs.refused + overlaps_refused,
-            .bodies_out_of_range = runaway_sims + runaway_lines};
+    stats.contacts = collisions.contacts;
+    stats.impacts += collisions.impacts.count;
+    stats.impacts_over_budget += collisions.impacts.over_budget;
+    stats.pairs_refused += pairs.refused + overlaps_refused;
+    stats.bodies_out_of_range += runaway_sims + runaway_lines;
 }
 
 /// A step of no time moves nothing, but reports the overlaps that edits have begun and ended.
 template <Scalar T, class Sets>
-StepStats run_instant(const StepContext<T>& step, State<T>& state, StepWorkspace<T, Sets>& work) {
+void run_instant(const StepContext<T>& step, State<T>& state, StepWorkspace<T, Sets>& work, StepStats& stats) {
     list_awake(state, work.awake);
     each_awake(state.sims, work.awake, [&](u32 slot) {
         state.sims[slot].clock = 0;
         state.sims[slot].segment = 0;
     });
     work.projectiles.begin_slice();
-    const u32 refused = sense_overlaps<T>(step, state, work.awake, nullptr, work.projectiles, work.sensors);
+    stats.pairs_refused = sense_overlaps<T>(step, state, work.awake, nullptr, work.projectiles, work.sensors);
     work.projectiles.end_slice(state);
-    return {.awake = state.sims.awake, .pairs_refused = refused};
-}
-
-/// `awake` and `contacts` are those of the last slice, and the other fields are sums.
-CAROM_INLINE void add_slice_stats(StepStats& total, const StepStats& slice) {
-    total.awake = slice.awake;
-    total.contacts = slice.contacts;
-    total.impacts += slice.impacts;
-    total.impacts_over_budget += slice.impacts_over_budget;
-    total.pairs_refused += slice.pairs_refused;
-    total.bodies_out_of_range += slice.bodies_out_of_range;
+    stats.awake = state.sims.awake;
 }
 
 /// Threads pay only in a large world that has pairs to share out.
@@ -151,7 +141,7 @@ StepStats run_step(State<T>& state, StepWorkspace<T, Sets>& work, T dt, Executor
                                   .has_sensors = has_sensors(state),
                                   .listeners = listeners,
                                   .executor = threads_pay(state) ? executor : Executor()};
-        add_slice_stats(stats, instant ? run_instant(step, state, work) : run_slice(step, state, work));
+        instant ? run_instant(step, state, work, stats) : run_slice(step, state, work, stats);
     }
 
     if (driving) finish_driving(state);

@@ -17,7 +17,7 @@ namespace carom::detail::inline CAROM_ABI {
 /// Only step.hpp sees the whole. `Sets` is a parameter so that a test can add a constraint set.
 template <Scalar T, class Sets = ConstraintSets<T>> struct StepWorkspace {
     // Each of these belongs to one phase.
-    PlanWorkspace plan;
+    PlanWorkspace<T> plan;
     PairWorkspace<T> pairs;
     SolverGroups solver_groups;
     ChordWorkspace chords;

@@ -48,14 +48,16 @@ template <class T> bool World<T>::set_settings(const Settings<T>& settings) {
     return true;
 }
 
-template <class T> bool World<T>::advance(T dt, Executor executor, detail::Listeners listeners, StepStats& stats) {
-    const detail::Check check(state_, "step");
+template <class T> bool World<T>::may_step(T dt) const {
+    const detail::Check check{state_, "step"};
     if (delivering_)
         return check.fail(ErrorCode::step_in_callback, "called from a callback of the same world; step a copy instead");
-    if (!check.between("dt", dt, 0, detail::Limits<T>::longest_step)) return false;
+    return check.between("dt", dt, 0, detail::Limits<T>::longest_step);
+}
+
+template <class T> StepStats World<T>::advance(T dt, Executor executor, detail::Listeners listeners) {
     if (workspace_ == nullptr) workspace_ = new detail::WorldWorkspace<T>;
-    stats = detail::run_step(state_, *workspace_, dt, executor, listeners);
-    return true;
+    return detail::run_step(state_, *workspace_, dt, executor, listeners);
 }
 
 template <class T> const detail::QueuedEvent<T>* World<T>::next_event() {

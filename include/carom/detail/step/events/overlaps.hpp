@@ -140,7 +140,7 @@ template <Scalar T> bool has_sensors(const State<T>& state) {
 
 /// The edits have now given their exits, so they are forgotten, and the ids of removed bodies can be used again. A body
 /// that an earlier slice of this step removed or deactivated is kept for the next step.
-template <Scalar T> void forget_edits(const StepContext<T>& step, State<T>& state) {
+template <Scalar T> CAROM_INLINE void forget_edits(const StepContext<T>& step, State<T>& state) {
     Registry<T>& registry = state.registry;
     registry.prune(edited_list, [&](u32 body) { return !step.first_slice && !state.active(registry[body]); });
     if (!step.first_slice) return;
@@ -149,21 +149,26 @@ template <Scalar T> void forget_edits(const StepContext<T>& step, State<T>& stat
     registry.parting_tags.clear();
 }
 
+template <Scalar T>
+CAROM_NOINLINE u32 update_overlaps(const StepContext<T>& step, State<T>& state, const SimGroups& awake,
+                                   const PathLog<T>* paths, Projectiles<T>& projectiles, SensorWorkspace<T>& work) {
+    SensorSearch<T> search(step.dt, state, awake, paths, work.sweeper, work.nearby_sensors);
+    search.run();
+    const u32 refused = find_transitions(step, state, work);
+    projectiles.consume_at_first_enter(state, work.transitions);
+    const u32 first_event = state.events.queue.size();
+    if (!work.transitions.empty()) apply_transitions(step, state, work);
+    if (!state.registry.parting_tags.empty()) restore_parting_tags(state, first_event, work.parting_tags);
+    return refused + (search.was_cut_short() ? 1 : 0);
+}
+
 /// Updates `State::overlaps`, and posts the enters and the exits. `paths` is the impact phase's. Returns how many
 /// overlaps were refused, with a search that was cut short counting as one.
 template <Scalar T>
-CAROM_NOINLINE u32 sense_overlaps(const StepContext<T>& step, State<T>& state, const SimGroups& awake,
-                                  const PathLog<T>* paths, Projectiles<T>& projectiles, SensorWorkspace<T>& work) {
-    u32 refused = 0;
-    if (step.has_sensors || !state.overlaps.empty()) {
-        SensorSearch<T> search(step.dt, state, awake, paths, work.sweeper, work.nearby_sensors);
-        search.run();
-        refused = find_transitions(step, state, work) + (search.was_cut_short() ? 1 : 0);
-        projectiles.consume_at_first_enter(state, work.transitions);
-        const u32 first_event = state.events.queue.size();
-        if (!work.transitions.empty()) apply_transitions(step, state, work);
-        if (!state.registry.parting_tags.empty()) restore_parting_tags(state, first_event, work.parting_tags);
-    }
+CAROM_INLINE u32 sense_overlaps(const StepContext<T>& step, State<T>& state, const SimGroups& awake,
+                                const PathLog<T>* paths, Projectiles<T>& projectiles, SensorWorkspace<T>& work) {
+    const bool has_work = step.has_sensors || !state.overlaps.empty();
+    const u32 refused = has_work ? update_overlaps(step, state, awake, paths, projectiles, work) : 0;
     forget_edits(step, state);
     return refused;
 }

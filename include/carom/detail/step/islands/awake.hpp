@@ -5,7 +5,7 @@
 
 namespace carom::detail::inline CAROM_ABI {
 
-template <Scalar T> void list_awake_groups(const BodySims<T>& sims, SimGroups& groups) {
+template <Scalar T> CAROM_INLINE void list_awake_groups(const BodySims<T>& sims, SimGroups& groups) {
     groups.resize(sims.groups());
     u32* const listed = groups.data();
     const u8* const awake = sims.awake_lanes.data();
@@ -17,7 +17,7 @@ template <Scalar T> void list_awake_groups(const BodySims<T>& sims, SimGroups& g
     groups.resize(count);
 }
 
-template <PairKind Kind, Scalar T> void list_awake_batches(PairList<T>& list, const BodySims<T>& sims) {
+template <PairKind Kind, Scalar T> CAROM_NOINLINE void list_awake_batches(PairList<T>& list, const BodySims<T>& sims) {
     list.awake.resize(list.batches.size());
     u32* const awake = list.awake.data();
     if (sims.asleep == 0) {
@@ -36,7 +36,7 @@ template <PairKind Kind, Scalar T> void list_awake_batches(PairList<T>& list, co
 }
 
 /// Lists the groups that hold an awake sim, and the batches too if they are stale.
-template <Scalar T> void list_awake(State<T>& state, SimGroups& groups) {
+template <Scalar T> CAROM_INLINE void list_awake(State<T>& state, SimGroups& groups) {
     list_awake_groups(state.sims, groups);
     if (!state.awake_batches_stale) return;
     state.awake_batches_stale = false;

@@ -82,7 +82,7 @@ template <Scalar T> CAROM_NOINLINE void finish_driving(State<T>& state) {
 }
 
 /// Makes the proxies of each moving line hold all that it sweeps in the slice. Returns how many such lines there are.
-template <Scalar T> u32 sweep_lines(const StepContext<T>& step, State<T>& state) {
+template <Scalar T> CAROM_INLINE u32 sweep_lines(const StepContext<T>& step, State<T>& state) {
     u32 count = 0;
     for (const u32 body : state.registry.lists[driven_list]) {
         const Entry<T>& entry = state.registry[body];
@@ -96,7 +96,7 @@ template <Scalar T> u32 sweep_lines(const StepContext<T>& step, State<T>& state)
 
 /// Moves each moving line to the end of the slice. One that would leave the range of coordinates is deactivated where
 /// it is. Returns how many were.
-template <Scalar T> u32 integrate_lines(const StepContext<T>& step, State<T>& state) {
+template <Scalar T> CAROM_INLINE u32 integrate_lines(const StepContext<T>& step, State<T>& state) {
     u32 out_of_range = 0;
     for (const u32 body : state.registry.lists[driven_list]) {
         const Entry<T>& entry = state.registry[body];

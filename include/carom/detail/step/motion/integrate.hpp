@@ -2,7 +2,7 @@
 #pragma once
 
 #include <carom/detail/edit/bodies.hpp>
-#include <carom/detail/shapes/flight.hpp>
+#include <carom/detail/step/motion/common_damping.hpp>
 #include <carom/detail/step/passes.hpp>
 #include <carom/detail/step/solver/solution.hpp>
 #include <carom/detail/store/sim_lanes.hpp>
@@ -15,7 +15,8 @@ struct IntegrateWorkspace {
 
 /// Returns the lanes that would leave the range of coordinates or speeds. Those keep their positions.
 template <bool Damped, Scalar T>
-CAROM_INLINE u32 integrate_group(State<T>& state, const Solution<T>& solution, u32 group, T dt) {
+CAROM_INLINE u32 integrate_group(State<T>& state, const CommonDamping<T>& damping, const Solution<T>& solution,
+                                 u32 group, T dt) {
     BodySims<T>& sims = state.sims;
     sims.prefetch_beyond(group);
     const SimLanes<T> lanes(sims, group);
@@ -32,7 +33,7 @@ CAROM_INLINE u32 integrate_group(State<T>& state, const Solution<T>& solution, u
     if constexpr (Damped) {
         const LaneMask<T> dynamic = motion.dynamic();
         const FlightLanes<T> flight = TraitLanes<T>(state.traits, sims, group).flight();
-        gained_span = span * fit_damping<T>(keep(dynamic, flight.linear_damping), span).gain;
+        gained_span = span * damping.fit(dynamic, flight.linear_damping, span).gain;
         if (any(flight.angular_damping > T(0))) {
             const Decay<Wide<T>> decayed = decay<T>(keep(dynamic, flight.angular_damping) * dt);
             turned = turned * decayed.mean;
@@ -55,11 +56,12 @@ CAROM_INLINE u32 integrate_group(State<T>& state, const Solution<T>& solution, u
 
 template <bool Damped, Scalar T>
 CAROM_INLINE void integrate_groups(const StepContext<T>& step, State<T>& state, const SimGroups& awake,
-                                   const Solution<T>& solution, Buffer<u8>& out_of_range) {
+                                   const CommonDamping<T>& damping, const Solution<T>& solution,
+                                   Buffer<u8>& out_of_range) {
     each_group(step.executor, awake,
-               [&state, solution, dt = step.dt, lanes = out_of_range.data()](u32 group, u32 position)
+               [&state, &damping, &solution, dt = step.dt, lanes = out_of_range.data()](u32 group, u32 position)
                    CAROM_INLINE_LAMBDA {
-                       lanes[position] = static_cast<u8>(integrate_group<Damped>(state, solution, group, dt));
+                       lanes[position] = static_cast<u8>(integrate_group<Damped>(state, damping, solution, group, dt));
                    });
 }
 
@@ -76,12 +78,13 @@ template <Scalar T> CAROM_NOINLINE void deactivate_runaway(State<T>& state, u32 
 /// Returns how many sims were deactivated for leaving the range.
 template <Scalar T>
 CAROM_NOINLINE u32 integrate_sims(const StepContext<T>& step, State<T>& state, const SimGroups& awake,
-                                  const Solution<T>& solution, IntegrateWorkspace& work) {
+                                  const CommonDamping<T>& damping, const Solution<T>& solution,
+                                  IntegrateWorkspace& work) {
     work.out_of_range_lanes.resize(awake.size());
     if (state.features.damped > 0) {
-        integrate_groups<true>(step, state, awake, solution, work.out_of_range_lanes);
+        integrate_groups<true>(step, state, awake, damping, solution, work.out_of_range_lanes);
     } else {
-        integrate_groups<false>(step, state, awake, solution, work.out_of_range_lanes);
+        integrate_groups<false>(step, state, awake, damping, solution, work.out_of_range_lanes);
     }
     u32 out_of_range = 0;
     SimSelection{awake, work.out_of_range_lanes}.each([&](u32 slot) {

@@ -1,13 +1,14 @@
 // Gives every awake sim the parabola that it would fly if it met nothing.
 #pragma once
 
-#include <carom/detail/shapes/flight.hpp>
+#include <carom/detail/step/motion/common_damping.hpp>
 #include <carom/detail/step/pairs/fat_bounds.hpp>
 #include <carom/detail/step/passes.hpp>
 
 namespace carom::detail::inline CAROM_ABI {
 
-struct PlanWorkspace {
+template <Scalar T> struct PlanWorkspace {
+    CommonDamping<T> damping;
     Buffer<u8> escaped_lanes, stopping_lanes; // by position in the awake groups
     Buffer<u32> stopping;
 };
@@ -15,7 +16,8 @@ struct PlanWorkspace {
 template <Scalar T> struct Plan {
     SimSelection escaped;          // the sims whose parabolas leave their fat bounds
     std::span<const u32> stopping; // the bodies that table friction will stop; not slots, which a rebuild may change
-    T damping_sag = 0;             // a length: how far damping and table friction can bend any pair's path
+    const CommonDamping<T>& damping;
+    T damping_sag = 0; // a length: how far damping and table friction can bend any pair's path
 };
 
 // One sim at a time, for a sim that wakes or has an impact.
@@ -47,7 +49,7 @@ CAROM_INLINE void plan_segment(const State<T>& state, BodySim<T>& sim, Vec2<T> v
 /// largest acceleration that damping and table friction gave.
 template <bool Plain, Scalar T>
 CAROM_INLINE Wide<T> plan_groups(const StepContext<T>& step, State<T>& state, const SimGroups& awake,
-                                 PlanWorkspace& work, u32 begin, u32 end) {
+                                 PlanWorkspace<T>& work, u32 begin, u32 end) {
     BodySims<T>& sims = state.sims;
     const T dt = step.dt;
     const WideVec<T> gravity = state.settings.gravity;
@@ -74,7 +76,7 @@ CAROM_INLINE Wide<T> plan_groups(const StepContext<T>& step, State<T>& state, co
             if (any_force) pull = pull + traits.force() * motion.inverse_mass;
             const Wide<T> deceleration = keep(dynamic, flight.deceleration);
             plan_flight<T>(velocity, acceleration, pull, keep(dynamic, flight.linear_damping), deceleration,
-                           Wide<T>(dt));
+                           Wide<T>(dt), work.damping.fit(dynamic, flight.linear_damping, dt));
             velocity = select(dynamic, velocity, motion.velocity);
             lanes.store(MotionLanes<T>{velocity, motion.spin, motion.inverse_mass});
             external_dv = length(pull) * dt;
@@ -120,15 +122,19 @@ template <Scalar T> void ease_to_a_stop(const StepContext<T>& step, State<T>& st
 
 template <Scalar T>
 CAROM_NOINLINE Plan<T> plan_trajectories(const StepContext<T>& step, State<T>& state, const SimGroups& awake,
-                                         PlanWorkspace& work) {
+                                         PlanWorkspace<T>& work) {
     work.escaped_lanes.resize(awake.size());
     const SimSelection escaped{awake, work.escaped_lanes};
     if (state.flies_plainly()) {
         in_chunks(step.executor, awake.size(),
                   [&](u32 begin, u32 end, u32) { plan_groups<true>(step, state, awake, work, begin, end); });
-        return {escaped, {}};
+        return {escaped, {}, work.damping};
     }
 
+    if (!awake.empty()) {
+        const u32 first_awake = awake[0] * width + lowest_bit(state.sims.awake_lanes[awake[0]]);
+        work.damping.choose(state.traits[state.sims.bodies[first_awake]].linear_damping, step.dt);
+    }
     work.stopping_lanes.resize(awake.size());
     T strongest_damping[tuning::most_chunks];
     in_chunks(step.executor, awake.size(), [&](u32 begin, u32 end, u32 chunk) {
@@ -147,7 +153,7 @@ CAROM_NOINLINE Plan<T> plan_trajectories(const StepContext<T>& step, State<T>& s
         ease_to_a_stop(step, state, slot);
         work.stopping.push_back(state.sims.bodies[slot]);
     });
-    return {escaped, work.stopping.view(), damping_sag};
+    return {escaped, work.stopping.view(), work.damping, damping_sag};
 }
 
 } // namespace carom::detail::inline CAROM_ABI

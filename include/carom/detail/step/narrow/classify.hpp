@@ -24,24 +24,31 @@ struct PairClasses {
     u8 began = 0; // touching, and were not in the last slice
 };
 
-/// The fields of eight contacts that every substep reads.
-template <Scalar T> struct ContactFrames {
+/// Eight contacts: all that a substep reads of them, but for their impulses. The two halves are one struct because the
+/// solver took 7% longer when it read them from two arrays.
+template <Scalar T> struct ContactRows {
+    // Set by the narrow phase.
     WideVec<T> normal; // from a to b
     Wide<T> friction;
+
+    // Set by the solver, in the notation of solver/soft_constraint.hpp.
+    Wide<T> bias;              // a speed: b C0 for an overlap, and C0 / dt for a gap
+    Wide<T> effective_mass;    // m; 0 in a lane that is not a solver contact, which therefore gets no impulse
+    Wide<T> strongest_impulse; // the largest P so far
 };
 
-/// Those that only the solver's preparation reads.
+/// What the solver needs of eight contacts only to prepare them.
 template <Scalar T> struct ContactGaps { Wide<T> gap, radius; };
 
 /// One pair list. Each array is by position in the list's awake batches.
 template <Scalar T> struct ClassifiedPairs {
     std::span<PairClasses> classes;
-    ContactFrames<T>* frames; // these two are set only for a batch that needs the solver
+    ContactRows<T>* rows; // these two are set only for a batch that needs the solver
     ContactGaps<T>* gaps;
 
     ClassifiedPairs(const PairList<T>& list, Arena::Scope& memory)
         : classes(memory.borrow<PairClasses>(list.awake.size()), list.awake.size()),
-          frames(memory.borrow<ContactFrames<T>>(list.awake.size())),
+          rows(memory.borrow<ContactRows<T>>(list.awake.size())),
           gaps(memory.borrow<ContactGaps<T>>(list.awake.size())) {}
 };
 
@@ -111,7 +118,8 @@ CAROM_INLINE void record_pairs(const ClassifiedPairs<T>& result, u32 position, c
                                PairClasses classes) {
     result.classes[position] = classes;
     if (classes.needs_solver == 0) return;
-    result.frames[position] = {pair.normal, pair.friction};
+    result.rows[position].normal = pair.normal;
+    result.rows[position].friction = pair.friction;
     result.gaps[position] = {pair.gap, pair.radius};
 }
 

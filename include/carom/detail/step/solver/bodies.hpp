@@ -124,14 +124,13 @@ private:
 
 /// All the solver bodies, by slot. Only those of the SolverGroups are set.
 template <Scalar T> struct SolverBodies {
-    SolverMotion<T>* biased_velocity;   // q
-    SolverMotion<T>* bias;              // b x
-    SolverMotion<T>* previous_velocity; // v at the end of the last substep
+    SolverMotion<T>* biased_velocity; // q
+    SolverMotion<T>* bias;            // b x
     SolverEffects<T>* effects;
 
     SolverBodies(u32 count, Arena::Scope& memory)
         : biased_velocity(memory.borrow<SolverMotion<T>>(count)), bias(memory.borrow<SolverMotion<T>>(count)),
-          previous_velocity(memory.borrow<SolverMotion<T>>(count)), effects(memory.borrow<SolverEffects<T>>(count)) {}
+          effects(memory.borrow<SolverEffects<T>>(count)) {}
 
     SolverBody<T> operator[](u32 slot) const { return {biased_velocity[slot], bias[slot], effects[slot]}; }
 };
@@ -143,9 +142,9 @@ inline constexpr u32 records_per_wide = width / 4;
 /// inertia.
 template <Scalar T>
 CAROM_NOINLINE void begin_bodies(const StepContext<T>& step, BodySims<T>& sims, const SimGroups& groups,
-                                 const SolverBodies<T>& bodies) {
+                                 const SolverBodies<T>& bodies, SolverMotion<T>* previous_velocity) {
     each_group(step.executor, groups,
-               [&sims, bodies, h = step.dt / tuning::substeps](u32 group, u32) CAROM_INLINE_LAMBDA {
+               [&sims, bodies, previous_velocity, h = step.dt / tuning::substeps](u32 group, u32) CAROM_INLINE_LAMBDA {
                    sims.prefetch_beyond(group);
                    const SimLanes<T> lanes(sims, group);
                    const MotionLanes<T> motion = lanes.motion();
@@ -162,7 +161,7 @@ CAROM_NOINLINE void begin_bodies(const StepContext<T>& step, BodySims<T>& sims, 
                        lanes.segment().acceleration * keep(dynamic, inverse_mass / motion.inverse_mass * h);
                    const Wide<T> rim_speed = motion.spin * lanes.shape().radius;
                    SolverMotionLanes<T>{motion.velocity, rim_speed, inverse_mass}.store(
-                       gather_group<T>(bodies.previous_velocity, group));
+                       gather_group<T>(previous_velocity, group));
                    SolverMotionLanes<T>{motion.velocity + gained, rim_speed, inverse_mass}.store(
                        gather_group<T>(bodies.biased_velocity, group));
                    for (u32 lane = 0; lane < width; lane += records_per_wide) {
@@ -172,23 +171,26 @@ CAROM_NOINLINE void begin_bodies(const StepContext<T>& step, BodySims<T>& sims, 
                });
 }
 
-/// Between two substeps: moves each body, and repeats its last change of velocity.
+/// Between two substeps: moves each body, and repeats its last change of velocity. `previous_velocity` holds, by slot,
+/// each body's v from before the substep that has just ended.
 template <Scalar T>
-CAROM_NOINLINE void advance_bodies(const StepContext<T>& step, const SimGroups& groups, const SolverBodies<T>& bodies) {
+CAROM_NOINLINE void advance_bodies(const StepContext<T>& step, const SimGroups& groups, const SolverBodies<T>& bodies,
+                                   SolverMotion<T>* previous_velocity) {
     // b h for each number of two records. With 0 for the inverse mass, the equations leave that as it is.
     constexpr T bh = tuning::bias_factor<T>;
     constexpr T each_bh[width] = {bh, bh, bh, 0, bh, bh, bh, 0};
-    const auto advance = [bodies, bias_factor = Wide<T>::load(each_bh)](u32 group, u32) CAROM_INLINE_LAMBDA {
+    const auto advance = [bodies, previous_velocity, bias_factor = Wide<T>::load(each_bh)](u32 group,
+                                                                                           u32) CAROM_INLINE_LAMBDA {
         CAROM_UNROLL
         for (u32 lane = 0; lane < width; lane += records_per_wide) {
             const u32 slot = group * width + lane;
             const Wide<T> old_bias = Wide<T>::load(&bodies.bias[slot].linear.x);
             const Wide<T> velocity = Wide<T>::load(&bodies.biased_velocity[slot].linear.x) - old_bias;
             const Wide<T> bias = old_bias + velocity * bias_factor;
-            const Wide<T> last_change = velocity - Wide<T>::load(&bodies.previous_velocity[slot].linear.x);
+            const Wide<T> last_change = velocity - Wide<T>::load(&previous_velocity[slot].linear.x);
             (velocity + last_change + bias).store(&bodies.biased_velocity[slot].linear.x);
             bias.store(&bodies.bias[slot].linear.x);
-            velocity.store(&bodies.previous_velocity[slot].linear.x);
+            velocity.store(&previous_velocity[slot].linear.x);
         }
     };
     each_group(step.executor, groups, advance);

@@ -18,7 +18,7 @@ template <Scalar T> struct SolverInput {
     const StepContext<T>& step;
     State<T>& state; // a set writes only what its own constraints keep, such as their impulses
     const SimGroups& awake;
-    NarrowPhase<T>& pairs; // the contacts add to `touching` and `began` the speculative contacts that close
+    NarrowPhase<T>& pairs; // the contact set completes its rows, and notes the speculative contacts that close
 };
 
 /// Takes the slots of two sims that a constraint links.

@@ -18,13 +18,6 @@
 
 namespace carom::detail::inline CAROM_ABI {
 
-/// What stays constant for eight contacts during a solve, and the one thing that it accumulates.
-template <Scalar T> struct ContactRows {
-    Wide<T> bias;              // a speed: b C0 for an overlap, and C0 / dt for a gap
-    Wide<T> effective_mass;    // m; 0 in a lane that is not a solver contact, which therefore gets no impulse
-    Wide<T> strongest_impulse; // the largest P so far
-};
-
 /// The rest of eight contacts whose bodies do not both turn like discs.
 template <Scalar T> struct FrictionRows { Wide<T> tangent_mass, a_inverse_inertia_factor, b_inverse_inertia_factor; };
 
@@ -43,7 +36,6 @@ template <KernelKind Kind, Scalar T> struct ContactKernel {
 
     Batch<T>& batch;
     PairClasses& classes;
-    const ContactFrames<T>& frames;
     const WallSpeeds<T>* wall_speeds; // for walls
     ContactRows<T>& rows;
     FrictionRows<T>* friction_rows; // if has_friction_rows
@@ -51,7 +43,6 @@ template <KernelKind Kind, Scalar T> struct ContactKernel {
     /// Hints that its turn is coming.
     CAROM_INLINE void prefetch() const {
         prefetch_whole(batch);
-        prefetch_whole(frames);
         prefetch_whole(rows);
     }
 
@@ -80,13 +71,14 @@ template <KernelKind Kind, Scalar T> struct ContactKernel {
         const Wide<T> explained_gap =
             normal_impulse * inverse_mass_sum * (-tuning::spring_headroom<T> * tuning::softness<T> / rate);
         const Wide<T> spring_gap = greater(gap, explained_gap);
+        rows.bias = spring_gap * select(gap > T(0), Wide<T>(inverse_dt), rate);
+        rows.effective_mass = keep(solved, effective_mass);
+
         const Wide<T> excess = spring_gap - gap;
         const LaneMask<T> corrected =
             LaneMask<T>::from_bits(classes.overlapped) & (excess > radius * tuning::overlap_slop<T>);
         // A correction is no impulse, but its bodies must count as constrained, or it would be discarded.
-        rows = {.bias = spring_gap * select(gap > T(0), Wide<T>(inverse_dt), rate),
-                .effective_mass = keep(solved, effective_mass),
-                .strongest_impulse = keep(corrected, Limits<T>::tiny)};
+        rows.strongest_impulse = keep(corrected, Limits<T>::tiny);
         if (any(corrected))
             correct_overlap(bodies, a, b, keep(corrected, excess * effective_mass * tuning::correction_share<T>));
 
@@ -105,11 +97,11 @@ template <KernelKind Kind, Scalar T> struct ContactKernel {
         if constexpr (two_sided) {
             b = Lanes::load(side_b(bodies.biased_velocity));
             const WideVec<T> relative = b.linear - a.linear;
-            normal_speed = dot(relative, frames.normal);
-            slip_speed = cross(frames.normal, relative) - (a.rim + b.rim);
+            normal_speed = dot(relative, rows.normal);
+            slip_speed = cross(rows.normal, relative) - (a.rim + b.rim);
         } else {
-            normal_speed = wall_speeds->normal * kinematic_bias - dot(a.linear, frames.normal);
-            slip_speed = wall_speeds->tangent * kinematic_bias - cross(frames.normal, a.linear) - a.rim;
+            normal_speed = wall_speeds->normal * kinematic_bias - dot(a.linear, rows.normal);
+            slip_speed = wall_speeds->tangent * kinematic_bias - cross(rows.normal, a.linear) - a.rim;
         }
 
         // P <- max(0, (1 - s) P - m (normal speed + bias)). The lanes that are not solved keep what they hold.
@@ -123,7 +115,7 @@ template <KernelKind Kind, Scalar T> struct ContactKernel {
         // Pt <- clamp(Pt - mt slip speed, +-friction P).
         Wide<T> tangent_change = T(0);
         if constexpr (has_friction) {
-            const Wide<T> limit = frames.friction * normal_impulse;
+            const Wide<T> limit = rows.friction * normal_impulse;
             const Wide<T> tangent_mass =
                 has_friction_rows ? friction_rows->tangent_mass : rows.effective_mass * (1 / (1 + disc_factor));
             const Wide<T> stored_tangent = Wide<T>::load(batch.tangent_impulse);
@@ -184,9 +176,9 @@ private:
 
     CAROM_INLINE void apply_impulses(Lanes& a, Lanes& b, const Wide<T>& normal_impulse,
                                      const Wide<T>& tangent_impulse) const {
-        WideVec<T> impulse = frames.normal * normal_impulse;
+        WideVec<T> impulse = rows.normal * normal_impulse;
         if constexpr (has_friction) {
-            impulse = {impulse.x - frames.normal.y * tangent_impulse, impulse.y + frames.normal.x * tangent_impulse};
+            impulse = {impulse.x - rows.normal.y * tangent_impulse, impulse.y + rows.normal.x * tangent_impulse};
             a.rim = a.rim -
                     a.inverse_mass *
                         (tangent_impulse * (has_friction_rows ? friction_rows->a_inverse_inertia_factor : disc_factor));
@@ -215,7 +207,7 @@ private:
     // Moves the two apart by mass ratio. `amount` is the distance times the effective mass.
     CAROM_INLINE void correct_overlap(const SolverBodies<T>& bodies, const Lanes& a, const Lanes& b,
                                       const Wide<T>& amount) const {
-        const WideVec<T> along_normal = frames.normal * amount;
+        const WideVec<T> along_normal = rows.normal * amount;
         auto a_effects = SolverEffectLanes<T>::load(side_a(bodies.effects));
         auto b_effects = two_sided ? SolverEffectLanes<T>::load(side_b(bodies.effects)) : a_effects;
         a_effects.correction = a_effects.correction - along_normal * a.inverse_mass;

@@ -10,10 +10,9 @@ namespace carom::detail::inline CAROM_ABI {
 
 /// The contacts of one pair list in one solve.
 template <PairKind Kind, Scalar T> struct ContactList {
-    Buffer<u32> active;             // the positions, among the list's awake batches, of those that need the solver
-    Buffer<u32> block_ends;         // in `active`
-    ContactRows<T>* rows = nullptr; // these two are by index in `active`
-    FrictionRows<T>* friction_rows = nullptr;
+    Buffer<u32> active;     // the positions, among the list's awake batches, of those that need the solver
+    Buffer<u32> block_ends; // in `active`
+    FrictionRows<T>* friction_rows = nullptr; // by index in `active`
 
     static const ClassifiedPairs<T>& classified(const SolverInput<T>& input) {
         return Kind == PairKind::ball ? input.pairs.balls : input.pairs.walls;
@@ -53,10 +52,7 @@ template <PairKind Kind, Scalar T> struct ContactList {
         }
     }
 
-    void borrow_rows(bool with_friction_rows, Arena::Scope& memory) {
-        rows = memory.borrow<ContactRows<T>>(active.size());
-        friction_rows = with_friction_rows ? memory.borrow<FrictionRows<T>>(active.size()) : nullptr;
-    }
+    void borrow_friction_rows(Arena::Scope& memory) { friction_rows = memory.borrow<FrictionRows<T>>(active.size()); }
 
     /// Calls `work(kernel, position)` for the active batches from `begin` to `end`.
     template <KernelKind KindOfKernel, class Work>
@@ -65,13 +61,13 @@ template <PairKind Kind, Scalar T> struct ContactList {
         PairList<T>& list = input.state.template pairs<Kind>();
         // Copies, so that the compiler need not read them again after every store.
         const auto kernel_at = [batches = list.batches.data(), awake = list.awake.data(), positions = active.data(),
-                                classes = classified(input).classes.data(), frames = classified(input).frames,
-                                wall_speeds = input.pairs.wall_speeds, all_rows = rows,
+                                classes = classified(input).classes.data(), rows = classified(input).rows,
+                                wall_speeds = input.pairs.wall_speeds,
                                 all_friction_rows = friction_rows](u32 index) CAROM_INLINE_LAMBDA {
             const u32 position = positions[index];
             return Kernel{batches[awake[position]], classes[position],
-                          frames[position],         Kernel::two_sided ? nullptr : wall_speeds + position,
-                          all_rows[index],          Kernel::has_friction_rows ? all_friction_rows + index : nullptr};
+                          Kernel::two_sided ? nullptr : wall_speeds + position, rows[position],
+                          Kernel::has_friction_rows ? all_friction_rows + index : nullptr};
         };
         const u32* const positions = active.data();
         const u32 prefetch_end = input.state.sims.size() > tuning::cached_bodies ? end : 0;
@@ -122,8 +118,8 @@ public:
     }
 
     void prepare(const SolverInput<T>& input, const SolverBodies<T>& bodies, Arena::Scope& memory) {
-        balls_.borrow_rows(input.state.features.odd_inertia > 0, memory);
-        walls_.borrow_rows(true, memory);
+        if (input.state.features.odd_inertia > 0) balls_.borrow_friction_rows(memory);
+        walls_.borrow_friction_rows(memory);
         run_pass(input, bodies, std::nullopt);
     }
 

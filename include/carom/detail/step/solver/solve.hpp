@@ -23,13 +23,14 @@ CAROM_NOINLINE std::optional<SolverBodies<T>> solve_constraints(const SolverInpu
     each_set(sets, [&](auto& set) { set.select(input, groups); });
 
     const SolverBodies<T> bodies(sims.size(), memory);
-    begin_bodies(input.step, sims, groups.list(), bodies);
-    Arena::Scope set_memory(memory.arena());
-    each_set(sets, [&](auto& set) { set.prepare(input, bodies, set_memory); });
+    Arena::Scope solve_memory(memory.arena());
+    auto* const previous_velocity = solve_memory.borrow<SolverMotion<T>>(sims.size());
+    begin_bodies(input.step, sims, groups.list(), bodies, previous_velocity);
+    each_set(sets, [&](auto& set) { set.prepare(input, bodies, solve_memory); });
     CAROM_STAGE_DONE("solver: prepare");
 
     for (u32 substep = 0; substep < tuning::substeps; ++substep) {
-        if (substep > 0) advance_bodies(input.step, groups.list(), bodies);
+        if (substep > 0) advance_bodies(input.step, groups.list(), bodies, previous_velocity);
         each_set(sets, [&](auto& set) { set.solve(input, bodies, Substep{substep}); });
     }
     each_set(sets, [&](auto& set) { set.finish(input, bodies); });
