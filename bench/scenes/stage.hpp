@@ -106,13 +106,13 @@ public:
         const Vec upper_left{box.lower.x, box.upper.y};
         const Vec lower_right{box.upper.x, box.lower.y};
         const float pitch = (box.upper.x - box.lower.x) / static_cast<float>(floor_segments);
-        Vec joint = box.lower;
+        Vec corner = box.lower;
         for (int segment = 1; segment < floor_segments; ++segment) {
             const Vec next{box.lower.x + row_length(pitch, segment), box.lower.y};
-            engine_->add_wall(joint, next);
-            joint = next;
+            engine_->add_wall(corner, next);
+            corner = next;
         }
-        engine_->add_wall(joint, lower_right);
+        engine_->add_wall(corner, lower_right);
         engine_->add_wall(lower_right, box.upper);
         engine_->add_wall(box.upper, upper_left);
         engine_->add_wall(upper_left, box.lower);

@@ -6,14 +6,14 @@ using namespace test;
 TEST_CASE("a ball slides over 200 seams without a bump, in loose segments and in a chain") {
     on_every_stage(short_steps, [](Stage& stage) {
         stage.fall();
-        std::vector<Vec> joints;
-        for (int i = -100; i <= 100; ++i) joints.push_back({0.5 * i, 0});
+        std::vector<Vec> seams;
+        for (int i = -100; i <= 100; ++i) seams.push_back({0.5 * i, 0});
         for (const bool chained : {false, true}) {
             CAPTURE(chained);
             stage.restart();
-            if (chained) stage.add_chain(joints, false);
-            for (std::size_t i = 1; !chained && i < joints.size(); ++i) {
-                stage.add_line({.a = joints[i - 1], .b = joints[i]});
+            if (chained) stage.add_chain(seams, false);
+            for (std::size_t i = 1; !chained && i < seams.size(); ++i) {
+                stage.add_line({.a = seams[i - 1], .b = seams[i]});
             }
             const BodyId ball = stage.add_circle({.position = {-49, 0.5}, .velocity = {16, 0}, .restitution = 0});
             double worst = 0;

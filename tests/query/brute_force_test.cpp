@@ -105,7 +105,7 @@ struct Cast {
     }
 
 private:
-    // Whether p is on a piece that the cast starts in. A joint there may be passed over, which has a test of its own.
+    // Whether p is on a piece that the cast starts in. A seam there may be passed over, which has a test of its own.
     [[nodiscard]] bool is_on_starting_piece(Point p, const Bodies& bodies) const {
         for (const auto& body : bodies)
             for (const Piece& piece : body.second)

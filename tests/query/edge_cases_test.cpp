@@ -53,7 +53,7 @@ TEST_CASE_TEMPLATE("a cast ignores a body that it starts in", T, float, double) 
     CHECK(hit.normal == near({-1, 0}, 1e-5));
 }
 
-TEST_CASE_TEMPLATE("a cast that starts in a chain's floor passes its joints and finds its wall", T, float, double) {
+TEST_CASE_TEMPLATE("a cast that starts in a chain's floor passes its seams and finds its wall", T, float, double) {
     World<T> world;
     world.add_chain({{-1, 0}, {2, 0}, {5, 0}, {5, 3}}, false);
     CHECK(world.cast_circle({0, 0.484375}, {9, 0.484375}, 0.5).value().fraction == near(0.5, 1e-5));
@@ -78,7 +78,7 @@ TEST_CASE_TEMPLATE("a cast passes through the back of a one-way line", T, float,
     CHECK(world.nearest({0, -2}, 3).value().distance == near(2, 1e-5));
 }
 
-TEST_CASE_TEMPLATE("no ray slips through a joint, and a chain is reported once", T, float, double) {
+TEST_CASE_TEMPLATE("no ray slips through a seam, and a chain is reported once", T, float, double) {
     test::Random random(1);
     std::vector<Vec2<T>> points;
     for (int i = 0; i < 50; ++i) {
@@ -87,10 +87,10 @@ TEST_CASE_TEMPLATE("no ray slips through a joint, and a chain is reported once",
     }
     World<T> world;
     const BodyId ring = world.add_chain(points, true);
-    for (const Vec2<T> joint : points) {
+    for (const Vec2<T> seam : points) {
         const Vec2<T> from = random.point<T>(-4, 4);
-        CHECK(world.raycast(from, from + (joint - from) * 2).value_or(CastHit<T>{}).point == near(joint, 1e-4));
-        CHECK(ray_hits<T>(world, joint * 2, -joint * 2) == std::vector{ring});
+        CHECK(world.raycast(from, from + (seam - from) * 2).value_or(CastHit<T>{}).point == near(seam, 1e-4));
+        CHECK(ray_hits<T>(world, seam * 2, -seam * 2) == std::vector{ring});
     }
 }
 
@@ -226,7 +226,7 @@ TEST_CASE_TEMPLATE("the widest queries do not find a body that was removed from 
     }
 }
 
-TEST_CASE_TEMPLATE("each_contact gives one touch at a chain's joint, and both sides of its corner", T, float, double) {
+TEST_CASE_TEMPLATE("each_contact gives one touch at a chain's seam, and both sides of its corner", T, float, double) {
     World<T> world;
     world.add_chain({{-8, 0}, {0, 0}, {8, 0}, {8, 10}}, false);
     const auto normals_at = [&](T x) {

@@ -17,6 +17,10 @@ template <class Number> struct DampingFit {
     Number gain;  // the true change of velocity over the parabola's, at the end
 };
 
+/// With n for the net acceleration at the start, the true motion gains n span mean in velocity and n span^2 second in
+/// place (see Decay). A parabola gains a span^2 / 2 in place, so a = 2 second n. Once mean is under a half, that
+/// parabola would turn round within the span. The fit then takes a jump first, and chooses a so that the parabola's
+/// velocity ends at the terminal one.
 template <Scalar T, class Number>
 CAROM_INLINE DampingFit<Number> fit_damping(const Number& damping, const Number& span) {
     const Number x = mul(damping, span);

@@ -82,7 +82,8 @@ template <Scalar T> struct SweptCapsule {
         return later;
     }
 
-    /// How far its points move in `time` seconds, at most, for those no farther than `arm` from the pivot.
+    /// How far its points move in `time` seconds, at most, for those no farther than `arm` from the pivot. However
+    /// far it turns, a point moves at most a diameter.
     [[nodiscard]] CAROM_INLINE T travel(T time, T arm) const {
         return mul(length(velocity), time) + mul(lesser(mul(magnitude(spin), time), T(2)), arm);
     }

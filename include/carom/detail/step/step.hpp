@@ -23,6 +23,7 @@ template <Scalar T> struct Collisions {
     Solution<T> solution{};
     Impacts<T> impacts{};
     u32 contacts = 0;
+    bool solver_groups_current = false; // the solver ran, and no sleeper has woken since
 };
 
 /// True if every sim can fly its planned parabola to the end of the slice, with no constraint and no impact.
@@ -33,6 +34,7 @@ bool is_free_flight(const StepContext<T>& step, const State<T>& state, const Pla
     return !any_set(sets, [&](const auto& set) { return set.may_act(step, state, plan); });
 }
 
+/// The phases that a slice of free flight skips: waking, the narrow phase, the solver and the impacts.
 template <Scalar T, class Sets>
 CAROM_NOINLINE Collisions<T> collide_sims(const StepContext<T>& step, State<T>& state, const Plan<T>& plan,
                                           const PairUpdate& pairs, StepWorkspace<T, Sets>& work, Arena::Scope& memory) {
@@ -50,12 +52,13 @@ CAROM_NOINLINE Collisions<T> collide_sims(const StepContext<T>& step, State<T>& 
     const Impacts<T> impacts =
         run_impacts<T>(step, state, {plan, pairs, narrow}, solution, work.one_way, work.projectiles, work.impacts);
     finish_hits(step, state, touches, impacts.new_contacts, work.hits);
+    const bool impacts_woke_any = state.awake_batches_stale;
     relist_awake(state, work.awake);
     CAROM_STAGE_DONE("impacts: resolve");
-    return {solution, impacts, touches.count};
+    return {solution, impacts, touches.count, solved && !impacts_woke_any};
 }
 
-/// It replaces `awake` and `contacts` in the step's stats, and adds to the other fields.
+/// One slice. It replaces `awake` and `contacts` in the step's stats, and adds to the other fields.
 template <Scalar T, class Sets>
 void run_slice(const StepContext<T>& step, State<T>& state, StepWorkspace<T, Sets>& work, StepStats& stats) {
     const u32 moving_lines = sweep_lines(step, state);
@@ -83,7 +86,10 @@ void run_slice(const StepContext<T>& step, State<T>& state, StepWorkspace<T, Set
     const u32 runaway_sims = integrate_sims(step, state, work.awake, plan.damping, collisions.solution, work.integrate);
     const u32 runaway_lines = integrate_lines(step, state);
     work.projectiles.end_slice(state);
-    update_sleep(step, state, work.awake, work.sets, collisions.solution, work.sleep);
+    // Either list would do. They differ only for a sleeper that the line above woke, which simulation version 1 judges
+    // at once if the solver read its group.
+    const SimGroups& judged = collisions.solver_groups_current ? work.solver_groups.list() : work.awake;
+    update_sleep(step, state, judged, work.sets, collisions.solution, work.sleep);
     CAROM_STAGE_DONE("integrate and sleep");
 
     stats.contacts = collisions.contacts;

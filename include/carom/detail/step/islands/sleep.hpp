@@ -121,7 +121,7 @@ CAROM_NOINLINE void sleep_still_islands(const StepContext<T>& step, State<T>& st
     });
 }
 
-/// The last phase of a slice. `awake` holds the sims that the slice moved.
+/// The last phase of a slice. `awake` holds at least the sims that the slice moved.
 template <Scalar T, class... Sets>
 void update_sleep(const StepContext<T>& step, State<T>& state, const SimGroups& awake, const SetList<T, Sets...>& sets,
                   const Solution<T>& solution, SleepWorkspace<T>& work) {
