@@ -1,0 +1,6 @@
+find_package(Python3 3.9 QUIET COMPONENTS Interpreter)
+if(Python3_Interpreter_FOUND)
+    add_test(NAME layers/check COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/check_test.py")
+else()
+    message(STATUS "Python 3.9 or later is not installed: leaving out the test of the layer check")
+endif()
