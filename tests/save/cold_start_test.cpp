@@ -75,7 +75,7 @@ TEST_CASE_TEMPLATE("a stack on a one-way line rests through a cold start, with n
     f.run(900);
     REQUIRE(f.world.asleep(stack[0]));
     const carom::Vec2<T> bottom = f.world.position(stack[0]);
-    REQUIRE(bottom.y < T(0.495)); // sunk so far that only the saved support holds it
+    REQUIRE(bottom.y < T(0.495)); // sunk so far that only the saved one-way contact holds it
 
     start_cold(f.world);
     CHECK_FALSE(f.world.asleep(stack[0]));

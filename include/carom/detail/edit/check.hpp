@@ -1,6 +1,7 @@
 // Checks the arguments of a call before it changes anything, and reports the first that is wrong.
 #pragma once
 
+#include <carom/detail/store/fields.hpp>
 #include <carom/detail/store/state.hpp>
 
 #include <cstdio>
@@ -8,7 +9,9 @@
 
 namespace carom::detail::inline CAROM_ABI {
 
-/// Each test returns true if the value is good.
+/// Each test returns true if the value is good. Otherwise it tells the world's error handler why, and returns false.
+///
+/// The inline tests report through a copy, `Check(*this)`, so that the Check itself can stay in registers.
 template <Scalar T> class Check {
 public:
     CAROM_INLINE Check(const State<T>& state, const char* function) : state_(state), function_(function) {}
@@ -30,7 +33,7 @@ public:
         return fail(code, text);
     }
 
-    /// Null, with an error, for a null or stale id.
+    /// Returns the body's entry. For a null or stale id it reports an error and returns null.
     [[nodiscard]] CAROM_INLINE const Entry<T>* body(BodyId id) const {
         const Entry<T>* entry = state_.registry.find(id);
         if (entry == nullptr) [[unlikely]]
@@ -48,23 +51,23 @@ public:
 
     [[nodiscard]] bool massless_body(BodyId id) const {
         const Entry<T>* const entry = body(id);
-        return entry != nullptr &&
-               (entry->mass == 0 ||
-                fail(ErrorCode::wrong_body, id, "has mass, but only a line or a circle of mass 0 can be driven"));
+        if (entry == nullptr) return false;
+        if (entry->mass == 0) return true;
+        return fail(ErrorCode::wrong_body, id, "has mass, but only a line or a circle of mass 0 can be driven");
     }
 
     [[nodiscard]] CAROM_INLINE bool between(const char* field, T value, T low, T high) const {
-        return (is_finite(value) && low <= value && value <= high) || Check(*this).refuse(field, "", value, low, high);
+        if (is_finite(value) && low <= value && value <= high) [[likely]]
+            return true;
+        return Check(*this).refuse(field, "", value, low, high);
     }
-    [[nodiscard]] bool finite(const char* field, T value) const {
-        return is_finite(value) || refuse(field, "", value, -range, range);
-    }
+    [[nodiscard]] bool finite(const char* field, T value) const { return valid(field, value, Valid::finite); }
     [[nodiscard]] CAROM_INLINE bool number(const char* field, T value) const {
-        return between(field, value, -range, range);
+        return valid(field, value, Valid::number);
     }
-    [[nodiscard]] bool amount(const char* field, T value) const { return between(field, value, 0, range); }
-    [[nodiscard]] bool share(const char* field, T value) const { return between(field, value, 0, 1); }
-    [[nodiscard]] bool circle_radius(T value) const { return between("radius", value, Limits<T>::least_radius, range); }
+    [[nodiscard]] bool amount(const char* field, T value) const { return valid(field, value, Valid::amount); }
+    [[nodiscard]] bool share(const char* field, T value) const { return valid(field, value, Valid::share); }
+    [[nodiscard]] bool circle_radius(T value) const { return valid("radius", value, Valid::circle_radius); }
 
     [[nodiscard]] CAROM_INLINE bool vector(const char* field, Vec2<T> value, T limit = range) const {
         if (is_within(value.x, limit) && is_within(value.y, limit)) [[likely]]
@@ -73,28 +76,29 @@ public:
         return Check(*this).refuse(field, x_is_good ? ".y" : ".x", x_is_good ? value.y : value.x, -limit, limit);
     }
 
-    [[nodiscard]] bool circle(const CircleBody<T>& body) const {
-        return pose(body) && circle_radius(body.radius) &&
-               (magnitude_bits(body.mass) == 0 ||
-                between("mass", body.mass, Limits<T>::least_mass, Limits<T>::most_mass)) &&
-               between("inertia_factor", body.inertia_factor, T(1e-6), T(1e6)) &&
-               amount("rolling_resistance", body.rolling_resistance) && number("gravity_scale", body.gravity_scale) &&
-               amount("linear_damping", body.linear_damping) && amount("angular_damping", body.angular_damping) &&
-               amount("deceleration", body.deceleration);
+    /// Tests each field of a struct against its row in store/fields.hpp, except the ends of a line.
+    template <HasFieldTable Struct> [[nodiscard]] bool fields(const Struct& given) const {
+        return run_pass(CheckPass::early, given) && run_pass(CheckPass::late, given);
     }
 
-    [[nodiscard]] bool line(const LineBody<T>& body) const {
-        return vector("a", body.a) && vector("b", body.b) && chain(body, false) &&
-               (!body.infinite || body.a != body.b ||
-                fail(ErrorCode::out_of_range,
-                     "infinite is true, but a and b are the same point, so the line has no direction"));
+    // A rule that ties one field to another belongs in these four functions.
+
+    [[nodiscard]] bool settings(const Settings<T>& given) const { return fields(given); }
+    [[nodiscard]] bool circle(const CircleBody<T>& given) const { return fields(given); }
+
+    [[nodiscard]] bool line(const LineBody<T>& given) const {
+        if (!run_pass(CheckPass::ends, given) || !fields(given)) return false;
+        if (given.infinite && given.a == given.b)
+            return fail(ErrorCode::out_of_range,
+                        "infinite is true, but a and b are the same point, so the line has no direction");
+        return true;
     }
 
-    /// The fields that the segments of a chain share.
-    [[nodiscard]] bool chain(const LineBody<T>& body, bool must_be_finite = true) const {
-        return pose(body) && amount("radius", body.radius) && number("surface_speed", body.surface_speed) &&
-               (!must_be_finite || !body.infinite ||
-                fail(ErrorCode::out_of_range, "infinite is true, but a chain has ends"));
+    /// Tests the fields that the segments of a chain share.
+    [[nodiscard]] bool chain(const LineBody<T>& given) const {
+        if (!fields(given)) return false;
+        if (given.infinite) return fail(ErrorCode::out_of_range, "infinite is true, but a chain has ends");
+        return true;
     }
 
     [[nodiscard]] bool points(std::span<const Vec2<T>> of_chain, bool closed) const {
@@ -112,26 +116,55 @@ public:
         return vector("from", path.a) && vector("to", path.b) && amount("radius", path.radius);
     }
 
-    [[nodiscard]] bool settings(const Settings<T>& given) const {
-        const auto rule = [&](const char* field, Mix value) {
-            return between(field, static_cast<T>(static_cast<int>(value)), 0, static_cast<int>(Mix::multiply));
-        };
-        return vector("gravity", given.gravity) && rule("restitution_mix", given.restitution_mix) &&
-               rule("friction_mix", given.friction_mix) &&
-               (given.impact_budget > 0 ||
-                fail(ErrorCode::out_of_range, "impact_budget is 0, but must be at least 1")) &&
-               (given.max_pairs > 0 || fail(ErrorCode::out_of_range, "max_pairs is 0, but must be at least 1"));
-    }
-
 private:
+    using Valid = ValidValues<T>;
     static constexpr T range = Limits<T>::range;
 
-    template <class Body> [[nodiscard]] bool pose(const Body& body) const {
-        return vector("position", body.position) && finite("angle", body.angle) && vector("velocity", body.velocity) &&
-               number("angular_velocity", body.angular_velocity) && share("restitution", body.restitution) &&
-               amount("friction", body.friction);
+    template <class Struct> [[nodiscard]] CAROM_INLINE bool run_pass(CheckPass pass, const Struct& given) const {
+        bool good = true;
+        each_field<Struct>([&](const auto& field) CAROM_INLINE_LAMBDA {
+            if (good && field.pass == pass) good = valid(field.name, given.*field.member, field.range);
+        });
+        return good;
     }
 
+    // There is one overload of `valid` for each kind of range in store/field_table.hpp.
+
+    template <class Value> CAROM_INLINE bool valid(const char*, const Value&, AnyValue) const {
+        static_assert(std::is_integral_v<Value> || std::is_pointer_v<Value> || std::is_same_v<Value, Tag>,
+                      "a field of this type has values that are not valid, so it needs a range");
+        return true;
+    }
+    CAROM_INLINE bool valid(const char* field, T value, AnyFinite) const {
+        if (is_finite(value)) [[likely]]
+            return true;
+        return Check(*this).refuse(field, "", value, -range, range);
+    }
+    CAROM_INLINE bool valid(const char* field, T value, Between<T> allowed) const {
+        return between(field, value, allowed.low, allowed.high);
+    }
+    CAROM_INLINE bool valid(const char* field, T value, ZeroOrBetween<T> allowed) const {
+        return magnitude_bits(value) == 0 || between(field, value, allowed.low, allowed.high);
+    }
+    CAROM_INLINE bool valid(const char* field, Vec2<T> value, EachAxisWithin<T> allowed) const {
+        return vector(field, value, allowed.limit);
+    }
+    template <class Enum> bool valid(const char* field, Enum value, UpTo<Enum> allowed) const {
+        const auto number_of = [](Enum of) { return static_cast<T>(static_cast<int>(of)); };
+        return between(field, number_of(value), 0, number_of(allowed.last));
+    }
+    bool valid(const char* field, u32 value, AtLeast allowed) const {
+        if (value >= allowed.low) return true;
+        char text[240];
+        static_cast<void>(std::snprintf(text, sizeof text, "%s is %u, but must be at least %u", field,
+                                        static_cast<unsigned>(value), static_cast<unsigned>(allowed.low)));
+        return fail(ErrorCode::out_of_range, text);
+    }
+    template <HasFieldTable Struct> bool valid(const char*, const Struct& value, NestedTable) const {
+        return fields(value);
+    }
+
+    // Reports a number that is not finite, or not from `low` to `high`. `member` is ".x", ".y" or empty.
     CAROM_NOINLINE bool refuse(const char* field, const char* member, T value, T low, T high) const {
         char text[240];
         if (!is_finite(value)) {

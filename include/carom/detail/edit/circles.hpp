@@ -46,23 +46,15 @@ template <Scalar T> void fill_sim(State<T>& state, u32 body, const CircleBody<T>
     Entry<T>& entry = state.registry[body];
     BodySim<T>& sim = state.sims[entry.where];
     CAROM_ASSERT(state.sims.is_awake(entry.where), "a sleeper must be woken before it is written");
-    const Traits<T> traits{circle.gravity_scale,     circle.linear_damping,       circle.deceleration,
-                           circle.angular_damping,   state.traits_of(body).force, circle.inertia_factor,
-                           circle.rolling_resistance};
+    Traits<T> traits;
+    traits.force = state.traits_of(body).force;
+    store_circle(circle, entry, sim, traits, state.sims.angles[entry.where]);
     if (!state.traits.empty() || traits != Traits<T>{}) {
         state.traits.extend(state.registry.entries.size(), {});
         state.traits[body] = traits;
     }
-    sim.radius = circle.radius;
-    sim.friction = circle.friction;
-    sim.velocity = circle.velocity;
-    sim.spin = circle.angular_velocity;
     sim.inverse_mass = circle.mass > 0 ? 1 / circle.mass : 0;
-    sim.restitution = circle.restitution;
     sim.flags = (circle.mass == 0 ? u32{sim_massless} : 0) | (circle.remove_on_hit ? u32{sim_projectile} : 0);
-    state.sims.angles[entry.where] = circle.angle;
-    entry.filter = filter_of(circle);
-    entry.mass = circle.mass;
     entry.calm_checks = 0;
     count_sim(state, body, 1);
     state.features.admit(entry.filter);

@@ -1,4 +1,5 @@
-// A fingerprint of all that a game can read from a world, but for tags and the error handler.
+// The hash of a world, which covers all that a game can read from it except tags and the error handler. A world that
+// uses nothing new must keep its hash from one release to the next, so new state adds nothing while it is unused.
 #pragma once
 
 #include <carom/detail/store/read.hpp>
@@ -7,19 +8,36 @@ namespace carom::detail::inline CAROM_ABI {
 
 class Hasher {
 public:
-    template <class... Values> void add(const Values&... values) { (add_one(values), ...); }
+    template <class... Values> CAROM_INLINE void add(const Values&... values) { (add_one(values), ...); }
     [[nodiscard]] u64 value() const { return state_; }
 
 private:
-    template <class Value> void add_one(const Value& value) {
+    template <class Value> CAROM_INLINE void add_one(const Value& value) {
         if constexpr (Scalar<Value>) {
-            add_word(magnitude_bits(value) == 0 ? 0 : bits_of(value)); // the two zeros are equal
+            add_word(magnitude_bits(value) == 0 ? 0 : bits_of(value)); // +0 and -0 hash alike
+        } else if constexpr (HasFieldTable<Value>) {
+            add_fields(value);
+        } else if constexpr (std::is_same_v<Value, Tag>) {
+            // A tag may be a pointer, which differs between processes that are in step.
         } else if constexpr (requires { value.x; }) {
             add(value.x, value.y);
         } else {
             add_word(static_cast<u64>(value));
         }
     }
+
+    template <class Struct> CAROM_INLINE void add_fields(const Struct& value) {
+        each_field<Struct>([&]<class Row>(const Row& field) CAROM_INLINE_LAMBDA {
+            if constexpr (Row::in_record) {
+                // The ends of a line are hashed with its segments.
+                if (field.pass != CheckPass::ends) add_one(value.*field.member);
+            } else if constexpr (Row::in_section) {
+                // The section's name keeps two such fields with the same value from hashing alike.
+                if (!field.holds_default(value)) add(spell(field.saved.name), value.*field.member);
+            }
+        });
+    }
+
     void add_word(u64 word) {
         state_ = (state_ ^ word) * 0x9e3779b97f4a7c15U;
         state_ = (state_ ^ (state_ >> 29U)) + 0x2545f4914f6cdd1dU;
@@ -28,34 +46,27 @@ private:
     u64 state_ = 0x6361726f6dU;
 };
 
+/// Comes before each part of a body, so that different parts with the same numbers hash differently.
+enum class HashedPart : u8 { line, circle, move_target, turn_target };
+
 template <Scalar T> void hash_body(const State<T>& state, u32 body, Hasher& hasher) {
     const Entry<T>& entry = state.registry[body];
     if (entry.storage == StorageKind::line) {
-        const LineBody<T>& line = state.geometry.lines[entry.where].body;
-        hasher.add(0, line.radius, line.position, line.angle, line.velocity, line.angular_velocity, line.restitution,
-                   line.friction, line.surface_speed, line.sensor, line.active, line.infinite, line.one_way,
-                   line.category, line.mask);
+        hasher.add(HashedPart::line, state.geometry.lines[entry.where].body);
         state.each_collider(entry, [&](u32 collider) {
             hasher.add(state.geometry.colliders[collider].a, state.geometry.colliders[collider].b);
         });
     } else {
-        const CircleBody<T> circle = read_circle(state, body);
-        hasher.add(1, circle.position, circle.radius, circle.angle, circle.velocity, circle.angular_velocity,
-                   circle.mass, circle.inertia_factor, circle.restitution, circle.friction, circle.rolling_resistance,
-                   circle.gravity_scale, circle.linear_damping, circle.angular_damping, circle.deceleration,
-                   circle.sensor, circle.active, circle.fixed_rotation, circle.remove_on_hit, circle.category,
-                   circle.mask, circle.sense_mask, state.traits_of(body).force);
+        hasher.add(HashedPart::circle, read_circle(state, body), state.traits_of(body).force);
     }
     const KinematicTarget<T> target = body < state.targets.size() ? state.targets[body] : KinematicTarget<T>{};
-    if (target.moves) hasher.add(2, target.position);
-    if (target.turns) hasher.add(3, target.angle, target.max_spin);
+    if (target.moves) hasher.add(HashedPart::move_target, target.position);
+    if (target.turns) hasher.add(HashedPart::turn_target, target.angle, target.max_spin);
 }
 
 template <Scalar T> u64 hash_state(const State<T>& state) {
     Hasher hasher;
-    const Settings<T>& settings = state.settings;
-    hasher.add(settings.gravity, settings.sleep, settings.restitution_mix, settings.friction_mix,
-               settings.impact_budget, settings.max_pairs);
+    hasher.add(state.settings);
     for (u32 body = 0; body < state.registry.entries.size(); ++body) {
         hasher.add(state.registry[body].generation, state.registry[body].storage == StorageKind::vacant);
         if (state.registry[body].storage != StorageKind::vacant) hash_body(state, body, hasher);

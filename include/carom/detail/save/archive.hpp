@@ -1,5 +1,5 @@
-// Values to and from little-endian bytes. `archive(a, b, c)` writes or reads each in turn, and a struct takes part
-// through one `transfer(archive, value)`, which therefore cannot disagree with itself.
+// Values to and from little-endian bytes. An archive is a Writer or a Reader, and `archive(a, b, c)` writes or reads
+// each value in turn. A struct has one `transfer(archive, value)` for both, so its two layouts cannot disagree.
 #pragma once
 
 #include <carom/detail/core/buffer.hpp>
@@ -11,23 +11,27 @@
 
 namespace carom::detail::inline CAROM_ABI {
 
-/// With nowhere to write, it only measures.
+/// A Writer that is given no memory only counts the bytes.
 class Writer {
 public:
     explicit Writer(std::byte* to = nullptr) : to_(to) {}
 
     template <class... Values> void operator()(const Values&... values) { (write(values), ...); }
 
-    /// The elements without their count, which the reader knows already.
+    /// Writes the elements without their count, for a reader that knows it already.
     template <class Range> void each(const Range& elements) {
         for (const auto& element : elements) write(element);
     }
 
+    /// Only a Reader can fail. This lets one `transfer` serve both.
     static bool require(bool condition) { return condition; }
     [[nodiscard]] std::size_t size() const { return size_; }
 
 private:
-    template <class Element> void write(const Buffer<Element>& buffer) { write(buffer.size()), each(buffer); }
+    template <class Element> void write(const Buffer<Element>& buffer) {
+        write(buffer.size());
+        each(buffer);
+    }
 
     template <class Value> void write(const Value& value) {
         if constexpr (std::is_unsigned_v<Value>) {
@@ -48,7 +52,7 @@ private:
         } else if constexpr (std::is_array_v<Value>) {
             each(value);
         } else {
-            transfer(*this, const_cast<Value&>(value)); // it only hands the fields back
+            transfer(*this, const_cast<Value&>(value)); // with a Writer, `transfer` changes nothing
         }
     }
 
@@ -56,7 +60,7 @@ private:
     std::size_t size_ = 0;
 };
 
-/// After its first failure it reads only zeros, so the caller need not check until the end.
+/// After its first failure a Reader gives only zeros, so the caller need not look for one until the end.
 class Reader {
 public:
     explicit Reader(std::span<const std::byte> bytes) : rest_(bytes) {}
@@ -67,27 +71,32 @@ public:
         for (auto& element : elements) read(element);
     }
 
-    /// Fails unless the condition holds, and returns it.
+    /// Makes the reader fail unless the condition holds. Returns the condition.
     bool require(bool condition) {
-        if (!condition) failed_ = true, rest_ = {};
+        if (!condition) {
+            failed_ = true;
+            rest_ = {};
+        }
         return condition;
     }
 
-    /// Empty, and a failure, if there are not so many.
+    /// Takes the next `count` bytes. If fewer are left, the reader fails and the result is empty.
     std::span<const std::byte> take(u64 count) {
         if (!require(count <= rest_.size())) return {};
         const auto size = static_cast<std::size_t>(count);
-        return std::exchange(rest_, rest_.subspan(size)).first(size);
+        const std::span<const std::byte> taken = rest_.first(size);
+        rest_ = rest_.subspan(size);
+        return taken;
     }
 
     [[nodiscard]] bool failed() const { return failed_; }
     [[nodiscard]] bool at_end() const { return rest_.empty(); }
 
-    /// True if it has read all of its bytes, and wanted no more.
+    /// Returns true if the reader has used all of its bytes, and was not asked for more.
     [[nodiscard]] bool finished() const { return at_end() && !failed(); }
 
 private:
-    // A count is believed only if the bytes for it are there.
+    // Memory is allocated for a list only if the bytes for all of its elements are there.
     template <class Element> void read(Buffer<Element>& buffer) {
         Writer one;
         one(Element{});
@@ -109,7 +118,8 @@ private:
     template <class Value> void read(Value& value) {
         if constexpr (std::is_same_v<Value, bool>) {
             const u8 byte = word<u8>();
-            value = require(byte <= 1) && byte == 1;
+            require(byte <= 1);
+            value = byte == 1;
         } else if constexpr (std::is_unsigned_v<Value>) {
             value = word<Value>();
         } else if constexpr (Scalar<Value>) {

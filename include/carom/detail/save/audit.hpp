@@ -1,142 +1,77 @@
-// Checks a state whose cache was read from a save, for all that stepping, editing and querying need in order to stay in
-// bounds, to end, and to be free of races. It also works out the fields that the cache leaves out.
-//
-// Loads, accelerations and impulses need not be finite. They never become an index, and an overflow in a real world
-// leaves them so: the step deactivates any body that they spoil.
+// The last stage of reading a cache: checking that the state is safe, and then deriving what the cache leaves out.
 #pragma once
 
-#include <carom/detail/save/audit_index.hpp>
-#include <carom/detail/store/state.hpp>
+#include <carom/detail/store/validate/safety.hpp>
 
 namespace carom::detail::inline CAROM_ABI {
 
-/// Each entry's bits still tell which lists the restored body needs, and it is kept on those.
-template <Scalar T> bool audit_body_lists(State<T>& state) {
-    Registry<T>& registry = state.registry;
+/// Returns the first part that is not safe, or null. The words end up in the message of `load`, which games may match,
+/// so "rosters" stands for the body lists and "movers" for the sims.
+template <Scalar T> const char* first_unsafe_part(const State<T>& state) {
+    if (!has_safe_body_lists(state)) return "rosters";
+    if (!has_safe_sims(state)) return "movers";
+    if (!has_safe_marks(state)) return "marks";
+    if (!has_safe_broadphase(state)) return "broadphase sets";
+    if (!has_safe_pair_lists(state)) return "pair lists";
+    if (!has_safe_measures(state)) return "times and margins";
+    return nullptr;
+}
+
+/// The lists come from the cache, but each entry's bits still say which lists its restored body needs. A body ends up
+/// on a list if either of them puts it there.
+template <Scalar T> void merge_body_lists(Registry<T>& registry) {
     for (u8 number = 0; number < body_list_count; ++number) {
         const auto list = static_cast<BodyList>(number);
         Checklist listed(registry.entries.size());
-        if (!listed.tick_each(registry.lists[list])) return false;
+        static_cast<void>(listed.tick_each(registry.lists[list]));
         for (u32 body = 0; body < registry.entries.size(); ++body) {
             if (registry.is_on(list, body) && !listed.has(body)) registry.lists[list].push_back(body);
             if (listed.has(body)) registry[body].lists |= static_cast<u8>(1U << number);
         }
     }
-    return registry.lists[forced_list].empty() || !state.traits.empty();
 }
 
-/// Also works out `kinds`.
-inline bool audit_marks(Marks& marks, u32 allowed) {
-    for (const u32 index : marks.marked) {
-        if (marks.of[index] == 0 || (marks.of[index] & ~allowed) != 0) return false;
-        marks.kinds |= marks.of[index];
+template <Scalar T> void derive_cells(StripGrid<T>& grid) {
+    grid.cells.resize(grid.items.size());
+    for (const GridLayer<T>& layer : grid.layers) {
+        const u32* const starts = &grid.starts[layer.first_cell];
+        for (u32 cell = 0; cell < layer.cells(); ++cell)
+            for (u32 rank = starts[cell]; rank < starts[cell + 1]; ++rank) grid.cells[rank] = cell;
     }
-    return Checklist(marks.of.size()).tick_each(marks.marked);
 }
 
-template <Scalar T> bool audit_sims(State<T>& state) {
-    BodySims<T>& sims = state.sims;
-    const DiscColumns<T>& fat_bounds = sims.fat_bounds;
-    if (fat_bounds.x.size() != sims.size() || fat_bounds.y.size() != sims.size() ||
-        fat_bounds.radius.size() != sims.size())
-        return false;
-    for (u32 slot = 0; slot < sims.size(); ++slot) {
-        const BodySim<T>& sim = sims[slot];
-        if (sim.contact_dv < 0 || sim.external_dv < 0) return false;
-        if (sim.is(sim_asleep | sim_vacant) && sim.acceleration != Vec2<T>{}) return false;
-        if (sim.is(sim_vacant)) continue;
-        const Entry<T>& entry = state.registry[sims.bodies[slot]];
-        // The margins are for fast-math builds, whose quotients may differ.
-        if (entry.mass > 0
-                ? !is_between(sims.solver_inverse_masses[slot], half(1 / Limits<T>::most_mass), 2 / entry.mass)
-                : magnitude_bits(sims.solver_inverse_masses[slot]) != 0)
-            return false;
-        if (!is_finite_vector(fat_bounds[slot].center) || !is_finite(fat_bounds[slot].radius)) return false;
-        state.features.admit(entry.filter);
+template <Scalar T> void derive_trees(BoxForest<T>& forest) {
+    u32 leaves = 0;
+    u32 branches = 0;
+    for (BoxTree& tree : forest.trees) {
+        tree = BoxTree::shaped(leaves, tree.leaves, branches);
+        leaves += tree.leaves;
+        branches = tree.first_branch[tree.levels];
     }
-    return true;
+    forest.planted = leaves * width;
+    forest.live = 0;
+    for (const u32 item : forest.items) forest.live += item != none ? 1 : 0;
 }
 
-/// True if no two lanes would write one sim, but as `Batch` allows.
-template <PairKind Kind, Scalar T> bool has_independent_lanes(const Batch<T>& batch) {
-    constexpr bool balls = Kind == PairKind::ball;
-    const u32 live = batch.template live_lanes<Kind>();
-    const auto lanes_of = [&](u32 slot) { return batch.a.lanes_of(slot) | (balls ? batch.b.lanes_of(slot) : 0); };
-    for (const u32 lane : EachBit{live}) {
-        if ((lanes_of(batch.a[lane]) & (lane == 0 ? live : all_lanes)) != 1U << lane) return false;
-        if (balls && lanes_of(batch.b[lane]) != 1U << lane) return false;
+template <Scalar T> void derive_places(SpatialIndex<T>& index) {
+    for (u32 rank = 0; rank < index.grid.items.size(); ++rank)
+        if (const u32 item = index.grid.items[rank]; item != none) index.places[item] = rank;
+    for (u32 entry = 0; entry < index.forest.items.size(); ++entry)
+        if (const u32 item = index.forest.items[entry]; item != none) index.places[item] = in_forest + entry;
+}
+
+/// Fills in the fields that the cache leaves out. The state must have no unsafe part.
+template <Scalar T> void derive_uncached(State<T>& state) {
+    merge_body_lists(state.registry);
+    for (u32 slot = 0; slot < state.sims.size(); ++slot)
+        if (!state.sims[slot].is(sim_vacant)) state.features.admit(state.sim_filter(slot));
+    for (Marks* marks : {&state.sims.marks, &state.geometry.marks})
+        for (const u32 index : marks->marked) marks->kinds |= marks->of[index];
+    for (SpatialIndex<T>* index : {&state.moving, &state.fixed_solids, &state.fixed_sensors}) {
+        derive_cells(index->grid);
+        derive_trees(index->forest);
+        derive_places(*index);
     }
-    return true;
-}
-
-template <PairKind Kind, Scalar T> bool audit_batch(const State<T>& state, const Batch<T>& batch) {
-    constexpr bool balls = Kind == PairKind::ball;
-    const BodySims<T>& sims = state.sims;
-    const u32 live = batch.template live_lanes<Kind>();
-    for (u32 lane = 0; lane < width; ++lane) {
-        const u32 a = batch.a[lane];
-        const u32 b = batch.b[lane];
-        if ((batch.a.doubled[lane] | batch.b.doubled[lane]) % 2 != 0) return false;
-        if (a >= sims.size() || b >= (balls ? sims.size() : state.geometry.colliders.size())) return false;
-        if (!has_lane(live, lane)) {
-            if (bits_of(batch.normal_impulse[lane]) != bits_of(Batch<T>::not_touching)) return false;
-            continue;
-        }
-        // The next step empties such a lane before it reads anything else of it.
-        if (((sims.marks.of[a] | (balls ? sims.marks : state.geometry.marks).of[b]) & mark_replaced) != 0) continue;
-        const bool b_is_vacant = balls ? sims[b].is(sim_vacant) : state.geometry.colliders[b].body == none;
-        if (sims[a].is(sim_vacant) || b_is_vacant) return false;
-    }
-    return has_independent_lanes<Kind>(batch);
-}
-
-/// True if blocks that may be solved at the same time share no sim.
-template <Scalar T> bool has_independent_blocks(const PairList<T>& list, u32 by_slot) {
-    Buffer<u32> owners[2]; // by slot: the even and the odd block that uses it
-    for (Buffer<u32>& of_parity : owners) of_parity.assign(by_slot, none);
-    u32 index = 0;
-    for (u32 block = 0; block < list.block_ends.size(); ++block) {
-        if (list.block_ends[block] < index || list.block_ends[block] > list.built) return false;
-        for (; index < list.block_ends[block]; ++index)
-            for (u32 lane = 0; lane < width; ++lane)
-                for (const u32 slot : {list.batches[index].a[lane], list.batches[index].b[lane]}) {
-                    const u32 owner = std::exchange(owners[block % 2][slot], block);
-                    if (owner != none && owner != block) return false;
-                }
-    }
-    return true;
-}
-
-template <PairKind Kind, Scalar T> bool audit_pairs(const State<T>& state, const PairList<T>& list) {
-    for (const Batch<T>& batch : list.batches)
-        if (!audit_batch<Kind>(state, batch)) return false;
-    u32 least = 0;
-    for (const u32 index : list.awake)
-        if (index >= list.batches.size() || index < std::exchange(least, index + 1)) return false;
-    return list.built <= list.batches.size() &&
-           (Kind == PairKind::ball ? has_independent_blocks(list, state.sims.size()) : list.block_ends.empty());
-}
-
-template <Scalar T> bool audit_measures(const State<T>& state) {
-    return is_between(state.pair_status.skin, 0, 1) &&
-           is_between(state.pair_status.query_margin, 0, Limits<T>::range) &&
-           is_between(state.last_slice, 0, Limits<T>::longest_step) &&
-           is_between(state.since_sleep_check, 0, Limits<T>::longest_step);
-}
-
-/// The name of the first part that is unsound, or null.
-template <Scalar T> const char* audit(State<T>& state) {
-    if (!audit_body_lists(state)) return "rosters";
-    if (!audit_sims(state)) return "movers";
-    // A sim is marked as moved only within a step.
-    if (!audit_marks(state.sims.marks, mark_replaced | mark_impulses_stale) ||
-        !audit_marks(state.geometry.marks, mark_replaced | mark_moved))
-        return "marks";
-    if (!audit_index(state.moving) || !audit_index(state.fixed_solids) || !audit_index(state.fixed_sensors))
-        return "broadphase sets";
-    if (!audit_pairs<PairKind::ball>(state, state.ball_pairs) || !audit_pairs<PairKind::wall>(state, state.wall_pairs))
-        return "pair lists";
-    return audit_measures(state) ? nullptr : "times and margins";
 }
 
 } // namespace carom::detail::inline CAROM_ABI

@@ -1,9 +1,9 @@
-// The second part of the cache section: the fields of State that depend on its history. They are read over a state that
-// has been restored with the saved placement, and audited afterward.
+// The second part of the cache section: the fields of State that depend on its history. `load` first restores the
+// bodies with the saved placement, then reads these fields over that state, and then audits it.
 //
 // Each transfer binds every field of its struct, so it stops compiling when one is added. A new field goes into the
-// `archive` call unless the edit functions rebuild it, and into the audit if a wrong value could do harm. Any change to
-// this layout needs a new simulation_version.
+// `archive` call unless the edit functions rebuild it, and into store/validate/safety.hpp if a wrong value could do
+// harm. Any change to this layout needs a new simulation_version.
 #pragma once
 
 #include <carom/detail/save/archive.hpp>
@@ -22,14 +22,14 @@ template <class Archive, Scalar T> void transfer(Archive& archive, Registry<T>& 
     archive(lists);
 }
 
-/// Every step begins by resetting `clock` and `segment`.
+/// `clock` and `segment` are left out, because every step begins by resetting them.
 template <class Archive, Scalar T> void transfer(Archive& archive, BodySim<T>& sim) {
     auto& [position, radius, friction, velocity, spin, inverse_mass, restitution, contact_dv, external_dv, flags,
            acceleration, clock, segment] = sim;
     archive(contact_dv, external_dv, acceleration);
 }
 
-/// When reading, they must start out clear.
+/// A Reader must be given marks that are clear.
 template <class Archive> void transfer(Archive& archive, Marks& marks) {
     auto& [of, marked, kinds] = marks;
     archive(marked);

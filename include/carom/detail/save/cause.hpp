@@ -7,19 +7,20 @@
 
 namespace carom::detail::inline CAROM_ABI {
 
-/// Each setter returns false, so that a test reads `is_good || cause.is("...")`.
+/// A function that finds a fault ends with `return cause.refuse(...)`.
 struct Cause {
     char text[280] = {};
 
-    bool is(const char* problem) { return format("%s", problem); }
+    /// Records the problem, and returns false.
+    bool refuse(const char* problem) { return refuse("%s", problem); }
 
-    template <class... Values> CAROM_NOINLINE bool format(const char* pattern, Values... values) {
+    /// The same with a printf pattern, in which every number must be %llu.
+    template <class... Values> CAROM_NOINLINE bool refuse(const char* pattern, Values... values) {
         static_cast<void>(std::snprintf(text, sizeof text, pattern, printable(values)...));
         return false;
     }
 
 private:
-    // Every number is printed with %llu.
     static unsigned long long printable(u64 number) { return number; }
     static const char* printable(const char* words) { return words; }
 };

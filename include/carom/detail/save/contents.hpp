@@ -1,44 +1,20 @@
-// The permanent sections of a save: a world as a game sees it. Their layout is docs/save-format.md, and must never
-// change. Something new gets a new section.
+// The permanent sections of a save, which describe a world as a game sees it. docs/save-format.md gives their layout.
+// A section never changes once it is released, so new state goes in a new OptionalSection.
 #pragma once
 
-#include <carom/bodies.hpp>
-#include <carom/detail/save/archive.hpp>
+#include <carom/detail/save/field_sections.hpp>
+#include <carom/detail/store/fields.hpp>
 #include <carom/events.hpp>
-#include <carom/settings.hpp>
 
 namespace carom::detail::inline CAROM_ABI {
 
-// The structured bindings stop compiling when a struct gains a field, so none can be forgotten.
-
-template <class Archive, Scalar T> void transfer(Archive& archive, Settings<T>& settings) {
-    auto& [gravity, sleep, restitution_mix, friction_mix, impact_budget, max_pairs, on_error, error_context] = settings;
-    archive(gravity, sleep, restitution_mix, friction_mix, impact_budget, max_pairs);
-}
-
-template <class Archive, Scalar T> void transfer(Archive& archive, CircleBody<T>& circle) {
-    auto& [position, radius, angle, velocity, angular_velocity, mass, inertia_factor, restitution, friction,
-           rolling_resistance, gravity_scale, linear_damping, angular_damping, deceleration, sensor, active,
-           fixed_rotation, remove_on_hit, category, mask, sense_mask, tag] = circle;
-    archive(position, radius, angle, velocity, angular_velocity);
-    archive(mass, inertia_factor, restitution, friction, rolling_resistance);
-    archive(gravity_scale, linear_damping, angular_damping, deceleration);
-    archive(sensor, active, fixed_rotation, remove_on_hit, category, mask, sense_mask, tag);
-}
-
-template <class Archive, Scalar T> void transfer(Archive& archive, LineBody<T>& line) {
-    auto& [a, b, radius, position, angle, velocity, angular_velocity, restitution, friction, surface_speed, sensor,
-           active, infinite, one_way, category, mask, tag] = line;
-    archive(a, b, radius, position, angle, velocity, angular_velocity, restitution, friction, surface_speed);
-    archive(sensor, active, infinite, one_way, category, mask, tag);
-}
-
+/// The structured binding stops compiling if Hit gains a field.
 template <class Archive, Scalar T> void transfer(Archive& archive, Hit<T>& hit) {
     auto& [a, b, a_tag, b_tag, point, normal, speed, impulse, time] = hit;
     archive(a, b, a_tag, b_tag, point, normal, speed, impulse, time);
 }
 
-// In the records below, a body is the index of its id.
+// In the records below, a `u32` that names a body is the index of its id.
 
 struct SavedId {
     u32 generation = 0;
@@ -124,6 +100,7 @@ template <class Archive, Scalar T> void transfer(Archive& archive, SavedEvent<T>
     archive(event.kind, event.fields, event.removed, event.a_retired, event.b_retired);
 }
 
+/// A member's initial value is what it is read as when its section is absent.
 template <Scalar T> struct Contents {
     Settings<T> settings;
     Buffer<SavedId> ids;
@@ -141,16 +118,19 @@ template <Scalar T> struct Contents {
     Buffer<SavedEvent<T>> events;
     Buffer<SavedPair> dropped_enters;
 
-    /// Calls `visit(name, parts...)` for each section.
+    /// Calls `visit(name, parts...)` for each section, in the order in which they are written and read.
     template <class Visit> void each_section(const Visit& visit) {
-        visit("SETT", settings);
-        visit("IDEN", ids, free_ids, retired_ids);
-        visit("CIRC", circles);
-        visit("LINE", lines, points);
-        visit("ORDR", moves, turns);
-        visit("OVLP", overlaps, parting_tags);
-        visit("CONT", contacts, one_way_contacts);
-        visit("EVNT", events, dropped_enters);
+        visit(RequiredSection{"SETT"}, settings);
+        visit(RequiredSection{"IDEN"}, ids, free_ids, retired_ids);
+        visit(AlwaysWrittenSection{"CIRC"}, circles);
+        visit(AlwaysWrittenSection{"LINE"}, lines, points);
+        visit(AlwaysWrittenSection{"ORDR"}, moves, turns);
+        visit(AlwaysWrittenSection{"OVLP"}, overlaps, parting_tags);
+        visit(AlwaysWrittenSection{"CONT"}, contacts, one_way_contacts);
+        visit(AlwaysWrittenSection{"EVNT"}, events, dropped_enters);
+        each_field_section(settings, visit);
+        each_field_section(circles, visit);
+        each_field_section(lines, visit);
     }
 };
 

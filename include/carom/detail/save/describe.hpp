@@ -1,8 +1,9 @@
-// From a world's state to the permanent sections of its save.
+// Fills the permanent sections of a save from a world's state.
 #pragma once
 
-#include <carom/detail/edit/bodies.hpp>
 #include <carom/detail/save/contents.hpp>
+#include <carom/detail/store/read.hpp>
+#include <carom/detail/store/validate/safety.hpp>
 
 namespace carom::detail::inline CAROM_ABI {
 
@@ -40,18 +41,18 @@ template <Scalar T> void describe_bodies(const State<T>& state, Contents<T>& con
 
 template <PairKind Kind, Scalar T> void describe_touching(const State<T>& state, Buffer<SavedPair>& contacts) {
     constexpr bool balls = Kind == PairKind::ball;
-    const Marks& b_marks = balls ? state.sims.marks : state.geometry.marks;
-    for (const Batch<T>& batch : (balls ? state.ball_pairs : state.wall_pairs).batches)
+    for (const Batch<T>& batch : state.template pairs<Kind>().batches)
         for (const u32 lane : EachBit{batch.touching_lanes() & batch.template live_lanes<Kind>()}) {
             const u32 a = batch.a[lane];
             const u32 b = batch.b[lane];
-            if (((state.sims.marks.of[a] | b_marks.of[b]) & mark_replaced) == 0)
+            if (!is_replaced_pair<Kind>(state, a, b))
                 contacts.push_back(
                     {state.sims.bodies[a], balls ? state.sims.bodies[b] : state.geometry.colliders[b].body});
         }
 }
 
-/// Without these, every resting pair would give a Hit after a cold start, and one-way lines would drop their loads.
+/// Without the contacts, every resting pair would give a Hit after a cold start, and circles would fall through the
+/// one-way lines that they rest on.
 template <Scalar T> void describe_contacts(const State<T>& state, Contents<T>& contents) {
     for (const IdPair& pair : state.previous_contacts)
         if (state.registry.find(pair.a) != nullptr && state.registry.find(pair.b) != nullptr)

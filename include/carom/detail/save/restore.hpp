@@ -1,4 +1,4 @@
-// From the permanent sections of a save to a state, through the functions that edit one. The caller has checked them.
+// Builds a state from the permanent sections of a save, through the usual edit functions. The caller has checked them.
 #pragma once
 
 #include <carom/detail/edit/bodies.hpp>
@@ -6,8 +6,8 @@
 
 namespace carom::detail::inline CAROM_ABI {
 
-/// With a placement, each body goes where it was. The stores reuse the place that was vacated last, so that place is
-/// put on their vacant list just before they need it.
+/// With a placement, each body gets the slot or the colliders that it had. A store always reuses the place that was
+/// vacated last, so the Restorer puts the saved place on the store's vacant list just before it adds the body.
 template <Scalar T> class Restorer {
 public:
     Restorer(State<T>& state, const Contents<T>& contents, const Placement* placement)
@@ -16,7 +16,7 @@ public:
     void run() {
         state_.settings = contents_.settings;
         ids();
-        if (placement_ != nullptr) make_room();
+        if (placement_ != nullptr) size_storage();
         circles();
         lines();
         targets();
@@ -40,14 +40,14 @@ private:
             registry[retired.body].tag = retired.tag;
         }
         registry.live = contents_.circles.size() + contents_.lines.size();
-        registry.claims = 1; // so each body, whose claim is 0, was added before now
+        registry.claims = 1; // every body has claim 0, so each_body sees it as added before now
     }
 
-    void make_room() {
+    void size_storage() {
         BodySims<T>& sims = state_.sims;
-        const u32 by_slot = placement_->slot_count();
-        sims.each_column([&](auto& column, const auto& blank) { column.extend(by_slot, blank); });
-        sims.awake_lanes.assign(by_slot / width, 0);
+        const u32 slot_count = placement_->slot_count();
+        sims.each_column([&](auto& column, const auto& blank) { column.extend(slot_count, blank); });
+        sims.awake_lanes.assign(slot_count / width, 0);
         sims.vacant = placement_->vacant_slots;
         state_.geometry.colliders.records.assign(placement_->collider_count(), {});
         state_.geometry.colliders.vacant = placement_->vacant_colliders;
@@ -55,6 +55,7 @@ private:
         if (placement_->has_traits) state_.traits.assign(contents_.ids.size(), {});
     }
 
+    // Makes the next `count` colliders of the placement the next ones to be reused.
     void offer_colliders(u32 count) {
         for (; placement_ != nullptr && count > 0; --count)
             state_.geometry.colliders.vacant.push_back(placement_->colliders[next_collider_++]);
@@ -63,12 +64,12 @@ private:
     void circles() {
         for (u32 index = 0; index < contents_.circles.size(); ++index) {
             const SavedCircle<T>& circle = contents_.circles[index];
-            if (placement_ != nullptr ? placement_->by_slot[index] == none : !needs_slot(circle)) {
+            if (placement_ != nullptr ? placement_->circle_slots[index] == none : !needs_slot(circle)) {
                 offer_colliders(circle.fields.active ? 1 : 0);
                 insert_circle(state_, circle.body, circle.fields);
                 continue;
             }
-            if (placement_ != nullptr) state_.sims.vacant.push_back(placement_->by_slot[index]);
+            if (placement_ != nullptr) state_.sims.vacant.push_back(placement_->circle_slots[index]);
             Entry<T>& entry = state_.registry[circle.body];
             entry.tag = circle.fields.tag;
             insert_sim(state_, circle.body, circle.fields);
@@ -82,7 +83,8 @@ private:
         u32 next_point = 0;
         for (const SavedLine<T>& line : contents_.lines) {
             points.clear();
-            points.push_back(line.fields.a), points.push_back(line.fields.b);
+            points.push_back(line.fields.a);
+            points.push_back(line.fields.b);
             for (u32 left = line.more_points; left > 0; --left) points.push_back(contents_.points[next_point++]);
             offer_colliders(points.size() - 1); // insert_line takes the last segment first
             insert_line<T>(state_, line.body, line.fields, {points.data(), points.size()}, false, line.chain);
@@ -93,14 +95,18 @@ private:
     void targets() {
         for (const SavedMove<T>& saved : contents_.moves) {
             KinematicTarget<T>& target = target_for(state_, saved.body);
-            target.position = saved.target, target.moves = true;
+            target.position = saved.target;
+            target.moves = true;
         }
         for (const SavedTurn<T>& saved : contents_.turns) {
             KinematicTarget<T>& target = target_for(state_, saved.body);
-            target.angle = saved.angle, target.max_spin = saved.max_speed, target.turns = true;
+            target.angle = saved.angle;
+            target.max_spin = saved.max_speed;
+            target.turns = true;
         }
     }
 
+    // Adding a body has marked it as edited. Only the bodies that were saved as edited stay so.
     void edits() {
         for (u32 body = 0; body < contents_.ids.size(); ++body) state_.registry.add_to(edited_list, body);
         state_.registry.prune(edited_list, [&](u32 body) { return contents_.ids[body].edited; });
@@ -124,7 +130,7 @@ private:
             state_.events.dropped.add_if_new(ordered_key(pair.first, pair.second), true);
     }
 
-    // Last, since adding a line wakes what it touches.
+    // This must come last, because adding a line wakes the sims that it touches.
     void sleepers() {
         for (const SavedPair& link : placement_->sleepers) {
             state_.next_in_island.extend(contents_.ids.size(), none);

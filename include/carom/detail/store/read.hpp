@@ -1,6 +1,7 @@
-// Reading a body out of a state, in the form that the game gave it.
+// Reading a body out of a state in the form that the game gave it, and the inverse of that for a sim.
 #pragma once
 
+#include <carom/detail/store/fields.hpp>
 #include <carom/detail/store/state.hpp>
 
 namespace carom::detail::inline CAROM_ABI {
@@ -10,24 +11,38 @@ template <Scalar T> bool moves(const CircleBody<T>& circle) {
     return circle.active && (circle.mass > 0 || circle.velocity != Vec2<T>{} || circle.angular_velocity != 0);
 }
 
-template <Scalar T> CollisionFilter filter_of(const CircleBody<T>& circle) {
+template <Scalar T> constexpr CollisionFilter filter_of(const CircleBody<T>& circle) {
     return {circle.category,  circle.mask,          circle.sense_mask,    circle.sensor,
             circle.mass == 0, circle.remove_on_hit, circle.fixed_rotation};
 }
 
-template <Scalar T> CircleBody<T> read_circle(const State<T>& state, u32 body) {
-    const Entry<T>& entry = state.registry[body];
-    CAROM_ASSERT(entry.storage == StorageKind::sim || entry.storage == StorageKind::static_circle, "it is no circle");
-    if (entry.storage == StorageKind::static_circle) {
-        CircleBody<T> circle = state.geometry.circles[entry.where].body;
-        circle.tag = entry.tag;
-        return circle;
-    }
-    const BodySim<T>& sim = state.sims[entry.where];
-    const Traits<T> traits = state.traits_of(body);
+/// Spreads a circle over the records of a sim. The caller writes the position and the tag.
+template <Scalar T>
+CAROM_INLINE constexpr void store_circle(const CircleBody<T>& circle, Entry<T>& entry, BodySim<T>& sim,
+                                         Traits<T>& traits, T& angle) {
+    traits.inertia_factor = circle.inertia_factor;
+    traits.rolling_resistance = circle.rolling_resistance;
+    traits.gravity_scale = circle.gravity_scale;
+    traits.linear_damping = circle.linear_damping;
+    traits.angular_damping = circle.angular_damping;
+    traits.deceleration = circle.deceleration;
+    sim.radius = circle.radius;
+    sim.friction = circle.friction;
+    sim.velocity = circle.velocity;
+    sim.spin = circle.angular_velocity;
+    sim.restitution = circle.restitution;
+    angle = circle.angle;
+    entry.filter = filter_of(circle);
+    entry.mass = circle.mass;
+}
+
+/// Gathers a circle from the records of a sim.
+template <Scalar T>
+CAROM_INLINE constexpr CircleBody<T> circle_of(const Entry<T>& entry, const BodySim<T>& sim, const Traits<T>& traits,
+                                               T angle) {
     return {.position = sim.position,
             .radius = sim.radius,
-            .angle = state.sims.angles[entry.where],
+            .angle = angle,
             .velocity = sim.velocity,
             .angular_velocity = sim.spin,
             .mass = entry.mass,
@@ -47,6 +62,48 @@ template <Scalar T> CircleBody<T> read_circle(const State<T>& state, u32 body) {
             .mask = entry.filter.mask,
             .sense_mask = entry.filter.sense_mask,
             .tag = entry.tag};
+}
+
+/// Returns some other value of the same type.
+template <class Value> constexpr Value other_than(Value value) {
+    if constexpr (requires { value.x; }) {
+        return {value.x + 1, value.y + 2};
+    } else if constexpr (std::is_same_v<Value, Tag>) {
+        return value.template as<u64>() + 1;
+    } else {
+        return value == Value{} ? Value(1) : Value{};
+    }
+}
+
+/// Changes each field of a circle in turn, and returns true if `circle_of` always gives back what `store_circle` took.
+template <Scalar T> constexpr bool sim_keeps_every_field() {
+    bool keeps_all = true;
+    each_field<CircleBody<T>>([&](const auto& field) {
+        CircleBody<T> circle;
+        circle.*field.member = other_than(circle.*field.member);
+        circle.active = true; // an inactive circle is never a sim
+        Entry<T> entry;
+        BodySim<T> sim;
+        Traits<T> traits;
+        T angle = 0;
+        entry.tag = circle.tag;
+        sim.position = circle.position;
+        store_circle(circle, entry, sim, traits, angle);
+        keeps_all = keeps_all && circle_of(entry, sim, traits, angle).*field.member == circle.*field.member;
+    });
+    return keeps_all;
+}
+
+template <Scalar T> CircleBody<T> read_circle(const State<T>& state, u32 body) {
+    static_assert(sim_keeps_every_field<T>(), "store_circle and circle_of must both handle every field of a circle");
+    const Entry<T>& entry = state.registry[body];
+    CAROM_ASSERT(entry.storage == StorageKind::sim || entry.storage == StorageKind::static_circle, "it is no circle");
+    if (entry.storage == StorageKind::static_circle) {
+        CircleBody<T> circle = state.geometry.circles[entry.where].body;
+        circle.tag = entry.tag;
+        return circle;
+    }
+    return circle_of(entry, state.sims[entry.where], state.traits_of(body), state.sims.angles[entry.where]);
 }
 
 template <Scalar T> bool moves(const LineBody<T>& line) {

@@ -1,18 +1,20 @@
-// Checks the permanent sections of a save. Values pass the same tests as the arguments of the calls that set them.
+// Checks the permanent sections of a save. A value must pass the same tests as an argument of the call that sets it.
 #pragma once
 
 #include <carom/detail/edit/check.hpp>
 #include <carom/detail/save/cause.hpp>
-#include <carom/detail/save/checklist.hpp>
 #include <carom/detail/save/contents.hpp>
+#include <carom/detail/store/validate/checklist.hpp>
 
 namespace carom::detail::inline CAROM_ABI {
 
-template <Scalar T> class Validator {
+template <Scalar T> class ContentsChecker {
 public:
-    Validator(const Contents<T>& contents, Cause& cause) : contents_(contents), cause_(cause) {
+    ContentsChecker(const Contents<T>& contents, Cause& cause) : contents_(contents), cause_(cause) {
         listener_.settings.error_context = &cause;
-        listener_.settings.on_error = [](const Error& error) { static_cast<Cause*>(error.context)->is(error.message); };
+        listener_.settings.on_error = [](const Error& error) {
+            static_cast<Cause*>(error.context)->refuse(error.message);
+        };
     }
 
     [[nodiscard]] bool run() {
@@ -21,18 +23,20 @@ public:
     }
 
 private:
-    // Adds which body it was to the cause.
+    // Adds the index of the body to the cause, and returns false.
     bool blame(u32 body) {
         const Cause problem = cause_;
-        return cause_.format("%.230s (id %llu)", problem.text, body);
+        return cause_.refuse("%.230s (id %llu)", problem.text, body);
     }
 
+    // Each index may have one use: as a circle, a line, a free id or a retired id.
     bool claim(u32 body) {
-        return used_.tick(body) || cause_.format("the save uses id %llu twice, or does not list it", body);
+        if (used_.tick(body)) return true;
+        return cause_.refuse("the save uses id %llu twice, or does not list it", body);
     }
 
     bool circles() {
-        const Check check(listener_, "a saved circle");
+        const Check check{listener_, "a saved circle"};
         for (const SavedCircle<T>& circle : contents_.circles) {
             if (!claim(circle.body)) return false;
             // Forces add up, so rounding can take them past the limit on one.
@@ -44,27 +48,34 @@ private:
         return true;
     }
 
+    bool is_good_line(const Check<T>& check, const SavedLine<T>& line) {
+        if (!check.line(line.fields) || !check.vector("start", line.start)) return false;
+        if (line.chain) return check.chain(line.fields);
+        if (line.more_points > 0) return cause_.refuse("a saved line has more points, but is no chain");
+        return true;
+    }
+
     bool lines() {
-        const Check check(listener_, "a saved line");
+        const Check check{listener_, "a saved line"};
         u64 points = 0;
         for (const SavedLine<T>& line : contents_.lines) {
             if (!claim(line.body)) return false;
-            if (!check.line(line.fields) || !check.vector("start", line.start) ||
-                !(line.chain ? check.chain(line.fields)
-                             : line.more_points == 0 || cause_.is("a saved line has more points, but is no chain")))
-                return blame(line.body);
+            if (!is_good_line(check, line)) return blame(line.body);
             points += line.more_points;
         }
         for (const Vec2<T> point : contents_.points)
             if (!check.vector("point", point)) return false;
-        return points == contents_.points.size() ||
-               cause_.format("the saved chains need %llu points, but there are %llu", points, contents_.points.size());
+        if (points == contents_.points.size()) return true;
+        return cause_.refuse("the saved chains need %llu points, but there are %llu", points, contents_.points.size());
     }
 
-    // Only bodies have claimed their ids so far.
+    // This runs before `ids`, so the indices in use so far are exactly those of the bodies.
     bool targets() {
-        const Check check(listener_, "a saved order");
-        const auto is_body = [&](u32 body) { return used_.has(body) || cause_.is("a saved order has no body"); };
+        const Check check{listener_, "a saved order"};
+        const auto is_body = [&](u32 body) {
+            if (used_.has(body)) return true;
+            return cause_.refuse("a saved order has no body");
+        };
         for (const SavedMove<T>& target : contents_.moves)
             if (!is_body(target.body) || !check.vector("target", target.target)) return blame(target.body);
         for (const SavedTurn<T>& target : contents_.turns)
@@ -81,7 +92,7 @@ private:
             if (!claim(retired.body)) return false;
         for (u32 body = 0; body < contents_.ids.size(); ++body)
             if (used_.has(body) != (contents_.ids[body].generation != 0))
-                return cause_.format("saved id %llu must have generation 0 if and only if it is unused", body);
+                return cause_.refuse("saved id %llu must have generation 0 if and only if it is unused", body);
         return true;
     }
 
@@ -89,23 +100,24 @@ private:
         for (const Buffer<SavedPair>* list : {&contents_.overlaps, &contents_.contacts, &contents_.dropped_enters})
             for (const SavedPair& pair : *list)
                 if (greater(pair.first, pair.second) >= contents_.ids.size() || pair.first == pair.second)
-                    return cause_.format("a saved pair is impossible: ids %llu and %llu", pair.first, pair.second);
+                    return cause_.refuse("a saved pair is impossible: ids %llu and %llu", pair.first, pair.second);
         u64 previous = 0;
         for (const SavedPair& pair : contents_.overlaps) {
             const u64 key = ordered_key(pair.first, pair.second);
-            if (std::exchange(previous, key) >= key) return cause_.is("the saved overlaps are out of order");
+            if (key <= previous) return cause_.refuse("the saved overlaps are out of order");
+            previous = key;
         }
         for (const SavedTag& parting : contents_.parting_tags)
-            if (parting.body >= contents_.ids.size()) return cause_.is("a saved parting tag has no id");
+            if (parting.body >= contents_.ids.size()) return cause_.refuse("a saved parting tag has no id");
         for (const SavedOneWayContact<T>& contact : contents_.one_way_contacts)
             if (!Check(listener_, "a saved support").finite("gap", contact.gap)) return false;
         return true;
     }
 
     bool events() {
-        const Check check(listener_, "a saved event");
+        const Check check{listener_, "a saved event"};
         for (const SavedEvent<T>& event : contents_.events) {
-            if (event.kind > SavedEventKind::exit) return cause_.is("a saved event is of no known kind");
+            if (event.kind > SavedEventKind::exit) return cause_.refuse("a saved event is of no known kind");
             const Hit<T>& hit = event.fields;
             for (const T number :
                  {hit.point.x, hit.point.y, hit.normal.x, hit.normal.y, hit.speed, hit.impulse, hit.time})

@@ -9,8 +9,13 @@ class Checklist {
 public:
     explicit Checklist(u32 size) { ticked_.assign(size, false); }
 
-    /// False if the index is out of range or was ticked before.
-    [[nodiscard]] bool tick(u32 index) { return index < ticked_.size() && !std::exchange(ticked_[index], true); }
+    /// Ticks an index off. Returns false if it is out of range or was ticked before.
+    [[nodiscard]] bool tick(u32 index) {
+        if (index >= ticked_.size() || ticked_[index]) return false;
+        ticked_[index] = true;
+        ++count_;
+        return true;
+    }
 
     [[nodiscard]] bool tick_each(const Buffer<u32>& indices) {
         for (const u32 index : indices)
@@ -19,9 +24,12 @@ public:
     }
 
     [[nodiscard]] bool has(u32 index) const { return index < ticked_.size() && ticked_[index]; }
+    [[nodiscard]] u32 count() const { return count_; }
+    [[nodiscard]] bool is_complete() const { return count_ == ticked_.size(); }
 
 private:
     Buffer<bool> ticked_;
+    u32 count_ = 0;
 };
 
 } // namespace carom::detail::inline CAROM_ABI
