@@ -2,12 +2,13 @@ include("${PROJECT_SOURCE_DIR}/cmake/doctest.cmake")
 include("${PROJECT_SOURCE_DIR}/cmake/merge_tests.cmake")
 find_package(Threads REQUIRED)
 
-# doctest's main and both kinds of World, compiled once for every test program.
+# doctest's main and both kinds of World, compiled once for every test program. Whatever links it has the library's
+# assertions on.
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 list(FILTER support_sources EXCLUDE REGEX "_test\\.cpp$")
 add_library(carom_test_support STATIC ${support_sources})
 target_include_directories(carom_test_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/bench")
-target_compile_definitions(carom_test_support PUBLIC CAROM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_compile_definitions(carom_test_support PUBLIC CAROM_ENABLE_ASSERTS CAROM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(carom_test_support PUBLIC carom_strict doctest::doctest Threads::Threads)
 
 # The library is compiled as the build type says, in instantiate.cpp. For the checks around it, more than -O1 costs
@@ -56,6 +57,7 @@ carom_add_doctest(carom_tests ${sources})
 add_dependencies(carom_suite carom_public_names)
 
 # Too long for a test: scripts/soak runs it.
-add_executable(carom_soak EXCLUDE_FROM_ALL stress/soak.cpp support/instantiate.cpp)
+add_executable(carom_soak EXCLUDE_FROM_ALL stress/soak.cpp support/instantiate.cpp support/invariants.cpp)
+target_compile_definitions(carom_soak PRIVATE CAROM_ENABLE_ASSERTS)
 target_include_directories(carom_soak PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/bench")
 target_link_libraries(carom_soak PRIVATE carom_strict)

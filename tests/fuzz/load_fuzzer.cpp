@@ -2,9 +2,11 @@
 // given a right length and checksum first, as someone who edits a save would do.
 #include "save/raw_save.hpp"
 
+#include <carom/detail/store/validate/invariants.hpp>
 #include <carom/save.hpp>
 
 #include <cmath>
+#include <cstdio>
 #include <cstdlib>
 #include <cstring>
 
@@ -14,6 +16,13 @@ namespace {
 
 void insist(bool holds) {
     if (!holds) std::abort();
+}
+
+template <class T> void validate(const carom::World<T>& world) {
+    using namespace carom::detail;
+    const char* const broken = first_broken_invariant(WorldAccess::state(world), Origin::forged);
+    if (broken != nullptr) std::fprintf(stderr, "the invariant \"%s\" is broken\n", broken);
+    insist(broken == nullptr);
 }
 
 test::Bytes sealed(const std::uint8_t* data, std::size_t size) {
@@ -31,6 +40,7 @@ template <class T> std::optional<carom::World<T>> open(const test::Bytes& save) 
         insist(world.size() == 0);
         return std::nullopt;
     }
+    validate(world);
     // A step may take as long as its budget allows, and a huge one would pass for a hang.
     carom::Settings<T> settings = world.settings();
     settings.impact_budget = std::min(settings.impact_budget, 64U);
@@ -41,6 +51,7 @@ template <class T> std::optional<carom::World<T>> open(const test::Bytes& save) 
 template <class T> void step(carom::World<T>& world) {
     world.step(
         T{1} / 60, [](const carom::Hit<T>&) {}, [](const carom::SensorExit<T>&) {});
+    validate(world);
     world.each_circle([](carom::BodyId, const carom::CircleBody<T>& circle) {
         for (const T value : {circle.position.x, circle.position.y, circle.velocity.x, circle.velocity.y, circle.angle})
             insist(std::isfinite(value));
@@ -69,6 +80,7 @@ template <class T> void edit(carom::World<T>& world) {
         if (id.index() % 4 == 1) world.add_circle({.position = circle.position + carom::Vec2<T>{0.25, 1}});
         if (id.index() % 4 == 2) world.set_active(id, !circle.active);
     });
+    validate(world);
 }
 
 template <class T> void use(const test::Bytes& save) {

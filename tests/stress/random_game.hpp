@@ -1,8 +1,11 @@
 // A game that does anything: a walled arena of a random shape and scale, holding bodies of every kind, which are
 // edited at random between steps and from inside them. It is a value, so a copy makes the same moves.
+//
+// It validates the world after every edit and every step, and throws a BrokenInvariant if that fails.
 #pragma once
 
 #include "support/fixture.hpp"
+#include "support/invariants.hpp"
 #include "support/random.hpp"
 
 #include <algorithm>
@@ -29,14 +32,17 @@ public:
     explicit RandomGame(std::uint64_t seed) : random(seed), scale(random.log_uniform(0.01, 100)) {
         change_settings();
         add_walls();
-        for (std::size_t count = 5 + random.below(40); count > 0; --count) add_body();
+        for (std::size_t count = 5 + random.below(40); count > 0; --count) {
+            add_body();
+            validate("after adding a body");
+        }
     }
 
     // Some edits, and a step of a random length.
     carom::StepStats play() {
         prepare();
         const carom::StepStats stats = step();
-        count_lost();
+        inspect();
         return stats;
     }
 
@@ -56,8 +62,12 @@ public:
             if (events.order.size() > 20 || !random.chance(0.03)) return;
             edited_inside_step = true;
             const bool is_wall = std::find(ids.begin(), ids.end(), body) == ids.end();
-            if (is_wall || random.chance(0.5)) return edit();
-            edit(body);
+            if (is_wall || random.chance(0.5)) {
+                edit_anything();
+            } else {
+                edit(body);
+            }
+            validate("after an edit in a callback");
         };
         return world.step(
             dt, [&](const carom::Hit<T>& event) { listen(event, event.a); },
@@ -65,21 +75,16 @@ public:
             [&](const carom::SensorExit<T>& event) { listen(event, event.sensor); });
     }
 
-    void count_lost() {
+    void inspect() {
+        validate("after a step");
         for (const Guarded& ball : guarded_) {
             if (world.contains(ball.id) && sides(world.position(ball.id)) != ball.sides) ++lost;
         }
     }
 
     void edit() {
-        if (ids.empty() || (random.chance(0.25) && world.size() < 60)) return add_body();
-        if (random.chance(0.02)) return change_settings();
-        if (random.chance(0.05)) {
-            const Vec centre = spot();
-            world.apply_radial_impulse(centre, length(5), length(random.uniform(-20, 20)));
-            return;
-        }
-        edit(ids[random.below(ids.size())]);
+        edit_anything();
+        validate("after an edit");
     }
 
     Vec spot() { return random.direction<T>(scale * 9.9 * std::sqrt(random.uniform(0, 1))); }
@@ -96,6 +101,8 @@ private:
         carom::BodyId id;
         std::uint32_t sides;
     };
+
+    void validate(const char* moment) const { require_invariants(world, moment); }
 
     Vec velocity() { return random.direction<T>(scale * random.log_uniform(0.1, random.chance(0.1) ? 3000 : 30)); }
     T sometimes(double chance, double high) { return random.chance(chance) ? random.uniform<T>(0, high) : 0; }
@@ -162,6 +169,7 @@ private:
             const auto ball = world.circle(id);
             if ((now & in_arena) != in_arena) {
                 world.remove(id);
+                validate("after removing a stray");
             } else if (ball && ball->mass > 0 && !ball->sensor) {
                 guarded_.push_back({id, now});
             }
@@ -219,6 +227,17 @@ private:
         if (body.infinite || random.chance(0.7)) return ids.push_back(world.add_line(body));
         const std::vector<Vec> points{body.a, body.b, body.b + random.direction<T>(2 * scale)};
         ids.push_back(world.add_chain(std::span<const Vec>(points), random.chance(0.5), body));
+    }
+
+    void edit_anything() {
+        if (ids.empty() || (random.chance(0.25) && world.size() < 60)) return add_body();
+        if (random.chance(0.02)) return change_settings();
+        if (random.chance(0.05)) {
+            const Vec centre = spot();
+            world.apply_radial_impulse(centre, length(5), length(random.uniform(-20, 20)));
+            return;
+        }
+        edit(ids[random.below(ids.size())]);
     }
 
     // The call may not suit the body, or the id may be stale. Then it is refused.

@@ -1,4 +1,5 @@
-// Plays random games for far longer than a test may, and reports balls lost, NaNs and the slowest step.
+// Plays random games for far longer than a test may, and reports balls lost, NaNs, broken invariants and the
+// slowest step.
 #include "stress/random_game.hpp"
 #include "support/layout.hpp"
 
@@ -17,6 +18,7 @@ struct Report {
     std::uint64_t impacts = 0;
     std::uint64_t lost = 0;
     std::uint64_t not_finite = 0;
+    std::uint64_t broken = 0;
     double slowest_ms = 0;
     std::uint64_t slowest_seed = 0;
     double slowest_dt = 0;
@@ -32,7 +34,7 @@ template <class T> void play(std::uint64_t seed, std::uint64_t steps, Report& re
         const double start = milliseconds();
         report.impacts += game.step().impacts;
         const double taken = milliseconds() - start;
-        game.count_lost();
+        game.inspect();
         ++report.steps;
         if (taken > report.slowest_ms) {
             report.slowest_ms = taken;
@@ -71,7 +73,14 @@ int main(int argc, char** argv) {
     Report report;
     for (std::uint64_t next_note = 1'000'000; report.steps < steps; ++seed) {
         const std::uint64_t length = std::min(steps_in_a_game, steps - report.steps);
-        (seed % 2 == 1 ? play<float> : play<double>)(seed, length, report);
+        const std::uint64_t steps_before = report.steps;
+        try {
+            (seed % 2 == 1 ? play<float> : play<double>)(seed, length, report);
+        } catch (const test::BrokenInvariant& broken) {
+            std::printf("seed %" PRIu64 ", step %" PRIu64 ": %s\n", seed, report.steps - steps_before, broken.what());
+            ++report.broken;
+            ++report.steps; // so that the run ends even if every game breaks at once
+        }
         if (report.steps < next_note) continue;
         std::fprintf(stderr, "%" PRIu64 " steps after %.0f s\n", report.steps, milliseconds() / 1000);
         next_note += 1'000'000;
@@ -81,7 +90,8 @@ int main(int argc, char** argv) {
     std::printf("impacts       %" PRIu64 "\n", report.impacts);
     std::printf("balls lost    %" PRIu64 "\n", report.lost);
     std::printf("NaNs          %" PRIu64 "\n", report.not_finite);
+    std::printf("broken states %" PRIu64 "\n", report.broken);
     std::printf("slowest step  %.2f ms (seed %" PRIu64 ", dt %.3g)\n", report.slowest_ms, report.slowest_seed,
                 report.slowest_dt);
-    return report.lost + report.not_finite == 0 ? 0 : 1;
+    return report.lost + report.not_finite + report.broken == 0 ? 0 : 1;
 }
