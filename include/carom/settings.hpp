@@ -28,8 +28,9 @@ template <class T> struct Settings {
     /// body. Pairs with a static solid or a line are never refused.
     std::uint32_t max_pairs = 1U << 22U;
 
-    void (*on_error)(const Error&) = print_error; ///< Hears of each bad call. It may throw or abort, or be null.
-    void* error_context = nullptr;                ///< Comes back in `Error::context`.
+    // Without the &, g++ 12 emits no print_error for a World that is made in a member's initialiser.
+    void (*on_error)(const Error&) = &print_error; ///< Hears of each bad call. It may throw or abort, or be null.
+    void* error_context = nullptr;                 ///< Comes back in `Error::context`.
 };
 
 /// What one step did. The last three fields count the limits that it ran into, and are 0 in a healthy world.
