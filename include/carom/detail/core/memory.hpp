@@ -8,11 +8,27 @@
 #include <new>
 #include <utility>
 
-#if defined(__linux__)
-#include <sys/mman.h>
-#endif
-
 namespace carom::detail::inline CAROM_ABI {
+
+// <sys/mman.h> would give the game macros such as MAP_FILE and MAP_TYPE, so madvise is declared here. The assembler
+// label names the C library's function without redeclaring it, so it cannot clash with that header's own declaration,
+// which is noexcept in glibc and not in musl or Android's Bionic.
+#if defined(__linux__) && defined(__GNUC__) && !defined(CAROM_NO_HUGE_PAGES)
+[[gnu::visibility("default")]] int advise_kernel(void* start, std::size_t size, int advice) noexcept __asm__("madvise");
+
+/// Asks for huge pages, as a hint that may be ignored. With a million bodies, much of a step would otherwise go to
+/// translating addresses.
+inline void prefer_huge_pages(void* bytes, std::size_t size) {
+    constexpr int madv_hugepage = 14; // fixed by the kernel's ABI
+    constexpr std::size_t page = std::size_t{1} << 21U;
+    const std::size_t skipped = (page - reinterpret_cast<std::uintptr_t>(bytes) % page) % page;
+    if (size < skipped + page) return;
+    static_cast<void>(
+        advise_kernel(static_cast<char*>(bytes) + skipped, (size - skipped) / page * page, madv_hugepage));
+}
+#else
+inline void prefer_huge_pages(void* /*bytes*/, std::size_t /*size*/) {}
+#endif
 
 /// Memory that starts on a cache line. It is not a template, so that growing is compiled once.
 class AlignedMemory {
@@ -48,17 +64,6 @@ private:
 
     static void release(void* bytes) {
         if (u8* const first = static_cast<u8*>(bytes)) ::operator delete(first - first[-1]);
-    }
-
-    // With a million bodies, much of a step would go to translating addresses. It is only a hint.
-    static void prefer_huge_pages([[maybe_unused]] void* bytes, [[maybe_unused]] std::size_t size) {
-#if defined(MADV_HUGEPAGE)
-        constexpr std::size_t page = std::size_t{1} << 21U;
-        const std::size_t skipped = (page - reinterpret_cast<std::uintptr_t>(bytes) % page) % page;
-        if (size >= skipped + page)
-            static_cast<void>(
-                madvise(static_cast<char*>(bytes) + skipped, (size - skipped) / page * page, MADV_HUGEPAGE));
-#endif
     }
 
     void* bytes_ = nullptr;
