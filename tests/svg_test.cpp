@@ -126,7 +126,10 @@ TEST_CASE_TEMPLATE("to_svg gives each kind of body its own look", T, float, doub
     for (const std::string look : {"static", "kinematic", "sensor", "inactive"}) {
         CAPTURE(look);
         CHECK(drawn(svg, look).size() == 2);
-        CHECK(svg.find(".carom ." + look + '{') != std::string::npos);
+        for (const std::string& group : drawn(svg, look)) {
+            CHECK(group.find(" fill=\"") < group.find('>'));
+            CHECK(group.find(" stroke=\"#") < group.find('>'));
+        }
     }
 }
 

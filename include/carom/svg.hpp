@@ -5,7 +5,6 @@
 
 #include <cmath>
 #include <string>
-#include <string_view>
 
 namespace carom {
 namespace detail::svg {
@@ -17,32 +16,45 @@ inline constexpr double longer_side = 800; // pixels, like every length here
 inline constexpr double margin = 20;
 inline constexpr double thinnest = 0.75; // the least radius drawn, so that no body is too small to see
 
-/// Scoped by the root's class, since the rules of an SVG pasted into a page apply to the whole page.
-inline constexpr std::string_view style = R"(<style>
-.carom .dynamic{fill:#8ec5f5;stroke:#1c5d99}
-.carom .asleep{fill:#d5dde6;stroke:#8593a3}
-.carom .static{fill:#6b7280;stroke:#374151}
-.carom .kinematic{fill:#86d6a4;stroke:#1d7a46}
-.carom .sensor{fill:#f5b942;fill-opacity:.25;stroke:#c77d00;stroke-dasharray:5 3}
-.carom .inactive{fill:none;stroke:#b6bcc6;stroke-dasharray:2 3}
-.carom .contact{fill:#e0312d;stroke:#e0312d}
-</style>
-)";
+/// A string whose functions have CAROM_ABI in their names, so that no file with other flags shares them.
+struct TextTraits : std::char_traits<char> {};
+using Text = std::basic_string<char, TextTraits>;
+
+/// How a group of shapes is painted. Some viewers ignore style sheets, so the paint is in attributes, which any rule
+/// that a page has for the class overrides.
+struct Look {
+    const char* name;
+    const char* paint;
+};
+
+inline constexpr Look dynamic_look{"dynamic", R"(fill="#8ec5f5" stroke="#1c5d99")"};
+inline constexpr Look asleep_look{"asleep", R"(fill="#d5dde6" stroke="#8593a3")"};
+inline constexpr Look static_look{"static", R"(fill="#6b7280" stroke="#374151")"};
+inline constexpr Look kinematic_look{"kinematic", R"(fill="#86d6a4" stroke="#1d7a46")"};
+inline constexpr Look sensor_look{"sensor",
+                                  R"(fill="#f5b942" fill-opacity="0.25" stroke="#c77d00" stroke-dasharray="5 3")"};
+inline constexpr Look inactive_look{"inactive", R"(fill="none" stroke="#b6bcc6" stroke-dasharray="2 3")"};
+inline constexpr Look contact_look{"contact", R"(fill="#e0312d" stroke="#e0312d")"};
 
 template <class T> Point widen(Vec2<T> v) { return {static_cast<double>(v.x), static_cast<double>(v.y)}; }
 
+inline Text integer(u64 value) {
+    const char last_digit = static_cast<char>('0' + value % 10);
+    return (value < 10 ? Text() : integer(value / 10)) + last_digit;
+}
+
 /// Two decimals, through integers: printf and streams would write the locale's decimal comma.
-inline std::string number(double value) {
-    const long long hundredths = std::llround(std::fabs(value) * 100);
-    std::string text = value < 0 && hundredths != 0 ? "-" : "";
-    text += std::to_string(hundredths / 100);
+inline Text number(double value) {
+    const auto hundredths = static_cast<u64>(std::llround(std::fabs(value) * 100));
+    Text text = value < 0 && hundredths != 0 ? "-" : "";
+    text += integer(hundredths / 100);
     text += '.';
     text += static_cast<char>('0' + hundredths / 10 % 10);
     text += static_cast<char>('0' + hundredths % 10);
     return text;
 }
 
-inline std::string pair(Point p) { return number(p.x) + ' ' + number(p.y); }
+inline Text pair(Point p) { return number(p.x) + ' ' + number(p.y); }
 
 inline Point direction(Point from, Point to) { return from == to ? Point{1, 0} : normalized(to - from); }
 
@@ -101,40 +113,43 @@ public:
     [[nodiscard]] double radius(double r) const { return greater(r * scale_, thinnest); }
 
 private:
-    Point center_, size_;
+    Point center_{}, size_{};
     double y_sign_, scale_;
 };
 
-template <class Body> const char* look(const Body& body, bool has_mass, bool asleep) {
-    if (!body.active) return "inactive";
-    if (body.sensor) return "sensor";
-    if (has_mass) return asleep ? "asleep" : "dynamic";
-    return body.velocity == decltype(body.velocity){} && body.angular_velocity == 0 ? "static" : "kinematic";
+template <class Body> Look look(const Body& body, bool has_mass, bool asleep) {
+    if (!body.active) return inactive_look;
+    if (body.sensor) return sensor_look;
+    if (has_mass) return asleep ? asleep_look : dynamic_look;
+    return body.velocity == decltype(body.velocity){} && body.angular_velocity == 0 ? static_look : kinematic_look;
 }
 
-inline std::string disc(Point center, double radius) {
+inline Text disc(Point center, double radius) {
     return "<circle cx=\"" + number(center.x) + "\" cy=\"" + number(center.y) + "\" r=\"" + number(radius) + "\"/>";
 }
 
-inline std::string stroke(Point from, Point to) { return "<path d=\"M" + pair(from) + 'L' + pair(to) + "\"/>"; }
+inline Text stroke(Point from, Point to) { return "<path d=\"M" + pair(from) + 'L' + pair(to) + "\"/>"; }
 
-inline std::string capsule(Point a, Point b, double radius) {
+inline Text capsule(Point a, Point b, double radius) {
     const Point side = perp(direction(a, b)) * radius;
-    const std::string arc = 'A' + pair({radius, radius}) + " 0 0 0 ";
+    const Text arc = 'A' + pair({radius, radius}) + " 0 0 0 ";
     return "<path d=\"M" + pair(a + side) + 'L' + pair(b + side) + arc + pair(b - side) + 'L' + pair(a - side) + arc +
            pair(a + side) + "Z\"/>";
 }
 
-/// One line of the file. The title shows when the pointer rests on the shapes.
-inline std::string group(const char* look, BodyId id, double stroke_width, const std::string& shapes) {
-    return std::string("<g class=\"") + look + "\" stroke-width=\"" + number(stroke_width) + "\"><title>body " +
-           std::to_string(id.index()) + "</title>" + shapes + "</g>\n";
+inline Text open_group(Look look, double stroke_width) {
+    return Text("<g class=\"") + look.name + "\" " + look.paint + " stroke-width=\"" + number(stroke_width) + "\">";
 }
 
-template <class T> std::string draw_circle(const View& view, BodyId id, const CircleBody<T>& circle, bool asleep) {
+/// One line of the file. The title shows when the pointer rests on the shapes.
+inline Text group(Look look, BodyId id, double stroke_width, const Text& shapes) {
+    return open_group(look, stroke_width) + "<title>body " + integer(id.index()) + "</title>" + shapes + "</g>\n";
+}
+
+template <class T> Text draw_circle(const View& view, BodyId id, const CircleBody<T>& circle, bool asleep) {
     const Point center = view.point(widen(circle.position));
     const double radius = view.radius(static_cast<double>(circle.radius));
-    std::string shapes = disc(center, radius);
+    Text shapes = disc(center, radius);
     if (radius >= 4 && !circle.sensor) { // a spoke shows the angle, where there is room for one
         const auto angle = static_cast<double>(circle.angle);
         shapes += stroke(center, center + view.vector({std::cos(angle), std::sin(angle)}) * radius);
@@ -142,7 +157,7 @@ template <class T> std::string draw_circle(const View& view, BodyId id, const Ci
     return group(look(circle, circle.mass > 0, asleep), id, lesser(radius / 5, 1.25), shapes);
 }
 
-template <class T> std::string draw_line(const View& view, BodyId id, const LineBody<T>& line) {
+template <class T> Text draw_line(const View& view, BodyId id, const LineBody<T>& line) {
     const Point along = direction(widen(line.world_a()), widen(line.world_b()));
     Point a = view.point(widen(line.world_a()));
     Point b = view.point(widen(line.world_b()));
@@ -153,7 +168,7 @@ template <class T> std::string draw_line(const View& view, BodyId id, const Line
         b = middle + view.vector(along) * length(view.size());
     }
     const double radius = view.radius(static_cast<double>(line.radius));
-    std::string shapes = capsule(a, b, radius);
+    Text shapes = capsule(a, b, radius);
     if (line.one_way) { // a tick on the side that it is solid from
         const Point front = view.vector(perp(along));
         shapes += stroke(middle + front * radius, middle + front * (radius + 8));
@@ -161,12 +176,11 @@ template <class T> std::string draw_line(const View& view, BodyId id, const Line
     return group(look(line, false, false), id, 1, shapes);
 }
 
-template <class T> std::string draw_contact(const View& view, const Touch<T>& touch, T body_radius) {
+template <class T> Text draw_contact(const View& view, const Touch<T>& touch, T body_radius) {
     const Point point = view.point(widen(touch.point));
     const double size = lesser(view.radius(static_cast<double>(body_radius)) / 6, 2.5);
     const Point normal = view.vector(widen(touch.normal)) * (3 * size);
-    return "<g class=\"contact\" stroke-width=\"" + number(size / 2) + "\">" + disc(point, size) +
-           stroke(point - normal, point + normal) + "</g>\n";
+    return open_group(contact_look, size / 2) + disc(point, size) + stroke(point - normal, point + normal) + "</g>\n";
 }
 
 } // namespace CAROM_ABI
@@ -181,7 +195,7 @@ template <class T> [[nodiscard]] std::string to_svg(const World<T>& world) {
     const svg::View view(svg::bounds(world), world.settings().gravity.y > 0);
 
     // Sensors go over solids, which show through them, and contacts over both.
-    std::string solids, sensors, contacts;
+    svg::Text solids, sensors, contacts;
     world.each_line([&](BodyId id, const LineBody<T>& line) {
         (line.sensor ? sensors : solids) += svg::draw_line(view, id, line);
     });
@@ -194,11 +208,11 @@ template <class T> [[nodiscard]] std::string to_svg(const World<T>& world) {
     });
 
     const svg::Point size = view.size();
-    std::string text = "<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"carom\" width=\"" + svg::number(size.x) +
-                       "\" height=\"" + svg::number(size.y) + "\" viewBox=\"0 0 " + svg::pair(size) + "\">\n";
-    text += svg::style;
+    svg::Text text = "<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"carom\" width=\"" + svg::number(size.x) +
+                     "\" height=\"" + svg::number(size.y) + "\" viewBox=\"0 0 " + svg::pair(size) + "\">\n";
     text += "<rect width=\"100%\" height=\"100%\" fill=\"#fbfbf9\"/>\n";
-    return text + solids + sensors + contacts + "</svg>\n";
+    text += solids + sensors + contacts + "</svg>\n";
+    return std::string(text.data(), text.size());
 }
 
 } // namespace carom
