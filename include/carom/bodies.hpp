@@ -37,7 +37,7 @@ template <class T> struct CircleBody {
     std::uint32_t sense_mask = 0; ///< It acts as a sensor toward these categories only, like a piercing ball.
     Tag tag{};                    ///< The game's own.
 
-    friend bool operator==(const CircleBody&, const CircleBody&) = default;
+    CAROM_ALWAYS_INLINE friend bool operator==(const CircleBody&, const CircleBody&) = default;
 };
 
 /// A segment, a capsule or an infinite line. It is never pushed, and is kinematic if it has a velocity.
@@ -71,19 +71,19 @@ template <class T> struct LineBody {
     }
 
     /// The infinite line at this y, running toward +x. All but its place and direction are copied from `like`.
-    [[nodiscard]] static constexpr LineBody horizontal(T y, const LineBody& like = {}) {
+    [[nodiscard]] CAROM_ALWAYS_INLINE static constexpr LineBody horizontal(T y, const LineBody& like = {}) {
         return through({0, y}, {1, y}, like);
     }
 
     /// The infinite line at this x, running toward +y.
-    [[nodiscard]] static constexpr LineBody vertical(T x, const LineBody& like = {}) {
+    [[nodiscard]] CAROM_ALWAYS_INLINE static constexpr LineBody vertical(T x, const LineBody& like = {}) {
         return through({x, 0}, {x, 1}, like);
     }
 
-    friend bool operator==(const LineBody&, const LineBody&) = default;
+    CAROM_ALWAYS_INLINE friend bool operator==(const LineBody&, const LineBody&) = default;
 
 private:
-    static constexpr LineBody through(Vec2<T> first, Vec2<T> second, LineBody line) {
+    CAROM_ALWAYS_INLINE static constexpr LineBody through(Vec2<T> first, Vec2<T> second, LineBody line) {
         line.a = first;
         line.b = second;
         line.position = {};

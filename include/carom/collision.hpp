@@ -3,6 +3,7 @@
 #pragma once
 
 #include <carom/bodies.hpp>
+#include <carom/detail/core/unshared.hpp>
 #include <carom/detail/rules/surface.hpp>
 #include <carom/detail/shapes/approach.hpp>
 #include <carom/detail/shapes/response.hpp>
@@ -35,7 +36,7 @@ template <class Result> std::optional<Result> flipped(std::optional<Result> resu
 template <Scalar T>
 CAROM_INLINE std::optional<Contact<T>> contact_of(const CircleBody<T>& a, const Separation<T>& apart) {
     if (!(apart.gap < 0)) return std::nullopt;
-    return Contact<T>{apart.point(a.position, a.radius), apart.normal, -apart.gap};
+    return optional_of(Contact<T>{apart.point(a.position, a.radius), apart.normal, -apart.gap});
 }
 
 /// `search` finds the first touch of a pair that does not overlap yet.
@@ -45,11 +46,11 @@ CAROM_INLINE std::optional<Impact<T>> impact_of(const CircleBody<T>& a, const Se
     if (!(max_time >= 0) || !is_finite(now.gap)) return std::nullopt;
     // A pair that was just moved to its time of impact overlaps by a rounding error, and may be parting.
     const T rounding = mul(tuning::touch_tolerance<T>, a.radius) + mul(tuning::rounding_error<T>, taxicab(a.position));
-    if (now.gap < -rounding) return Impact<T>{0, now.point(a.position, a.radius), now.normal};
+    if (now.gap < -rounding) return optional_of(Impact<T>{0, now.point(a.position, a.radius), now.normal});
     const std::optional<Approach<T>> touch = search(lesser(max_time, Limits<T>::range));
     if (!touch) return std::nullopt;
     const Vec2<T> center = a.position + a.velocity * touch->delay;
-    return Impact<T>{touch->delay, touch->separation.point(center, a.radius), touch->separation.normal};
+    return optional_of(Impact<T>{touch->delay, touch->separation.point(center, a.radius), touch->separation.normal});
 }
 
 template <Scalar T> CAROM_INLINE T inverse_mass_of(const CircleBody<T>& circle) {

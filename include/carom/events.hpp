@@ -1,6 +1,7 @@
 // What a step reports to its callbacks. Every `time` is in seconds from the start of that step.
 #pragma once
 
+#include <carom/detail/core/unshared.hpp>
 #include <carom/fwd.hpp>
 #include <carom/id.hpp>
 #include <carom/tag.hpp>
@@ -43,15 +44,19 @@ template <class T> struct Hit {
     T time = 0;
 
     /// This hit with the given body as `a`, or nothing if that body had no part in it.
-    [[nodiscard]] constexpr std::optional<Hit> from(BodyId id) const { return seen_by(a == id, b == id); }
+    [[nodiscard]] CAROM_ALWAYS_INLINE constexpr std::optional<Hit> from(BodyId id) const {
+        return seen_by(a == id, b == id);
+    }
 
     /// Likewise for the body with the given tag.
-    [[nodiscard]] constexpr std::optional<Hit> from(Tag tag) const { return seen_by(a_tag == tag, b_tag == tag); }
+    [[nodiscard]] CAROM_ALWAYS_INLINE constexpr std::optional<Hit> from(Tag tag) const {
+        return seen_by(a_tag == tag, b_tag == tag);
+    }
 
 private:
-    [[nodiscard]] constexpr std::optional<Hit> seen_by(bool first, bool second) const {
-        if (first) return *this;
-        if (second) return Hit{b, a, b_tag, a_tag, point, -normal, speed, impulse, time};
+    [[nodiscard]] CAROM_ALWAYS_INLINE constexpr std::optional<Hit> seen_by(bool first, bool second) const {
+        if (first) return detail::optional_of(*this);
+        if (second) return detail::optional_of(Hit{b, a, b_tag, a_tag, point, -normal, speed, impulse, time});
         return std::nullopt;
     }
 };

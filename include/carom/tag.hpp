@@ -1,6 +1,8 @@
 // The game's own label on a body.
 #pragma once
 
+#include <carom/detail/core/config.hpp>
+
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
@@ -10,19 +12,19 @@ namespace carom {
 /// Eight bytes that carom hands back in events and queries and never reads: an integer, an enum or a pointer.
 class Tag {
 public:
-    constexpr Tag() = default;
-    constexpr Tag(std::nullptr_t) {}
+    CAROM_ALWAYS_INLINE constexpr Tag() = default;
+    CAROM_ALWAYS_INLINE constexpr Tag(std::nullptr_t) {}
 
     template <class U>
-    requires std::is_integral_v<U> || std::is_enum_v<U>
-    constexpr Tag(U value) : bits_(static_cast<std::uint64_t>(value)) {}
+    requires std::is_integral_v<U> || std::is_enum_v<U> CAROM_ALWAYS_INLINE constexpr Tag(U value)
+        : bits_(static_cast<std::uint64_t>(value)) {}
 
-    template <class U> Tag(U* pointer) : bits_(reinterpret_cast<std::uintptr_t>(pointer)) {}
+    template <class U> CAROM_ALWAYS_INLINE Tag(U* pointer) : bits_(reinterpret_cast<std::uintptr_t>(pointer)) {}
 
     /// The value as the type that it was made from.
     template <class U>
     requires std::is_integral_v<U> || std::is_enum_v<U> || std::is_pointer_v<U>
-    [[nodiscard]] constexpr U as() const {
+    [[nodiscard]] CAROM_ALWAYS_INLINE constexpr U as() const {
         if constexpr (std::is_pointer_v<U>) {
             return reinterpret_cast<U>(static_cast<std::uintptr_t>(bits_)); // NOLINT(performance-no-int-to-ptr)
         } else {
@@ -30,7 +32,7 @@ public:
         }
     }
 
-    friend constexpr bool operator==(Tag, Tag) = default;
+    CAROM_ALWAYS_INLINE friend constexpr bool operator==(Tag, Tag) = default;
 
 private:
     std::uint64_t bits_ = 0;

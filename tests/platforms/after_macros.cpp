@@ -28,12 +28,44 @@
 #define RED 0xff0000
 #define WHITE 0xffffff
 
+// Qt's keywords.
+#define slots
+#define signals public
+#define emit
+#define foreach(variable, container) for (variable : container)
+#define forever for (;;)
+
+// Unreal's.
+#define check(condition) static_cast<void>(condition)
+#define checkf(condition, ...) static_cast<void>(condition)
+#define checkSlow(condition) static_cast<void>(condition)
+#define verify(condition) static_cast<void>(condition)
+#define verifyf(condition, ...) static_cast<void>(condition)
+#define unimplemented() std::abort()
+#define ensure(condition) (!!(condition))
+#define ensureAlways(condition) (!!(condition))
+#undef TEXT
+#define TEXT(text) L##text
+#define LIKELY(condition) (!!(condition))
+#define UNLIKELY(condition) (!!(condition))
+#define INDEX_NONE (-1)
+#define SMALL_NUMBER (1.e-8f)
+#define HALF_PI (1.57079632679f)
+#define IN
+#define OUT
+
 #include <carom/carom.hpp>
-#include <carom/save.hpp>
+#include <carom/collision.hpp>
 #include <carom/svg.hpp>
 
+// detail/save/validate.hpp has variables called `check` that it initialises with parentheses.
+#pragma push_macro("check")
+#undef check
+#include <carom/save.hpp>
+#pragma pop_macro("check")
+
 #if !defined(min) || !defined(max) || !defined(near) || !defined(far) || !defined(small) || !defined(PI) ||            \
-    !defined(EPSILON) || !defined(RED)
+    !defined(EPSILON) || !defined(RED) || !defined(slots) || !defined(emit) || !defined(check) || !defined(verify)
 #error "carom undefined one of the program's macros"
 #endif
 

@@ -1,15 +1,24 @@
 // One program with carom built for two instruction sets. Each half must keep its own back end, and both must agree.
+// On a processor without AVX2 it runs the baseline half alone, as a game would.
 #include "two_targets.hpp"
 
 #include <cstdio>
 #include <cstring>
-#include <initializer_list>
+
+namespace {
+
+Outcome print(Outcome half) {
+    std::printf("%s %016llx\n", half.backend, static_cast<unsigned long long>(half.hash));
+    return half;
+}
+
+} // namespace
 
 int main() {
-    const Outcome baseline = play_on_baseline();
-    const Outcome avx2 = play_on_avx2();
-    if (std::strcmp(baseline.backend, avx2.backend) != 0 && baseline.hash == avx2.hash) return 0;
-    for (const Outcome& half : {baseline, avx2})
-        std::printf("%s: %016llx\n", half.backend, static_cast<unsigned long long>(half.hash));
-    return 1;
+    const carom::CircleBody<> ball{.restitution = 0.5f, .friction = 0.3f};
+    const Outcome baseline = print(play_on_baseline(ball));
+    if (baseline.hash == 0) return 1;
+    if (!__builtin_cpu_supports("avx2")) return 0;
+    const Outcome avx2 = print(play_on_avx2(ball));
+    return std::strcmp(baseline.backend, avx2.backend) != 0 && baseline.hash == avx2.hash ? 0 : 1;
 }

@@ -9,7 +9,7 @@
 
 #include <cstddef>
 
-namespace carom {
+namespace carom::inline CAROM_ABI {
 
 /// For `world.step(dt, carom::openmp_executor())`. OMP_NUM_THREADS or omp_set_num_threads sets the number of threads.
 /// It never dangles, and several worlds may use it at once.
@@ -21,4 +21,4 @@ namespace carom {
     });
 }
 
-} // namespace carom
+} // namespace carom::inline CAROM_ABI

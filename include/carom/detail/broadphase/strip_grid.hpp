@@ -13,11 +13,11 @@ namespace carom::detail::inline CAROM_ABI {
 template <Scalar T> struct GridLayer {
     static constexpr u32 padding = 2;
 
-    Vec2<T> origin;  // as (along, across)
-    T thickness = 0; // of a strip; 0 in a flat layer, which is a single cell
-    T per_strip = 0; // 1 / thickness
-    T reach = 0;     // how far any disc sticks out of its cell
-    Box<T> bounds;   // of all its discs
+    Vec2<T> origin{}; // as (along, across)
+    T thickness = 0;  // of a strip; 0 in a flat layer, which is a single cell
+    T per_strip = 0;  // 1 / thickness
+    T reach = 0;      // how far any disc sticks out of its cell
+    Box<T> bounds;    // of all its discs
     u32 columns = 2 * padding + 1;
     u32 strips = 1;
     u32 first_cell = 0;

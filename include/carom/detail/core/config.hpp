@@ -2,7 +2,9 @@
 #pragma once
 
 // CAROM_ABI names an inline namespace round everything that holds target-specific code, so that two files built with
-// different -march flags never share a symbol.
+// different -march flags never share a symbol. The public value types pass between such files, so they stay outside it
+// and their functions are CAROM_ALWAYS_INLINE. Their implicit default constructors cannot be, so carom makes such a
+// value with braces, which call none. unshared.hpp covers the standard library's templates.
 #if defined(CAROM_NO_SIMD)
 #define CAROM_SIMD_SCALAR
 #define CAROM_ABI abi_scalar

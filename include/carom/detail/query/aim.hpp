@@ -2,6 +2,7 @@
 // test for a bounce and the impulse are the step's own functions. Sliding stands in for the solver, and is only close.
 #pragma once
 
+#include <carom/detail/core/unshared.hpp>
 #include <carom/detail/query/shapes_near.hpp>
 #include <carom/detail/rules/bounce.hpp>
 #include <carom/detail/rules/seams.hpp>
@@ -9,6 +10,8 @@
 #include <carom/detail/shapes/flight.hpp>
 #include <carom/detail/shapes/response.hpp>
 #include <carom/detail/store/read.hpp>
+
+#include <vector>
 
 namespace carom::detail::inline CAROM_ABI {
 
@@ -25,7 +28,7 @@ public:
     }
 
     Path<T> run(T duration) {
-        path_.points.push_back(ball_.position);
+        points_.push_back({ball_.position});
         for (u32 step = 0; !ended_; ++step) {
             const T start = mul(dt_, static_cast<T>(step));
             const Vec2<T> from = ball_.position;
@@ -37,9 +40,8 @@ public:
             ended_ |= (ball_.position == from && ball_.velocity == Vec2<T>{}) ||
                       !is_within(taxicab(ball_.position), twice(Limits<T>::range));
         }
-        if (path_.points.size() == 1 || path_.points.back() != ball_.position) path_.points.push_back(ball_.position);
-        path_.end_velocity = ball_.velocity;
-        return std::move(path_);
+        if (points_.size() == 1 || points_.back() != ball_.position) points_.push_back({ball_.position});
+        return {{points_.begin(), points_.end()}, {bounces_.begin(), bounces_.end()}, ball_.velocity};
     }
 
 private:
@@ -49,11 +51,11 @@ private:
     };
 
     void add_point() {
-        if (path_.points.back() != ball_.position) path_.points.push_back(ball_.position);
+        if (points_.back() != ball_.position) points_.push_back({ball_.position});
     }
 
     void fly(T start, T span) {
-        Vec2<T> floor_normal; // toward what it slides on, if anything
+        Vec2<T> floor_normal{}; // toward what it slides on, if anything
         for (u32 segment = 0; !ended_; ++segment) {
             Trajectory<T> trajectory{ball_.position, ball_.velocity, {}};
             plan_flight<T>(trajectory.velocity, trajectory.acceleration, pull_, ball_.linear_damping,
@@ -141,12 +143,12 @@ private:
         const bool resting_on_it =
             !bounces && obstacle.touch.delay == 0 && dot(ball_.velocity, normal) <= mul(twice(length(pull_)), dt_);
         if (!resting_on_it && (bounces || obstacle.body != last_touched_)) {
-            if (path_.bounces.size() == max_bounces_) {
+            if (bounces_.size() == max_bounces_) {
                 ended_ = true;
                 return true;
             }
-            path_.bounces.push_back(
-                {state_.registry.id_at(obstacle.body), entry.tag, ball_.position, point, -normal, time});
+            bounces_.push_back(
+                {{state_.registry.id_at(obstacle.body), entry.tag, ball_.position, point, -normal, time}});
             ended_ = ball_.remove_on_hit;
         }
         last_touched_ = obstacle.body;
@@ -175,8 +177,9 @@ private:
     CollisionFilter filter_;
     u32 max_bounces_;
     T dt_; // it flies in steps as long as the last, since damping and the rest speed depend on them a little
-    Vec2<T> pull_;
-    Path<T> path_;
+    Vec2<T> pull_{};
+    std::vector<Unshared<Vec2<T>>> points_;
+    std::vector<Unshared<Bounce<T>>> bounces_;
     PairTable<bool> knocked_away_;
     u32 last_touched_ = none;
     bool ended_ = false;

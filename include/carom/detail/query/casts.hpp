@@ -2,6 +2,7 @@
 #pragma once
 
 #include <carom/detail/core/small_list.hpp>
+#include <carom/detail/core/unshared.hpp>
 #include <carom/detail/query/shapes_near.hpp>
 #include <carom/detail/rules/seams.hpp>
 #include <carom/detail/shapes/crossing.hpp>
@@ -46,7 +47,7 @@ std::optional<CastHit<T>> cast_at(const State<T>& state, const Capsule<T>& cast,
                       {circle, shape.collider, center.x - axis.x, T(0)}))
         return std::nullopt;
     const Vec2<T> point = circle.center - normal * cast.radius;
-    return CastHit<T>{state.registry.id_at(shape.body), shape.entry.tag, point, normal, crossing.enter};
+    return optional_of(CastHit<T>{state.registry.id_at(shape.body), shape.entry.tag, point, normal, crossing.enter});
 }
 
 /// Searches in stretches that double in length, so that a long ray pays only as far as its first hit.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <carom/detail/core/small_list.hpp>
+#include <carom/detail/core/unshared.hpp>
 #include <carom/detail/query/shapes_near.hpp>
 #include <carom/detail/shapes/crossing.hpp>
 
@@ -77,8 +78,8 @@ std::optional<Nearest<T>> find_nearest(const State<T>& state, Vec2<T> point, T m
             const Separation<T> apart = shape.capsule.separation(point, 0);
             const T distance = greater(apart.gap, 0);
             if (best ? distance < best->distance : distance <= max_distance)
-                best = Nearest<T>{state.registry.id_at(shape.body), shape.entry.tag, point + apart.normal * distance,
-                                  distance};
+                best = optional_of(Nearest<T>{state.registry.id_at(shape.body), shape.entry.tag,
+                                              point + apart.normal * distance, distance});
         });
         if (radius >= (best ? best->distance : max_distance)) return best;
     }

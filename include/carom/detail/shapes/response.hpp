@@ -13,7 +13,7 @@ template <class Number> CAROM_INLINE Number mix(Mix rule, const Number& a, const
 
 /// One side of an impact. A wall is the velocity of its surface and nothing else.
 template <Scalar T> struct ImpactBody {
-    Vec2<T> velocity;
+    Vec2<T> velocity{};
     T rim_speed = 0; // spin * radius
     T inverse_mass = 0;
     T inverse_inertia_factor = 0; // mass * radius^2 / inertia, or 0 if its rotation is fixed

@@ -28,13 +28,13 @@ template <Scalar T> CAROM_INLINE Separation<T> separation_of_circles(Vec2<T> off
 
 /// The points within `radius` of an axis. store/collider_lanes.hpp relies on the order of its fields.
 template <Scalar T> struct SweptCapsule {
-    Vec2<T> origin;
+    Vec2<T> origin{};
     Vec2<T> direction{1, 0}; // of length 1
     T low = 0, high = 0;     // the ends of the axis, as distances from the origin: 0 and its length, or -huge and huge
     T radius = 0;
     T spin = 0; // radians a second, about the pivot
-    Vec2<T> velocity;
-    Vec2<T> pivot;
+    Vec2<T> velocity{};
+    Vec2<T> pivot{};
 
     [[nodiscard]] bool infinite() const { return low < 0; }
     /// True for a circle, and for a segment whose ends coincide.

@@ -135,7 +135,7 @@ StepStats run_step(State<T>& state, StepWorkspace<T, Sets>& work, T dt, Executor
     const bool driving = !instant && !state.registry.lists[driven_list].empty();
     if (driving) start_driving(state, dt);
 
-    StepStats stats;
+    StepStats stats{};
     const u32 slices = dt <= tuning::longest_slice<T> ? 1 : static_cast<u32>(dt / tuning::longest_slice<T>) + 1;
     const T slice_dt = instant ? 0 : dt / static_cast<T>(slices);
     for (u32 slice = 0; slice < slices; ++slice) {

@@ -25,9 +25,9 @@ template <Scalar T> struct Collider {
     T surface_speed = 0;
     alignas(sizeof(T)) u32 flags = 0;
 
-    Vec2<T> a, b;    // in the line's frame
-    u32 body = none; // the index of its id
-    u32 next = none; // of a chain
+    Vec2<T> a{}, b{}; // in the line's frame
+    u32 body = none;  // the index of its id
+    u32 next = none;  // of a chain
 
     [[nodiscard]] CAROM_INLINE bool is(u32 any_of) const { return (flags & any_of) != 0; }
 

@@ -51,7 +51,7 @@ struct IdPair {
 };
 
 template <Scalar T> struct State {
-    Settings<T> settings;
+    Settings<T> settings{};
     Registry<T> registry;
     BodySims<T> sims;
     Geometry<T> geometry;

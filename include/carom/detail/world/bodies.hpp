@@ -1,6 +1,7 @@
 // World's members that add, remove, read and write whole bodies.
 #pragma once
 
+#include <carom/detail/core/unshared.hpp>
 #include <carom/detail/edit/bodies.hpp>
 #include <carom/detail/edit/check.hpp>
 #include <carom/world.hpp>
@@ -23,7 +24,7 @@ template <class T> BodyId World<T>::add_line(const LineBody<T>& line) {
 }
 
 template <class T> BodyId World<T>::add_chain(std::span<const Vec2<T>> points, bool closed, const LineBody<T>& like) {
-    const detail::Check check(state_, "add_chain");
+    const detail::Check check{state_, "add_chain"};
     if (!check.chain(like) || !check.points(points, closed)) return {};
     const detail::u32 body = detail::claim_body(state_);
     detail::insert_line(state_, body, like, points, closed, true);
@@ -51,17 +52,17 @@ template <class T> void World<T>::reserve(std::size_t bodies) {
 template <class T> const std::optional<CircleBody<T>> World<T>::circle(BodyId id) const {
     const detail::Entry<T>* const entry = state_.registry.find(id);
     if (entry == nullptr || entry->storage == detail::StorageKind::line) return std::nullopt;
-    return detail::read_circle(state_, id.index());
+    return detail::optional_of(detail::read_circle(state_, id.index()));
 }
 
 template <class T> const std::optional<LineBody<T>> World<T>::line(BodyId id) const {
     const detail::Entry<T>* const entry = state_.registry.find(id);
     if (entry == nullptr || entry->storage != detail::StorageKind::line) return std::nullopt;
-    return detail::read_line(state_, *entry);
+    return detail::optional_of(detail::read_line(state_, *entry));
 }
 
 template <class T> bool World<T>::set_circle(BodyId id, const CircleBody<T>& circle) {
-    const detail::Check check(state_, "set_circle");
+    const detail::Check check{state_, "set_circle"};
     if (check.circle_body(id) == nullptr || !check.circle(circle)) return false;
     detail::write_circle(state_, id.index(),
                          detail::overrule_target(state_, id.index(), detail::Pose<T>::of(circle)).onto(circle));
@@ -69,7 +70,7 @@ template <class T> bool World<T>::set_circle(BodyId id, const CircleBody<T>& cir
 }
 
 template <class T> bool World<T>::set_line(BodyId id, const LineBody<T>& line) {
-    const detail::Check check(state_, "set_line");
+    const detail::Check check{state_, "set_line"};
     const detail::Entry<T>* const entry = check.body(id);
     if (entry == nullptr) return false;
     if (entry->storage != detail::StorageKind::line)

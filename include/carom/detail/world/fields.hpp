@@ -122,7 +122,7 @@ template <class T> bool World<T>::set_active(BodyId id, bool active) {
 }
 
 template <class T> Vec2<T> World<T>::interpolated_position(BodyId id, T alpha) const {
-    const detail::Check check(state_, "interpolated_position");
+    const detail::Check check{state_, "interpolated_position"};
     const detail::Entry<T>* const entry = check.body(id);
     if (entry == nullptr || !check.share("alpha", alpha)) return {};
     const Vec2<T> start = detail::start_position(state_, *entry);

@@ -23,7 +23,7 @@ template <Scalar T> void set_sim_velocity(State<T>& state, u32 slot, Vec2<T> vel
 namespace carom::inline CAROM_ABI {
 
 template <class T> bool World<T>::apply_impulse(BodyId id, Vec2<T> impulse) {
-    const detail::Check check(state_, "apply_impulse");
+    const detail::Check check{state_, "apply_impulse"};
     const detail::Entry<T>* const entry = check.body(id);
     if (entry == nullptr || !check.vector("impulse", impulse, detail::Limits<T>::most_impulse)) return false;
     if (!detail::can_be_pushed(*entry)) return true;
@@ -34,7 +34,7 @@ template <class T> bool World<T>::apply_impulse(BodyId id, Vec2<T> impulse) {
 }
 
 template <class T> bool World<T>::apply_force(BodyId id, Vec2<T> force) {
-    const detail::Check check(state_, "apply_force");
+    const detail::Check check{state_, "apply_force"};
     const detail::Entry<T>* const entry = check.body(id);
     if (entry == nullptr || !check.vector("force", force, detail::Limits<T>::most_impulse)) return false;
     if (!detail::can_be_pushed(*entry) || force == Vec2<T>{}) return true;
@@ -46,7 +46,7 @@ template <class T> bool World<T>::apply_force(BodyId id, Vec2<T> force) {
 
 template <class T> bool World<T>::apply_radial_impulse(Vec2<T> center, T radius, T impulse, QueryFilter filter) {
     constexpr T most = detail::Limits<T>::most_impulse;
-    const detail::Check check(state_, "apply_radial_impulse");
+    const detail::Check check{state_, "apply_radial_impulse"};
     if (!check.vector("center", center) || !check.amount("radius", radius) ||
         !check.between("impulse", impulse, -most, most))
         return false;
@@ -72,7 +72,7 @@ template <class T> bool World<T>::apply_radial_impulse(Vec2<T> center, T radius,
 }
 
 template <class T> bool World<T>::move_to(BodyId id, Vec2<T> target) {
-    const detail::Check check(state_, "move_to");
+    const detail::Check check{state_, "move_to"};
     if (!check.massless_body(id) || !check.vector("target", target)) return false;
     detail::KinematicTarget<T>& pending = detail::target_for(state_, id.index());
     pending.position = target;
@@ -81,7 +81,7 @@ template <class T> bool World<T>::move_to(BodyId id, Vec2<T> target) {
 }
 
 template <class T> bool World<T>::rotate_to(BodyId id, T angle, T max_speed) {
-    const detail::Check check(state_, "rotate_to");
+    const detail::Check check{state_, "rotate_to"};
     if (!check.massless_body(id) || !check.number("angle", angle) ||
         !check.between("max_speed", max_speed, detail::Limits<T>::least_radius, detail::Limits<T>::range))
         return false;

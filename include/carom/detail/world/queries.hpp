@@ -23,7 +23,7 @@ template <class T> void World<T>::visit_overlaps(BodyId sensor, Visitor<BodyId> 
 
 template <class T>
 void World<T>::visit_disc(Vec2<T> center, T radius, Visitor<BodyId> visit, QueryFilter filter) const {
-    const detail::Check check(state_, "overlap_circle");
+    const detail::Check check{state_, "overlap_circle"};
     if (check.vector("center", center) && check.amount("radius", radius))
         detail::each_in_disc<T>(state_, {center, radius}, filter, visit);
 }
@@ -31,7 +31,7 @@ void World<T>::visit_disc(Vec2<T> center, T radius, Visitor<BodyId> visit, Query
 template <class T>
 void World<T>::visit_box(Vec2<T> lower, Vec2<T> upper, Visitor<BodyId> visit, QueryFilter filter) const {
     constexpr T range = detail::Limits<T>::range;
-    const detail::Check check(state_, "overlap_box");
+    const detail::Check check{state_, "overlap_box"};
     if (check.vector("lower", lower) && check.between("upper.x", upper.x, lower.x, range) &&
         check.between("upper.y", upper.y, lower.y, range))
         detail::each_in_box<T>(state_, {lower, upper}, filter, visit);
@@ -56,13 +56,13 @@ std::optional<CastHit<T>> World<T>::cast_circle(Vec2<T> from, Vec2<T> to, T radi
 
 template <class T>
 std::optional<Nearest<T>> World<T>::nearest(Vec2<T> point, T max_distance, QueryFilter filter) const {
-    const detail::Check check(state_, "nearest");
+    const detail::Check check{state_, "nearest"};
     if (!check.vector("point", point) || !check.amount("max_distance", max_distance)) return std::nullopt;
     return detail::find_nearest(state_, point, max_distance, filter);
 }
 
 template <class T> Path<T> World<T>::predict(BodyId id, Vec2<T> velocity, T duration, int max_bounces) const {
-    const detail::Check check(state_, "predict");
+    const detail::Check check{state_, "predict"};
     if (check.circle_body(id) == nullptr || !check.vector("velocity", velocity) ||
         !check.between("duration", duration, 0, 3600) ||
         !check.between("max_bounces", static_cast<T>(max_bounces), 0, T(1U << 31U)))

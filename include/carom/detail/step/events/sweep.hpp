@@ -41,7 +41,10 @@ public:
             const Collider<T>& collider = state.geometry.colliders[part.index];
             capsule = collider.capsule;
             round = collider.is(collider_round);
-            if (round) only_.trajectory.position = std::exchange(capsule.origin, {});
+            if (round) {
+                only_.trajectory.position = capsule.origin;
+                capsule.origin = {};
+            }
             return;
         }
         const BodySim<T>& sim = state.sims[part.index];
@@ -97,7 +100,7 @@ void sweep_tracks(Track<T>& circle, Track<T>& other, u64 pair, T horizon, Buffer
     const T radius = circle.capsule.radius;
     horizon = lesser(horizon, lesser(circle.end, other.end));
     bool inside = false; // at the end of the last chord
-    Vec2<T> last;        // that end, in the capsule's frame
+    Vec2<T> last{};      // that end, in the capsule's frame
     for (T start = 0;;) {
         T until = horizon;
         const Trajectory<T> trajectory = circle.trajectory_from(start, until);

@@ -184,7 +184,8 @@ private:
 /// Cached impulses and `contact_dv` are amounts for one slice, so they are scaled when the length of the slice changes.
 /// It also records that length.
 template <Scalar T> void rescale_warm_start(const StepContext<T>& step, State<T>& state, const SimGroups& awake) {
-    const T before = std::exchange(state.last_slice, step.dt);
+    const T before = state.last_slice;
+    state.last_slice = step.dt;
     if (before == step.dt || before == 0) return;
     const T scale = lesser(step.dt / before, tuning::most_warm_start_scale<T>);
     for (PairList<T>* list : {&state.ball_pairs, &state.wall_pairs})
