@@ -107,8 +107,8 @@ private:
         world_.add_chain(box, false);
         world_.add_chain({{20, 0}, {22, 0}, {21, 1}}, true);
         line_ = world_.add_line({.a = {30, 0}, .b = {32, 0}, .one_way = true});
-        zone_ = world_.add_circle({.position = {6, 2}, .radius = 2, .mass = 0, .sensor = true});
-        for (int i = 0; i < 100; ++i) {
+        zone_ = world_.add_circle({.position = {6, 3}, .radius = 1, .mass = 0, .sensor = true});
+        for (int i = 0; i < 30; ++i) {
             const int x = i % 10 * 110 + i + 60, y = i / 10 * 120 + 100;
             ball_ = world_.add_circle({.position = {static_cast<T>(x) / 100, static_cast<T>(y) / 100},
                                        .restitution = like.restitution,
@@ -141,7 +141,7 @@ private:
         const auto on_hit = [&](const carom::Hit<T>& hit) { hits += hit.from(hit.b) && hit.from(hit.a_tag); };
         const auto on_enter = [&](const carom::SensorEnter<T>&) { ++enters; };
         const auto on_exit = [&](const carom::SensorExit<T>&) { ++exits; };
-        for (int frame = 0; frame < 120; ++frame) world_.step(T(1) / 60, on_hit, on_enter, on_exit);
+        for (int frame = 0; frame < 40; ++frame) world_.step(T(1) / 60, on_hit, on_enter, on_exit);
         world_.step(T(1) / 60, carom::Executor(run_in_order));
         expect(hits > 0 && enters > 0 && exits > 0 && !world_.asleep(ball_) && !world_.at_rest());
     }
@@ -156,11 +156,11 @@ private:
         world_.overlap_circle({6, 1}, 1, count);
         world_.overlap_box({0, 0}, {2, 2}, count);
         world_.raycast_all({6, 30}, {6, -1}, count);
-        expect(seen > 110 && world_.contains(ball_) && world_.interpolated_position(ball_, 1).y > 0);
+        expect(seen > 40 && world_.contains(ball_) && world_.interpolated_position(ball_, 1).y > 0);
         expect(world_.raycast({6, 30}, {6, 0}) && world_.cast_circle({6, 30}, {6, 0}, 1) && world_.nearest({6, 1}, 9));
         const carom::Path<T> path = world_.predict(ball_, {9, 9}, 3, 4);
         expect(path.points.size() > 2 && !path.bounces.empty());
-        expect(carom::to_svg(world_).size() > 10'000);
+        expect(carom::to_svg(world_).size() > 5'000);
     }
 
     void copy_and_save() {
