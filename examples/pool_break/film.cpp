@@ -53,8 +53,9 @@ public:
 
     std::string paint(const Film& film, Vec cue_direction) {
         const Vec half = half_table + Vec{cushion_depth + rail_width, cushion_depth + rail_width};
-        out_ << "<svg xmlns='http://www.w3.org/2000/svg' width='900' height='" << std::lround(900 * half.y / half.x)
-             << "' viewBox='" << Vec{-half.x, half.y} << ',' << mm(2 * half.x) << ',' << mm(2 * half.y) << "'>\n"
+        out_ << "<svg xmlns='http://www.w3.org/2000/svg' stroke='none' width='900' height='"
+             << std::lround(900 * half.y / half.x) << "' viewBox='" << Vec{-half.x, half.y} << ',' << mm(2 * half.x)
+             << ',' << mm(2 * half.y) << "'>\n"
              << "<title>A pool break, simulated by carom</title>\n"
              << definitions;
         table(half);
@@ -66,11 +67,16 @@ public:
     }
 
 private:
-    static constexpr const char* definitions = R"(<defs>
-<radialGradient id='cloth' r='.75'><stop stop-color='#1c8a86'/><stop offset='1' stop-color='#0d5560'/></radialGradient>
-<linearGradient id='wood' x2='0' y2='1'><stop stop-color='#68391f'/><stop offset='1' stop-color='#462412'/>
+    // The gradients come through a style sheet, so a viewer too simple for them shows flat colours and not black.
+    static constexpr const char* definitions = R"(<style>
+svg .cloth{fill:url(#cloth-shade)} svg .wood{fill:url(#wood-shade)} svg .gloss{fill:url(#gloss-shade)}
+</style>
+<defs>
+<radialGradient id='cloth-shade' r='.75'><stop stop-color='#1c8a86'/>
+<stop offset='1' stop-color='#0d5560'/></radialGradient>
+<linearGradient id='wood-shade' x2='0' y2='1'><stop stop-color='#68391f'/><stop offset='1' stop-color='#462412'/>
 </linearGradient>
-<radialGradient id='gloss' cx='.36' cy='.3' r='.75'><stop stop-color='#fff' stop-opacity='.6'/>
+<radialGradient id='gloss-shade' cx='.36' cy='.3' r='.75'><stop stop-color='#fff' stop-opacity='.6'/>
 <stop offset='.35' stop-color='#fff' stop-opacity='0'/><stop offset='1' stop-opacity='.4'/></radialGradient>
 </defs>
 )";
@@ -101,14 +107,14 @@ private:
              << "' fill='" << fill << "'/>";
     }
 
-    void slab(Vec half, float rounding, const char* fill) {
+    void slab(Vec half, float rounding, const char* look, const char* fill) {
         out_ << "<rect x='" << mm(-half.x) << "' y='" << mm(-half.y) << "' width='" << mm(2 * half.x) << "' height='"
-             << mm(2 * half.y) << "' rx='" << mm(rounding) << "' fill='" << fill << "'/>\n";
+             << mm(2 * half.y) << "' rx='" << mm(rounding) << "' class='" << look << "' fill='" << fill << "'/>\n";
     }
 
     void table(Vec half) {
-        slab(half, rail_width, "url(#wood)");
-        slab(half_table + Vec{cushion_depth, cushion_depth}, pocket_radius, "url(#cloth)");
+        slab(half, rail_width, "wood", "#572e18");
+        slab(half_table + Vec{cushion_depth, cushion_depth}, pocket_radius, "cloth", "#157073");
         for (const Pocket& pocket : pockets) disc(pocket.center, pocket_radius, "#08090b");
         for (const auto& cushion : cushions()) {
             out_ << "\n<polygon fill='#0a4650' points='";
@@ -173,7 +179,7 @@ private:
             out_ << "<text y='6' font-family='sans-serif' font-size='17' font-weight='bold' text-anchor='middle'>"
                  << number << "</text>";
         }
-        disc({}, ball_radius, "url(#gloss)");
+        out_ << "<circle r='" << ball_radius * millimetres << "' class='gloss' fill='none'/>";
     }
 
     void cue(Vec ball, Vec direction) {

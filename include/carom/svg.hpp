@@ -31,8 +31,9 @@ inline constexpr Look dynamic_look{"dynamic", R"(fill="#8ec5f5" stroke="#1c5d99"
 inline constexpr Look asleep_look{"asleep", R"(fill="#d5dde6" stroke="#8593a3")"};
 inline constexpr Look static_look{"static", R"(fill="#6b7280" stroke="#374151")"};
 inline constexpr Look kinematic_look{"kinematic", R"(fill="#86d6a4" stroke="#1d7a46")"};
+// ImageMagick ignores fill-opacity. A viewer that does not know rgba inherits the root's fill, which is none.
 inline constexpr Look sensor_look{"sensor",
-                                  R"(fill="#f5b942" fill-opacity="0.25" stroke="#c77d00" stroke-dasharray="5 3")"};
+                                  R"x(fill="rgba(245,185,66,0.25)" stroke="#c77d00" stroke-dasharray="5 3")x"};
 inline constexpr Look inactive_look{"inactive", R"(fill="none" stroke="#b6bcc6" stroke-dasharray="2 3")"};
 inline constexpr Look contact_look{"contact", R"(fill="#e0312d" stroke="#e0312d")"};
 
@@ -209,7 +210,8 @@ template <class T> [[nodiscard]] std::string to_svg(const World<T>& world) {
 
     const svg::Point size = view.size();
     svg::Text text = "<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"carom\" width=\"" + svg::number(size.x) +
-                     "\" height=\"" + svg::number(size.y) + "\" viewBox=\"0 0 " + svg::pair(size) + "\">\n";
+                     "\" height=\"" + svg::number(size.y) + "\" viewBox=\"0 0 " + svg::pair(size) + '"';
+    text += " fill=\"none\" stroke=\"none\">\n";
     text += "<rect width=\"100%\" height=\"100%\" fill=\"#fbfbf9\"/>\n";
     text += solids + sensors + contacts + "</svg>\n";
     return std::string(text.data(), text.size());
