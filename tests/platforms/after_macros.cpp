@@ -56,13 +56,8 @@
 
 #include <carom/carom.hpp>
 #include <carom/collision.hpp>
-#include <carom/svg.hpp>
-
-// detail/save/validate.hpp has variables called `check` that it initialises with parentheses.
-#pragma push_macro("check")
-#undef check
 #include <carom/save.hpp>
-#pragma pop_macro("check")
+#include <carom/svg.hpp>
 
 #if !defined(min) || !defined(max) || !defined(near) || !defined(far) || !defined(small) || !defined(PI) ||            \
     !defined(EPSILON) || !defined(RED) || !defined(slots) || !defined(emit) || !defined(check) || !defined(verify)

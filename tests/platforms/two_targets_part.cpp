@@ -32,6 +32,12 @@ struct GameWork {
     [[gnu::always_inline]] void operator()(std::size_t index) const { *sum += index; }
 };
 
+// Forcing a function inline must leave it constexpr, and its struct an aggregate.
+static_assert(carom::CircleBody<>{.tag = 1} == carom::CircleBody<>{.tag = 1});
+static_assert(carom::CircleBody<>{.tag = 1} != carom::CircleBody<>{});
+static_assert(carom::LineBody<>::horizontal(1) != carom::LineBody<>::vertical(1));
+static_assert(carom::Hit<>{.a_tag = 1, .b_tag = 2}.from(carom::Tag(2))->b_tag == 1);
+
 namespace {
 
 void run_in_order(std::size_t count, carom::Task task) { GameJobs{}(count, task); }

@@ -133,7 +133,7 @@ template <Scalar T> struct Traits {
     T deceleration = 0;
     T angular_damping = 0;
 
-    Vec2<T> force;
+    Vec2<T> force{};
     T inertia_factor = T(0.5);
     T rolling_resistance = 0;
 
