@@ -18,11 +18,11 @@ namespace {
 constexpr int steps_in_a_game = 150;
 
 // Each test takes its own seeds, so that together they see more games.
-template <class T, class Check> void for_games(std::uint64_t first_seed, std::uint64_t count, Check check) {
+template <class T, class Play> void for_games(std::uint64_t first_seed, std::uint64_t count, Play play) {
     for (std::uint64_t seed = first_seed; seed < first_seed + count; ++seed) {
         CAPTURE(seed);
         RandomGame<T> game(seed);
-        check(game);
+        play(game);
     }
 }
 

@@ -14,8 +14,8 @@ enum class Origin : u8 {
     forged,  // also any other bytes that `load` accepts, which are safe to use but may move wrongly
 };
 
-/// Returns the name of the first invariant that is broken, or null. It changes nothing, and it stays in bounds however
-/// the state is damaged, because each invariant is tested only after those that it relies on.
+/// Returns the name of the first invariant that is broken, or null. Each invariant comes after those that it relies on,
+/// so a damaged index is named before anything follows it.
 template <Scalar T> const char* first_broken_invariant(const State<T>& state, Origin origin = Origin::genuine) {
     struct Invariant {
         const char* name;

@@ -1,7 +1,6 @@
 // Checks the parts of a state that a save's cache can set, for all that stepping, editing and querying need in order to
 // stay in bounds, to end, and to be free of races. `load` and the validator of store/validate/invariants.hpp share
-// these functions. They assume that the registry and the storage agree, and they read nothing that `load` derives
-// later.
+// these functions. They assume that the registry and the storage agree, and read nothing that `load` derives later.
 //
 // `contact_dv`, accelerations and impulses need not be finite. They never become an index, and an overflow in a real
 // world leaves them so: the step deactivates any body that they spoil.
