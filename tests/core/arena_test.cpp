@@ -35,12 +35,6 @@ private:
     u64 mark_ = 0;
 };
 
-// GCC 12 sees a scope store its address in the arena, but misses that its destructor takes the address out again.
-#if defined(__GNUC__) && !defined(__clang__) && __GNUC__ >= 12
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wdangling-pointer"
-#endif
-
 // Borrows arrays before, between and after nested scopes, and counts those that were damaged while on loan.
 u32 damaged_loans(Arena::Scope& scope, test::Random& random, int depth) {
     Loan loans[3];
@@ -62,10 +56,6 @@ u32 play_pattern(Arena& arena, u64 seed) {
     Arena::Scope scope(arena);
     return damaged_loans(scope, random, 3);
 }
-
-#if defined(__GNUC__) && !defined(__clang__) && __GNUC__ >= 12
-#pragma GCC diagnostic pop
-#endif
 
 } // namespace
 

@@ -15,17 +15,17 @@ using Vec = carom::Vec2<T>;
 constexpr T dt = T(1) / 60;
 
 // A set with no constraints, which notes what the step does.
-struct Witness : inside::RollingResistanceSet<T> {
+struct Witness : detail::RollingResistanceSet<T> {
     mutable int narrow_phases = 0;
     int finishes = 0;
     Vec velocity, displacement; // of the sim in slot 0, after the last substep
 
-    [[nodiscard]] bool has_work(const inside::SolverInput<T>&) const {
+    [[nodiscard]] bool has_work(const detail::SolverInput<T>&) const {
         ++narrow_phases;
         return false;
     }
-    void select(const inside::SolverInput<T>&, inside::SolverGroups& groups) { groups.add(0); }
-    void finish(const inside::SolverInput<T>& input, const inside::SolverBodies<T>& bodies) {
+    void gather(const detail::SolverInput<T>&, detail::SolverGroups& groups) { groups.add(0); }
+    void finish(const detail::SolverInput<T>& input, const detail::SolverBodies<T>& bodies) {
         ++finishes;
         velocity = bodies[0].velocity();
         displacement = bodies[0].displacement(input.step);
@@ -35,7 +35,7 @@ struct Witness : inside::RollingResistanceSet<T> {
 // A world that is stepped with two more sets.
 struct Rig {
     carom::World<T> world;
-    inside::StepWorkspace<T, inside::SetList<T, Witness, RodSet<T>, inside::ContactSet<T>>> work;
+    detail::StepWorkspace<T, detail::SetList<T, Witness, RodSet<T>, detail::ContactSet<T>>> work;
     RodSet<T>& rod_set = work.sets;
     Witness& witness = work.sets;
 
@@ -45,9 +45,9 @@ struct Rig {
     [[nodiscard]] T distance(BodyId a, BodyId b) const { return length(world.position(a) - world.position(b)); }
 
     void run(int steps) {
-        inside::State<T> state = inside::WorldAccess::state(world);
-        for (int step = 0; step < steps; ++step) inside::run_step(state, work, dt, {}, {});
-        inside::WorldAccess::replace(world, std::move(state));
+        detail::State<T> state = detail::WorldAccess::state(world);
+        for (int step = 0; step < steps; ++step) detail::run_step(state, work, dt, {}, {});
+        detail::WorldAccess::replace(world, std::move(state));
     }
 };
 
@@ -85,6 +85,22 @@ TEST_CASE("a rod keeps momentum, and a body beside it keeps its exact parabola")
     CHECK(rig.world.velocity(heavy).x == near(2, 0.01));
     CHECK(rig.world.position(free) == without_rod.position(free));
     CHECK(rig.witness.finishes == 120);
+}
+
+TEST_CASE("a rod that turns fast keeps its length, and its impulse follows the length of the step") {
+    Rig rig({});
+    const BodyId a = rig.world.add_circle({.position = {-1, 0}, .velocity = {0, -20}});
+    const BodyId b = rig.world.add_circle({.position = {1, 0}, .velocity = {0, 20}});
+    rig.join(a, b);
+    rig.run(60);
+    CHECK(rig.distance(a, b) == near(2, 0.04));
+    CHECK(length(rig.world.velocity(a)) == near(20, 0.4));
+
+    const T impulse = rig.rod_set.rods[0].impulse;
+    CHECK(impulse == near(-20.0 * 20 * dt / 5, 0.1)); // m v^2 / r for one substep
+    detail::State<T> state = detail::WorldAccess::state(rig.world);
+    detail::rescale_warm_start<T>({dt / 4, 4 / dt, 0, true, false, {}, {}}, state, {}, rig.work.sets);
+    CHECK(rig.rod_set.rods[0].impulse == near(impulse / 4, 1e-6));
 }
 
 TEST_CASE("a solver body tells its velocity and how far it has moved") {
@@ -137,7 +153,7 @@ TEST_CASE("free flight skips the narrow phase, whatever lies elsewhere in the wo
     rig.world.add_circle({.position = {0, 0}, .velocity = {1, 5}});
     rig.world.add_circle({.position = {1.2f, 0}, .velocity = {1, 5}});
     rig.run(30);
-    REQUIRE(inside::WorldAccess::state(rig.world).pair_status.ball_pairs == 1);
+    REQUIRE(detail::WorldAccess::state(rig.world).pair_status.ball_pairs == 1);
     CHECK(rig.witness.narrow_phases == 0);
 
     const BodyId lander = rig.world.add_circle({.position = {105, 1}, .restitution = 0});

@@ -8,7 +8,7 @@
 
 namespace test {
 
-namespace inside = carom::detail;
+namespace detail = carom::detail;
 
 template <class T> class RodSet {
 public:
@@ -21,13 +21,17 @@ public:
     // A real set would keep these in the State, so that they are copied, hashed and saved.
     std::vector<Rod> rods;
 
-    [[nodiscard]] bool may_act(const inside::StepContext<T>&, const inside::State<T>& state,
-                               const inside::Plan<T>&) const {
+    void rescale_impulses(detail::State<T>&, T scale) {
+        for (Rod& rod : rods) rod.impulse = detail::mul(rod.impulse, scale);
+    }
+
+    [[nodiscard]] bool may_act(const detail::StepContext<T>&, const detail::State<T>& state,
+                               const detail::Plan<T>&) const {
         return any_awake(state);
     }
-    [[nodiscard]] bool has_work(const inside::SolverInput<T>& input) const { return any_awake(input.state); }
+    [[nodiscard]] bool has_work(const detail::SolverInput<T>& input) const { return any_awake(input.state); }
 
-    void select(const inside::SolverInput<T>& input, inside::SolverGroups& groups) {
+    void gather(const detail::SolverInput<T>& input, detail::SolverGroups& groups) {
         rows_.clear();
         for (Rod& rod : rods) {
             if (!is_awake(input.state, rod)) continue;
@@ -37,70 +41,80 @@ public:
         }
     }
 
-    void prepare(const inside::SolverInput<T>& input, const inside::SolverBodies<T>& bodies, inside::Arena::Scope&) {
+    void prepare(const detail::SolverInput<T>& input, const detail::SolverBodies<T>& bodies, detail::Arena::Scope&) {
         for (Row& row : rows_) {
-            const carom::Vec2<T> offset = input.state.sims[row.b].position - input.state.sims[row.a].position;
-            row.direction = normalized(offset);
-            row.bias = inside::mul(inside::bias_rate(input.step.inverse_dt), length(offset) - row.rod->length);
+            row.start_offset = input.state.sims[row.b].position - input.state.sims[row.a].position;
             row.effective_mass = 1 / (bodies[row.a].inverse_mass() + bodies[row.b].inverse_mass());
-            apply(row, bodies, row.rod->impulse);
+            apply(row, bodies, normalized(row.start_offset));
         }
     }
 
-    // P <- (1 - s) P - m (n . (qb - qa) + b C0). It is a contact's equation, but for the clamp at 0.
-    void solve(const inside::SolverInput<T>&, const inside::SolverBodies<T>& bodies, inside::Substep) {
-        for (const Row& row : rows_) {
-            const T speed = dot(bodies[row.b].biased_velocity() - bodies[row.a].biased_velocity(), row.direction);
-            const T change = -inside::mul(inside::tuning::softness<T>, row.rod->impulse) -
-                             inside::mul(row.effective_mass, speed + row.bias);
-            apply(row, bodies, change);
-            row.rod->impulse += change;
-            for (const inside::u32 slot : {row.a, row.b})
-                bodies[slot].mark_constrained(inside::magnitude(row.rod->impulse));
+    // P <- (1 - s) P - m (C' + b C), which is a contact's equation without the clamp at 0. A rod may turn far in a
+    // slice, so it finds its direction afresh in each substep, and first turns the impulse that its bodies are
+    // repeating.
+    void solve(const detail::SolverInput<T>& input, const detail::SolverBodies<T>& bodies, detail::Substep) {
+        const T bias_rate = detail::mul(stiffening, detail::bias_rate(input.step.inverse_dt));
+        for (Row& row : rows_) {
+            const detail::SolverBody<T> a = bodies[row.a], b = bodies[row.b];
+            const carom::Vec2<T> offset = row.start_offset + b.displacement(input.step) - a.displacement(input.step);
+            const carom::Vec2<T> direction = normalized(offset);
+            apply(row, bodies, direction);
+            const T error =
+                dot(b.velocity() - a.velocity(), direction) + detail::mul(bias_rate, length(offset) - row.rod->length);
+            row.rod->impulse =
+                detail::mul(1 - detail::tuning::softness<T>, row.rod->impulse) - detail::mul(row.effective_mass, error);
+            apply(row, bodies, direction);
+            a.mark_constrained(detail::magnitude(row.rod->impulse));
+            b.mark_constrained(detail::magnitude(row.rod->impulse));
         }
     }
 
-    void finish(const inside::SolverInput<T>&, const inside::SolverBodies<T>&) {}
+    void finish(const detail::SolverInput<T>&, const detail::SolverBodies<T>&) {}
 
     // A massless end is never still, and nothing moves it, so it links nothing.
-    template <class Visit> void each_link(const inside::State<T>& state, const Visit& visit) const {
+    template <class Visit> void each_link(const detail::State<T>& state, const Visit& visit) const {
         for (const Rod& rod : rods)
             if (has_mass(state, rod.a) && has_mass(state, rod.b)) visit(slot_of(state, rod.a), slot_of(state, rod.b));
     }
 
     template <class Visit>
-    void each_link_to_sleeper(const inside::StepContext<T>&, const inside::State<T>& state, const Visit& visit) const {
+    void each_link_to_sleeper(const detail::StepContext<T>&, const detail::State<T>& state, const Visit& visit) const {
         for (const Rod& rod : rods)
             if (is_awake(state, rod)) visit(slot_of(state, rod.a), slot_of(state, rod.b));
     }
 
 private:
+    static constexpr T stiffening = 10; // its bias rate over that of a contact
+
     struct Row {
         Rod* rod;
-        inside::u32 a, b; // slots, which last only for the slice
-        carom::Vec2<T> direction{};
-        T bias = 0, effective_mass = 0;
+        detail::u32 a, b; // slots, which last only for the slice
+        carom::Vec2<T> start_offset{}, applied{};
+        T effective_mass = 0;
     };
 
-    static inside::u32 slot_of(const inside::State<T>& state, carom::BodyId id) {
+    static detail::u32 slot_of(const detail::State<T>& state, carom::BodyId id) {
         return state.registry[id.index()].where;
     }
-    static bool has_mass(const inside::State<T>& state, carom::BodyId id) {
+    static bool has_mass(const detail::State<T>& state, carom::BodyId id) {
         return state.registry[id.index()].mass > 0;
     }
-    static bool is_awake(const inside::State<T>& state, const Rod& rod) {
+    static bool is_awake(const detail::State<T>& state, const Rod& rod) {
         return state.sims.is_awake(slot_of(state, rod.a)) || state.sims.is_awake(slot_of(state, rod.b));
     }
 
-    [[nodiscard]] bool any_awake(const inside::State<T>& state) const {
+    [[nodiscard]] bool any_awake(const detail::State<T>& state) const {
         for (const Rod& rod : rods)
             if (is_awake(state, rod)) return true;
         return false;
     }
 
-    static void apply(const Row& row, const inside::SolverBodies<T>& bodies, T impulse) {
-        bodies[row.a].apply_impulse(row.direction * -impulse);
-        bodies[row.b].apply_impulse(row.direction * impulse);
+    // Makes the impulse that the bodies repeat in each substep the rod's present one.
+    static void apply(Row& row, const detail::SolverBodies<T>& bodies, carom::Vec2<T> direction) {
+        const carom::Vec2<T> impulse = direction * row.rod->impulse;
+        bodies[row.a].apply_impulse(row.applied - impulse);
+        bodies[row.b].apply_impulse(impulse - row.applied);
+        row.applied = impulse;
     }
 
     std::vector<Row> rows_;

@@ -17,6 +17,9 @@ namespace carom::detail::tuning {
 /// Radii. A smaller gap is no gap. It is about a hundred roundings of a float, so that a search for a touch ends.
 template <Scalar T> inline constexpr T touch_tolerance = Limits<T>::single ? T(1e-5) : T(1e-10);
 
+/// Share of a step or a slice. Two times that differ by less are the same time, but for rounding.
+template <Scalar T> inline constexpr T time_tolerance = touch_tolerance<T>;
+
 /// Share of a coordinate. It bounds the error that a few operations on that coordinate leave.
 template <Scalar T> inline constexpr T rounding_error = 4 * Limits<T>::epsilon;
 
@@ -91,6 +94,18 @@ template <Scalar T> inline constexpr T spring_headroom = T(1.5);
 /// up, so more overshoots.
 template <Scalar T> inline constexpr T correction_share = T(0.4);
 
+/// Radii. The most that one slice moves a body to undo overlap, so that a body with many deep contacts is not thrown
+/// far.
+template <Scalar T> inline constexpr T most_correction = T(1);
+
+/// An impulse too small to matter. A body that is only moved out of overlap is told of it, so that it counts as
+/// constrained.
+template <Scalar T> inline constexpr T token_impulse = Limits<T>::tiny;
+
+/// Radii. A chord that ends farther than this from where the sim was heading may meet pairs that the narrow phase
+/// dismissed.
+template <Scalar T> inline constexpr T jolt_distance = T(1);
+
 /// Radii. A light circle that a heavy one would press in deeper than this borrows inertia.
 template <Scalar T> inline constexpr T borrowing_overlap = T(0.02);
 
@@ -128,6 +143,9 @@ template <Scalar T> inline constexpr T most_start_gain = T(1.6);
 
 /// Radii. However hard it is pressed, a circle sinks no deeper into a wall. It is under 1, so the centre stays outside.
 template <Scalar T> inline constexpr T max_penetration = T(0.5);
+
+/// Radii a slice. A solver contact that goes no faster into its wall rests on it.
+template <Scalar T> inline constexpr T resting_travel = T(0.001);
 
 /// Radii. A circle that rests on a wall is searched for an impact once it is this near to `max_penetration`.
 template <Scalar T> inline constexpr T penetration_margin = T(0.01);
@@ -180,6 +198,10 @@ template <Scalar T> inline constexpr T crush_cosine = T(-0.1);
 /// Bodies. A search round one circle stops at this many once the pair tests are used up, or in a clump.
 inline constexpr u32 most_hurried_neighbours = 32;
 
+/// Radii a slice. A sim in a clump that is truly slower than this is only being pushed about, and gets that short
+/// search.
+template <Scalar T> inline constexpr T clump_idle_travel = T(1);
+
 // Events
 
 /// Radii. Two bounces on one chain with less travel between them are the two sides of a corner, and make one Hit.
@@ -202,8 +224,10 @@ inline constexpr u32 sensor_visits_per_pair = 2;
 /// Radii a second, and radians a second. A body in lasting contact that is slower is still.
 template <Scalar T> inline constexpr T still_speed = T(0.05);
 
-/// Share of `still_speed`. A body that moved this much faster than twice its velocity is being pushed out of overlap.
+/// A body that moved faster than `push_out_ratio` times its speed, plus `push_out_share` of `still_speed`, is being
+/// pushed out of overlap.
 template <Scalar T> inline constexpr T push_out_share = T(0.4);
+template <Scalar T> inline constexpr T push_out_ratio = T(2);
 
 /// Radii, and radians. A free body is still if damping will stop it within this.
 template <Scalar T> inline constexpr T coasting_distance = T(0.001);
@@ -211,7 +235,8 @@ template <Scalar T> inline constexpr T coasting_distance = T(0.001);
 /// Seconds between two checks for sleep. It is just under 0.1, so that rounding cannot make six frames into seven.
 template <Scalar T> inline constexpr T sleep_check_interval = T(0.099);
 
-/// Checks in a row at which all of an island must be still. Half a second outlasts the turning point of a wobble.
+/// Checks in a row at which all of an island must be still. They span 0.4 s, which outlasts the turning point of a
+/// wobble.
 inline constexpr u8 checks_to_sleep = 5;
 
 /// Radii a second. An island whose mean velocity is higher is creeping somewhere, and stays awake.
@@ -254,13 +279,13 @@ template <Scalar T> inline constexpr Fattening<T> patch_fattening{T(0.15), 6, 3}
 /// Radii a slice. A world whose median body is faster is a fast world.
 template <Scalar T> inline constexpr T fast_world_travel = T(0.1);
 
-/// Every `calm_check_slices` slices the lists are rebuilt if the skin could shrink to under this share of itself.
+/// Every `skin_check_slices` slices the lists are rebuilt if the skin could shrink to under this share of itself.
 template <Scalar T> inline constexpr T calmed_skin_share = T(0.7);
-inline constexpr u32 calm_check_slices = 16;
+inline constexpr u32 skin_check_slices = 16;
 
 /// Radii. How far the solver may move a sim out of its fat bounds unnoticed. Every search is widened by this share of
 /// a small radius to make up for it.
-template <Scalar T> inline constexpr T query_margin = T(0.25);
+template <Scalar T> inline constexpr T query_margin_share = T(0.25);
 
 /// Radii a slice. A faster sim that does not fit the grid would be paired with all along its path. It is paired only
 /// with what lies within `fast_sim_reach` radii of its centre now, and searches for its own impacts.
@@ -269,6 +294,9 @@ template <Scalar T> inline constexpr T fast_sim_reach = T(1.25);
 
 /// Circles. A centre that lies inside this many others is in a clump, since no real packing does that.
 inline constexpr u32 clump_depth = 8;
+
+/// Ratio. A circle that is smaller by more than this does not count toward a clump, as dust may lie inside a big one.
+template <Scalar T> inline constexpr T clump_radius_ratio = T(2);
 
 /// Nanoseconds, roughly; only their ratios matter. They decide whether the lists are patched or rebuilt.
 inline constexpr u64 rebuild_cost = 200;
@@ -285,11 +313,15 @@ inline constexpr u32 slots_per_escape = 20;
 inline constexpr u32 most_list_age = 1U << 20U;
 inline constexpr u32 most_disorder = 1U << 30U;
 
-/// Slices in which an awake sim is taken to drift out of its place in the sorted order.
+/// Slices in which an awake sim is taken to drift out of its place in the sorted order. A world of fewer sims than this
+/// never drifts.
 inline constexpr u32 slices_to_disorder = 64;
 
 /// Quarters of the sims that must be out of place before sorting them pays.
 inline constexpr u32 quarters_to_sort = 3;
+
+/// Slots. If more than one in this many is vacant, the sims are sorted too, which closes the gaps.
+inline constexpr u32 slots_per_vacancy = 2;
 
 /// A static set is sorted into a grid again once one in this many of its colliders has been edited.
 inline constexpr u32 colliders_per_edit = 4;
@@ -303,6 +335,7 @@ inline constexpr u32 few_colliders = 6;
 /// Strips and sims in a block, at least. Thin blocks make the solver less stable, and small ones waste lanes.
 inline constexpr u32 least_block_strips = 8;
 inline constexpr u32 least_block_sims = 768;
+inline constexpr u32 least_last_block_sims = least_block_sims / 2;
 
 /// Pairs that find no colour each take a batch of their own, so their number is bounded: this many, plus one for every
 /// `sims_per_block_overflow` sims of a block, or `tail_overflow_per_slot` for each slot in the tail, where a big circle
@@ -316,7 +349,8 @@ inline constexpr u32 patch_window = 12;
 
 // The broadphase
 
-/// Discs. Up to this many are one flat run, which is quicker to scan than to sort.
+/// Discs. Up to this many are one flat run, which is quicker to scan than to sort. A world of no more sims also counts
+/// as small for its pair lists, since rebuilding them is that cheap.
 inline constexpr u32 flat_grid_size = 32;
 
 /// Bodies that stay in a processor's cache from step to step. Larger worlds prefetch, and keep their sims sorted.

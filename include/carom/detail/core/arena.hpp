@@ -13,20 +13,21 @@ public:
     /// A loan of memory, which ends with the scope. Scopes nest, and no array moves while it is on loan.
     class Scope {
     public:
-        explicit Scope(Arena& arena)
-            : arena_(arena), outer_(std::exchange(arena.innermost_, this)), start_(arena.used_) {}
+        explicit Scope(Arena& arena) : arena_(arena), depth_(arena.open_scopes_ + 1), start_(arena.used_) {
+            arena.open_scopes_ = depth_;
+        }
         Scope(const Scope&) = delete;
         Scope& operator=(const Scope&) = delete;
         ~Scope() {
             give_back();
-            arena_.innermost_ = outer_;
+            arena_.open_scopes_ = depth_ - 1;
         }
 
         /// An array of unspecified values, which starts on a cache line. Eight more may be read and written past its
         /// end.
         template <class Element> [[nodiscard]] CAROM_INLINE Element* borrow(std::size_t count) {
             static_assert(std::is_trivially_copyable_v<Element> && alignof(Element) <= line);
-            CAROM_ASSERT(arena_.innermost_ == this, "an inner scope would take this array with it when it ends");
+            CAROM_ASSERT(arena_.open_scopes_ == depth_, "an inner scope would take this array with it when it ends");
             const std::size_t bytes = ((count + 8) * sizeof(Element) + line - 1) / line * line;
             const std::size_t start = arena_.used_;
             arena_.used_ += bytes;
@@ -37,7 +38,7 @@ public:
 
         /// Ends the life of this scope's arrays.
         CAROM_INLINE void give_back() {
-            CAROM_ASSERT(arena_.innermost_ == this, "scopes must end in the reverse order of their start");
+            CAROM_ASSERT(arena_.open_scopes_ == depth_, "scopes must end in the reverse order of their start");
             arena_.used_ = start_;
             while (overflow_.bytes() != nullptr) free_newest_overflow();
         }
@@ -65,7 +66,7 @@ public:
         }
 
         Arena& arena_;
-        const Scope* outer_;
+        u32 depth_;
         std::size_t start_;
         AlignedMemory overflow_;
     };
@@ -87,7 +88,7 @@ private:
     std::size_t size_ = 0;   // bytes in the block
     std::size_t used_ = 0;   // bytes on loan, in the block or not
     std::size_t wanted_ = 0; // the most that did not fit
-    const Scope* innermost_ = nullptr;
+    u32 open_scopes_ = 0;
 };
 
 } // namespace carom::detail::inline CAROM_ABI

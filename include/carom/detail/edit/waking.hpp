@@ -1,4 +1,5 @@
-// Waking sleepers. A sleeper keeps its slot, its pairs and their impulses, so waking changes nothing that can be seen.
+// Waking sleepers. A sleeper keeps its slot, its pairs and their impulses, so with a steady dt waking changes nothing
+// that can be seen.
 #pragma once
 
 #include <carom/detail/store/state.hpp>

@@ -44,7 +44,7 @@ template <Scalar T> struct Limits {
     static constexpr T shortest_step = single ? T(1e-15) : T(1e-30); // s; a shorter one counts as 0
     static constexpr T epsilon = single ? T(1.1920929e-7) : T(2.220446049250313e-16);
     static constexpr T huge = single ? T(1e18) : T(1e100);   // beyond any coordinate, and its square is finite
-    static constexpr T tiny = single ? T(1e-30) : T(1e-200); // keeps a divisor from being 0, and changes nothing else
+    static constexpr T tiny = single ? T(1e-30) : T(1e-200); // above 0, but lost in any sum that matters
 };
 
 /// The one multiply. Every product goes through it, so none is fused into a sum.

@@ -37,7 +37,8 @@ CAROM_NOINLINE bool is_seam_among(const State<T>& state, u32 categories, Functio
         // A one-way line may let the circle through, so it covers only another one-way line, and only from its front.
         const auto clearance = [&] { return Clearance<T>{there.direction, apart.normal, own.is(collider_one_way)}; };
         if (surface_verdict({.one_way = other.is(collider_one_way)}, clearance) == Verdict::passes) return false;
-        // At a shared end each segment would cover the other, so the one with the lower index keeps its end.
+        // At a shared end each segment would cover the other, so the one with the lower index keeps its end. Each of
+        // the two ends may be off by the slop.
         const bool shares_end = apart.beyond != 0 && !(length(there.end(apart.beyond) - end) > twice(slop));
         return shares_end ? index < touch.collider : !(apart.gap > own_gap + slop);
     };

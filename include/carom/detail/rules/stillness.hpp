@@ -23,7 +23,10 @@ template <Scalar T> bool is_still(const State<T>& state, u32 slot) {
     if (sim.contact_dv > 0) {
         const T resolution = speed_resolution(state, sim);
         // Undoing overlap moves a body without giving it a velocity, so the distance that it went counts too.
-        const T explained_speed = twice(speed + resolution) + mul(tuning::push_out_share<T>, slow, sim.radius);
+        const T explained_speed =
+            mul(speed + resolution, tuning::push_out_ratio<T>) + mul(tuning::push_out_share<T>, slow, sim.radius);
+        // That distance is since the start of the step, so a body that has moved in an earlier slice of it is not
+        // still.
         const bool pushed_out = length(sim.position - state.sims.start(slot)) > mul(explained_speed, state.last_slice);
         return speed <= mul(slow, sim.radius) + resolution && spin <= slow && !pushed_out;
     }

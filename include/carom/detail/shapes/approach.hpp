@@ -30,9 +30,8 @@ CAROM_INLINE LaneMask<T> may_touch(const WideVec<T>& offset, const WideVec<T>& v
                                    const Wide<T>& reach, T horizon) {
     const WideVec<T> chord = (velocity + acceleration * half(horizon)) * horizon;
     const Wide<T> share = clamp(-dot(offset, chord) / (length_squared(chord) + Limits<T>::tiny), T(0), T(1));
-    // The path strays from its chord by at most Trajectory::bulge.
     const Wide<T> margin =
-        taxicab(acceleration) * mul(square(horizon), T(0.125)) + taxicab(offset) * tuning::rounding_error<T>;
+        taxicab(acceleration) * mul(square(horizon), parabola_bulge<T>) + taxicab(offset) * tuning::rounding_error<T>;
     return length_squared(offset + chord * share) <= square(reach + margin);
 }
 

@@ -1,5 +1,6 @@
 // Eight lanes on every back end, so that the order of all work, and with it every bit, is the same everywhere.
-// Each operation is lane-wise and rounds as its scalar twin does.
+// Each operation is lane-wise and rounds as its scalar twin does. Negation is 0 - a, so unlike its twin it leaves +0 as
+// it is.
 #pragma once
 
 #include <carom/detail/simd/avx2.hpp>

@@ -42,7 +42,7 @@ CAROM_INLINE void each_group(const Executor& executor, const SimGroups& groups, 
     in_chunks(executor, groups.size(), [&](u32 begin, u32 end, u32) {
         const Work local = work; // its captures can then stay in registers
         const u32* const listed = groups.data();
-        for (u32 position = begin; position < end; ++position) local(listed[position], position);
+        for (u32 nth = begin; nth < end; ++nth) local(listed[nth], nth);
     });
 }
 
@@ -66,8 +66,8 @@ struct SimSelection {
     /// Calls `visit(slot)` for each.
     template <class Visit> void each(const Visit& visit) const {
         CAROM_ASSERT(lanes.size() == groups.size(), "the groups have been listed again since the pass");
-        for (u32 position = 0; position < lanes.size(); ++position)
-            for (const u32 lane : EachBit{lanes[position]}) visit(groups[position] * width + lane);
+        for (u32 nth = 0; nth < lanes.size(); ++nth)
+            for (const u32 lane : EachBit{lanes[nth]}) visit(groups[nth] * width + lane);
     }
 };
 

@@ -6,7 +6,10 @@
 // last word.
 //
 // Each phase reads and writes the State, works in its own workspace, and returns what later phases need. A result
-// points into that workspace or into the arena, and lasts until the slice ends.
+// points into that workspace or into the arena, and unless it says otherwise it lasts until the slice ends. Two results
+// are completed by the phase after: the solver adds to the NarrowPhase the contacts that close, and the impacts take
+// out of the Solution the sims that they knock free. Two things gather over several phases: the OneWayTracker and the
+// Projectiles.
 #pragma once
 
 #include <carom/detail/step/events/delivery.hpp>
@@ -52,10 +55,9 @@ CAROM_NOINLINE Collisions<T> collide_sims(const StepContext<T>& step, State<T>& 
     const Impacts<T> impacts =
         run_impacts<T>(step, state, {plan, pairs, narrow}, solution, work.one_way, work.projectiles, work.impacts);
     finish_hits(step, state, touches, impacts.new_contacts, work.hits);
-    const bool impacts_woke_any = state.awake_batches_stale;
     relist_awake(state, work.awake);
     CAROM_STAGE_DONE("impacts: resolve");
-    return {solution, impacts, touches.count, solved && !impacts_woke_any};
+    return {solution, impacts, touches.count, solved && !impacts.woke_sleepers};
 }
 
 /// One slice. It replaces `awake` and `contacts` in the step's stats, and adds to the other fields.
@@ -63,7 +65,7 @@ template <Scalar T, class Sets>
 void run_slice(const StepContext<T>& step, State<T>& state, StepWorkspace<T, Sets>& work, StepStats& stats) {
     const u32 moving_lines = sweep_lines(step, state);
     list_awake(state, work.awake);
-    rescale_warm_start(step, state, work.awake);
+    rescale_warm_start(step, state, work.awake, work.sets);
     work.one_way.begin_slice(state);
     work.projectiles.begin_slice();
     const Plan<T> plan = plan_trajectories(step, state, work.awake, work.plan);

@@ -19,8 +19,9 @@ enum SimFlag : u32 {
 /// All that a pair test reads: in float, one cache line. store/sim_lanes.hpp relies on the order of its fields.
 ///
 /// Within a slice a sim follows a trajectory of parabolic segments, and each impact starts a new one. `position`,
-/// `velocity` and `acceleration` are those of the present segment at its start, which is `clock`. Between steps that
-/// segment starts now, so they are what the game reads.
+/// `velocity` and `acceleration` are those of the present segment at its start, which is `clock`. So within a slice
+/// `velocity` describes the path, and need not be the body's true one: a damped path is a fit, and a chord is a mean.
+/// Between steps the segment starts now, and has the true velocity, so these are what the game reads.
 template <Scalar T> struct alignas(tuning::cache_line) BodySim {
     Vec2<T> position;
     T radius = 1;
@@ -37,7 +38,7 @@ template <Scalar T> struct alignas(tuning::cache_line) BodySim {
 
     alignas(sizeof(T)) Vec2<T> acceleration;
     T clock = 0;                        // seconds into the slice
-    alignas(sizeof(T)) u32 segment = 0; // the number of the present segment, from 0 in each slice
+    alignas(sizeof(T)) u32 segment = 0; // the number of the present segment, and so of its impacts in this slice
 
     [[nodiscard]] CAROM_INLINE bool is(u32 any_of) const { return (flags & any_of) != 0; }
     [[nodiscard]] CAROM_INLINE Disc<T> disc() const { return {position, radius}; }

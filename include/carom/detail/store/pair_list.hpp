@@ -96,8 +96,8 @@ template <Scalar T> struct PairList {
     /// The batches that hold an awake sim, in order. Patches always count.
     Buffer<u32> awake;
 
-    [[nodiscard]] CAROM_INLINE Batch<T>& awake_batch(u32 position) { return batches[awake[position]]; }
-    [[nodiscard]] CAROM_INLINE const Batch<T>& awake_batch(u32 position) const { return batches[awake[position]]; }
+    [[nodiscard]] CAROM_INLINE Batch<T>& awake_batch(u32 nth) { return batches[awake[nth]]; }
+    [[nodiscard]] CAROM_INLINE const Batch<T>& awake_batch(u32 nth) const { return batches[awake[nth]]; }
 };
 
 /// How fresh the two pair lists are, which decides when they are rebuilt rather than patched.

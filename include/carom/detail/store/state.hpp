@@ -164,6 +164,7 @@ template <Scalar T> struct State {
         const Box<T> region = moving.bounds.widened(pair_status.query_margin);
         QueryVolume<T> volume(capsule_around(region), ~FilterBits{0});
         volume.box = region;
+        // The box is the true bound. The capsule only has to be thick enough to hold its corners.
         volume.radius = twice(volume.radius);
         return set.search(volume, [&](u32 collider) {
             colliders.push_back(collider);

@@ -67,18 +67,18 @@ CAROM_NOINLINE Touches report_touches(const StepContext<T>& step, State<T>& stat
     const u32 first_event = state.events.queue.size();
     const u32 reported = step.listeners.hits ? all_lanes : 0;
     u32 count = 0;
-    for (u32 position = 0; position < narrow.balls.classes.size(); ++position) {
-        const PairClasses classes = narrow.balls.classes[position];
+    for (u32 nth = 0; nth < narrow.balls.classes.size(); ++nth) {
+        const PairClasses classes = narrow.balls.classes[nth];
         count += count_lanes(classes.touching);
         for (const u32 lane : EachBit{classes.began & reported}) {
-            const Batch<T>& batch = state.ball_pairs.awake_batch(position);
+            const Batch<T>& batch = state.ball_pairs.awake_batch(nth);
             post_ball_touch(step, state, batch.a[lane], batch.b[lane]);
         }
     }
     work.wall_contacts.clear();
-    for (u32 position = 0; position < narrow.walls.classes.size(); ++position) {
-        const PairClasses classes = narrow.walls.classes[position];
-        const Batch<T>& batch = state.wall_pairs.awake_batch(position);
+    for (u32 nth = 0; nth < narrow.walls.classes.size(); ++nth) {
+        const PairClasses classes = narrow.walls.classes[nth];
+        const Batch<T>& batch = state.wall_pairs.awake_batch(nth);
         count += count_lanes(classes.touching);
         for (const u32 lane : EachBit{classes.began & reported})
             post_wall_touch(step, state, batch.a[lane], batch.b[lane]);
@@ -97,10 +97,11 @@ template <Scalar T> bool is_one_corner(const State<T>& state, const Hit<T>& firs
     return !far_apart && !(dot(first.normal, second.normal) < tuning::opposite_cosine<T>);
 }
 
-/// Looks at one Hit of the queue. It is a repeat if it is a touch of a pair that was in contact already or has another
-/// Hit, or if it is the second bounce in a corner. That one's impulse is added to the first.
+/// Looks at one event of the queue. A Hit is a repeat if it is a touch of a pair that was in contact already or has
+/// another Hit, or if it is the second bounce in a corner. That one's impulse is added to the first.
 template <Scalar T> void check_for_repeat(State<T>& state, u32 index, bool& is_repeat, PairTable<u32>& latest_hit) {
     Buffer<QueuedEvent<T>>& queue = state.events.queue;
+    if (queue[index].kind != EventKind::bounce && queue[index].kind != EventKind::touch) return;
     const Hit<T>& hit = queue[index].hit;
     const u64 pair = unordered_key(hit.a.index(), hit.b.index());
     const u32* const latest = latest_hit.find(pair);
@@ -117,7 +118,7 @@ template <Scalar T> void check_for_repeat(State<T>& state, u32 index, bool& is_r
     }
 }
 
-/// The Hits of the impacts must be the last in the queue, straight after those of `touches`.
+/// The Hits of the impacts are those that come after `touches` in the queue.
 template <Scalar T>
 CAROM_NOINLINE void drop_repeated_hits(State<T>& state, const Touches& touches, HitWorkspace& work) {
     Buffer<QueuedEvent<T>>& queue = state.events.queue;

@@ -21,7 +21,7 @@ template <Scalar T> struct SensorWorkspace {
 template <Scalar T>
 void add_transitions(std::span<const OverlapSpan<T>> spans, bool open, T dt, Buffer<Transition<T>>& transitions) {
     const u64 pair = spans.front().pair;
-    const T rounding = mul(tuning::touch_tolerance<T>, dt);
+    const T rounding = mul(tuning::time_tolerance<T>, dt);
     T until = 0;
     for (const OverlapSpan<T>& span : spans) {
         if (!open && span.from < 0 && span.to <= rounding) continue; // it left at the very end of the last slice

@@ -6,7 +6,7 @@
 namespace carom::detail::inline CAROM_ABI {
 
 /// `a` and `b` are the indices of the two bodies. `details` gives all but their ids and tags, with its time in the
-/// slice.
+/// slice. The caller checks that someone listens.
 template <Scalar T>
 void post_event(const StepContext<T>& step, State<T>& state, EventKind kind, u32 a, u32 b, Hit<T> details) {
     const Registry<T>& bodies = state.registry;

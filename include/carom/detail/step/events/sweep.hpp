@@ -87,7 +87,8 @@ CAROM_INLINE u32 chords_needed(const Trajectory<T>& relative, const SweptCapsule
     if (capsule.spin != 0) {
         const T turn = mul(magnitude(capsule.spin), span);
         const T travel = mul(length(relative.velocity - capsule.velocity), span);
-        bulge += mul(turn, twice(travel) + mul(turn, length(relative.position - capsule.pivot) + travel), T(0.125));
+        bulge +=
+            mul(turn, twice(travel) + mul(turn, length(relative.position - capsule.pivot) + travel), parabola_bulge<T>);
     }
     return 1 + static_cast<u32>(
                    clamp(root(bulge / mul(tuning::sensor_chord_error<T>, radius)), 0, tuning::most_sensor_chords - 1));

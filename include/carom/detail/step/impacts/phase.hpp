@@ -21,6 +21,7 @@ template <Scalar T> struct ImpactWorkspace {
 template <Scalar T> struct Impacts {
     u32 count = 0;
     u32 over_budget = 0;
+    bool woke_sleepers = false;
     std::span<const IdPair> new_contacts{}; // the pairs that met and did not bounce
     const PathLog<T>* paths = nullptr;      // null if the phase did not run, so that every sim is on its first segment
 };

@@ -49,22 +49,21 @@ CAROM_INLINE void report_impact(ImpactPhase<T>& phase, const ToiEvent<T>& event,
                 .time = time});
 }
 
-/// If a sim is a projectile that entered a sensor on its way to an impact, this halts it there and returns true.
-template <Scalar T> CAROM_NOINLINE bool intercept(ImpactPhase<T>& phase, u32 slot, T time) {
-    if (!phase.projectiles.enters_sensor_before(phase.step, phase.state, phase.work.paths, {slot, PartKind::sim}, time))
-        return false;
-    const Vec2<T> velocity = end_segment(phase, slot, time - phase.state.sims[slot].clock, time);
-    phase.projectiles.intercept(phase.state, {slot, PartKind::sim}, velocity);
-    return true;
-}
-
-/// The same for a collider.
-template <Scalar T> CAROM_NOINLINE bool intercept_collider(ImpactPhase<T>& phase, u32 index, T time) {
-    if (!phase.projectiles.enters_sensor_before(phase.step, phase.state, phase.work.paths, {index, PartKind::collider},
-                                                time))
-        return false;
-    phase.projectiles.intercept(phase.state, {index, PartKind::collider}, {});
-    return true;
+/// A projectile that entered a sensor on its way to an impact is gone by then. This halts the first such side of the
+/// event, and returns true if there was one, so that the impact is off.
+template <Scalar T> CAROM_NOINLINE bool try_intercept(ImpactPhase<T>& phase, const ToiEvent<T>& event, T time) {
+    State<T>& state = phase.state;
+    const Part sides[] = {{event.a, PartKind::sim},
+                          {event.b, event.kind == ToiKind::ball ? PartKind::sim : PartKind::collider}};
+    for (const Part side : sides) {
+        if (!phase.projectiles.enters_sensor_before(phase.step, state, phase.work.paths, side, time)) continue;
+        Vec2<T> velocity;
+        if (side.kind == PartKind::sim)
+            velocity = end_segment(phase, side.index, time - state.sims[side.index].clock, time);
+        phase.projectiles.intercept(state, side, velocity);
+        return true;
+    }
+    return false;
 }
 
 template <Scalar T> CAROM_INLINE void resolve_ball_impact(ImpactPhase<T>& phase, const ToiEvent<T>& event, T time) {
@@ -73,11 +72,12 @@ template <Scalar T> CAROM_INLINE void resolve_ball_impact(ImpactPhase<T>& phase,
     const BodySim<T>& a = state.sims[event.a];
     const BodySim<T>& b = state.sims[event.b];
     const bool consumes = ball_verdict(a, b) == Verdict::consumed;
-    if (consumes && (intercept(phase, event.a, time) || intercept(phase, event.b, time))) [[unlikely]]
+    if (consumes && try_intercept(phase, event, time)) [[unlikely]]
         return;
     if (((a.flags | b.flags) & sim_asleep) != 0) [[unlikely]] {
         wake(state, event.a);
         wake(state, event.b);
+        phase.result.woke_sleepers = true;
     }
     const auto pair = ImpactPair<T>::of(state.settings, a, b);
     if (pair.is_pressed()) phase.budget.spend_pressed_impact();
@@ -136,8 +136,7 @@ template <Scalar T> CAROM_NOINLINE void resolve_wall_impact(ImpactPhase<T>& phas
     BodySim<T>& sim = state.sims[slot];
     const Collider<T>& collider = state.geometry.colliders[event.b];
     const bool consumes = surface_of(sim, collider).projectile;
-    if (consumes && (is_consumed(collider) || intercept(phase, slot, time) || intercept_collider(phase, event.b, time)))
-        [[unlikely]]
+    if (consumes && (is_consumed(collider) || try_intercept(phase, event, time))) [[unlikely]]
         return;
     const auto pair = ImpactPair<T>::of(state.settings, sim, collider);
     ImpactBody<T> circle = impact_body(state, slot, end_segment(phase, slot, event.delay, time));

@@ -70,8 +70,9 @@ CAROM_INLINE void find_ball_impacts(ImpactPhase<T>& phase, u32 slot, u32 except,
 
 /// True if a hit on a wall is slow enough to sink in, and stays within `max_penetration`.
 ///
-/// This one rule keeps every centre on its side of every static wall. The trajectories include all that the solver did,
-/// every wall near one is searched, and nothing moves a sim after the impacts.
+/// This is what keeps every centre on its side of every static wall: the trajectories include all that the solver did,
+/// every wall near one is searched, and nothing moves a sim after the impacts. `find_listed_wall_impacts` skips only
+/// pairs that pass a stricter test, and `resolve_wall_impact` puts back a centre that rounding has carried through.
 template <Scalar T> bool may_sink(const StepContext<T>& step, const BodySim<T>& sim, const Approach<T>& touch) {
     const T normal_acceleration = greater(dot(sim.acceleration, touch.separation.normal), 0);
     const T travel = mul(touch.closing + mul(normal_acceleration, half(step.dt)), step.dt);
@@ -80,14 +81,15 @@ template <Scalar T> bool may_sink(const StepContext<T>& step, const BodySim<T>& 
     return travel <= lesser(soft_depth<T>(sim.contact_dv, sim.radius), depth_left + rounding);
 }
 
-/// Decides whether a touch of a collider, which stands as `wall` by then, is an impact.
+/// Decides whether a touch of a collider, which stands as `wall` by then, is an impact. It confirms a one-way contact
+/// at once, even if an earlier impact then keeps the touch from happening.
 template <Scalar T>
 CAROM_INLINE Ruling rule_on_wall_touch(ImpactPhase<T>& phase, u32 slot, u32 index, const Approach<T>& touch,
                                        const SweptCapsule<T>& wall) {
     State<T>& state = phase.state;
     const BodySim<T>& sim = state.sims[slot];
     const Trajectory<T> then = sim.trajectory().from(touch.delay);
-    switch (phase.one_way.judge(state, slot, index, wall, then)) {
+    switch (phase.one_way.judge_and_confirm(state, slot, index, wall, then)) {
     case Verdict::passes: return Ruling::ignore;
     case Verdict::consumed: return Ruling::impact;
     case Verdict::solid: break;
@@ -139,9 +141,9 @@ template <Scalar T> CAROM_INLINE void list_neighbours(ImpactPhase<T>& phase, u32
     Buffer<u32>& neighbours = phase.work.neighbours;
     // In a clump, undoing overlap leaves every sim uncovered, though none is really moving. A few neighbours are enough
     // for those.
-    const bool idles_in_clump =
-        state.pair_status.missing_pairs &&
-        length_squared((sim.velocity + true_velocity_offset(phase, slot)) * phase.step.dt) < square(sim.radius);
+    const bool idles_in_clump = state.pair_status.missing_pairs &&
+                                length_squared((sim.velocity + true_velocity_offset(phase, slot)) * phase.step.dt) <
+                                    square(mul(sim.radius, tuning::clump_idle_travel<T>));
     if (phase.budget.has_pair_tests() && !idles_in_clump) [[likely]] {
         state.moving.collect(volume, neighbours);
         return;
@@ -176,10 +178,10 @@ template <Scalar T> CAROM_NOINLINE void find_impacts_around(ImpactPhase<T>& phas
 template <Scalar T>
 CAROM_NOINLINE void find_listed_ball_impacts(ImpactPhase<T>& phase, std::span<const PairClasses> classes) {
     const State<T>& state = phase.state;
-    for (u32 position = 0; position < classes.size(); ++position) {
-        const u32 wanted = classes[position].toi;
+    for (u32 nth = 0; nth < classes.size(); ++nth) {
+        const u32 wanted = classes[nth].toi;
         if (wanted == 0) continue;
-        const Batch<T>& batch = state.ball_pairs.awake_batch(position);
+        const Batch<T>& batch = state.ball_pairs.awake_batch(nth);
         const SimLanes<T> a(state.sims, batch.a);
         const SimLanes<T> b(state.sims, batch.b);
         const ShapeLanes<T> a_shape = a.shape();
@@ -197,12 +199,12 @@ CAROM_NOINLINE void find_listed_ball_impacts(ImpactPhase<T>& phase, std::span<co
 template <Scalar T>
 CAROM_NOINLINE void find_listed_wall_impacts(ImpactPhase<T>& phase, std::span<const PairClasses> classes) {
     const State<T>& state = phase.state;
-    for (u32 position = 0; position < classes.size(); ++position) {
-        const Batch<T>& batch = state.wall_pairs.awake_batch(position);
+    for (u32 nth = 0; nth < classes.size(); ++nth) {
+        const Batch<T>& batch = state.wall_pairs.awake_batch(nth);
         const WallReach<T> reach(state, batch, phase.step.dt);
-        const LaneMask<T> shallow = (reach.travel <= reach.radius * tuning::reach_margin<T>)&(
+        const LaneMask<T> shallow = (reach.travel <= reach.radius * tuning::resting_travel<T>)&(
             reach.gap > reach.radius * (tuning::penetration_margin<T> - tuning::max_penetration<T>));
-        const u32 rests = shallow.bits() & classes[position].solver & ~reach.turning;
+        const u32 rests = shallow.bits() & classes[nth].solver & ~reach.turning;
         for (const u32 lane : EachBit{batch.template live_lanes<PairKind::wall>() & ~(reach.clear | rests)})
             find_wall_impact(phase, batch.a[lane], batch.b[lane]);
     }

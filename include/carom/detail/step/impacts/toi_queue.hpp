@@ -95,7 +95,7 @@ private:
         const Entry soonest = heap[0];
         const Entry last = heap_.pop_back();
         const u32 size = heap_.size();
-        heap[size].time = Limits<T>::huge; // a last child's missing sibling
+        heap[size].time = Limits<T>::huge; // `last` was here; now it stands for a last child's missing sibling
         u32 hole = 0;
         for (u32 child = 1; child < size; child = 2 * hole + 1) {
             child += heap[child + 1].time < heap[child].time ? 1 : 0;

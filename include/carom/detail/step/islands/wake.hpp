@@ -14,6 +14,8 @@ CAROM_NOINLINE void wake_linked_sleepers(const StepContext<T>& step, State<T>& s
         BodySim<T>& sim = state.sims[slot];
         const Traits<T> traits = flight_traits(state, slot);
         plan_segment(state, sim, Vec2<T>{}, free_pull(state, sim, traits), traits, step.dt - sim.clock);
+        // The plan takes the pull alone here. The two differ only by table friction and damping, and only for this
+        // slice.
         sim.external_dv = mul(length(sim.acceleration), step.dt);
     };
     const auto wake_both = [&](u32 a, u32 b) {

@@ -23,7 +23,7 @@ template <Scalar T> void head_for_target(State<T>& state, u32 body, T dt) {
     }
     if (target.turns) {
         const T spin = (target.angle - pose.angle) / dt;
-        target.arriving = magnitude(spin) <= mul(target.max_spin, 1 + tuning::touch_tolerance<T>);
+        target.arriving = magnitude(spin) <= mul(target.max_spin, 1 + tuning::time_tolerance<T>);
         pose.angular_velocity =
             target.arriving ? clamp(spin, -range, range) : clamp(spin, -target.max_spin, target.max_spin);
     }
@@ -48,11 +48,11 @@ template <Scalar T> bool is_moving_line(const State<T>& state, const Entry<T>& e
 
 /// Before a step: turns targets into velocities, and makes static circles of the kinematic ones that have stopped.
 template <Scalar T> CAROM_NOINLINE void start_driving(State<T>& state, T dt) {
+    for (const u32 body : state.registry.lists[driven_list])
+        if (state.registry[body].storage != StorageKind::vacant) start_driving_body(state, body, dt);
     state.registry.prune(driven_list, [&](u32 body) {
         const Entry<T>& entry = state.registry[body];
-        if (entry.storage == StorageKind::vacant) return false;
-        start_driving_body(state, body, dt);
-        return has_target(state, body) || is_moving_line(state, entry);
+        return entry.storage != StorageKind::vacant && (has_target(state, body) || is_moving_line(state, entry));
     });
 }
 

@@ -14,7 +14,7 @@ template <Scalar T> struct PlanWorkspace {
 };
 
 template <Scalar T> struct Plan {
-    SimSelection escaped;          // the sims whose parabolas leave their fat bounds
+    SimSelection escaped; // the sims whose parabolas leave their fat bounds; it lasts only until the pairs are updated
     std::span<const u32> stopping; // the bodies that table friction will stop; not slots, which a rebuild may change
     const CommonDamping<T>& damping;
     T damping_sag = 0; // a length: how far damping and table friction can bend any pair's path
@@ -55,10 +55,10 @@ CAROM_INLINE Wide<T> plan_groups(const StepContext<T>& step, State<T>& state, co
     const WideVec<T> gravity = state.settings.gravity;
     const Wide<T> gravity_dv = mul(length(state.settings.gravity), dt);
     const bool any_force = !state.registry.lists[forced_list].empty();
-    Wide<T> strongest_damping = T(0);
+    Wide<T> strongest_braking = T(0);
 
-    for (u32 position = begin; position < end; ++position) {
-        const u32 group = awake[position];
+    for (u32 nth = begin; nth < end; ++nth) {
+        const u32 group = awake[nth];
         const u32 first = group * width;
         sims.prefetch_beyond(group);
         const SimLanes<T> lanes(sims, group);
@@ -80,7 +80,7 @@ CAROM_INLINE Wide<T> plan_groups(const StepContext<T>& step, State<T>& state, co
             velocity = select(dynamic, velocity, motion.velocity);
             lanes.store(MotionLanes<T>{velocity, motion.spin, motion.inverse_mass});
             external_dv = length(pull) * dt;
-            strongest_damping = greater(taxicab(acceleration - pull), strongest_damping);
+            strongest_braking = greater(taxicab(acceleration - pull), strongest_braking);
 
             // Table friction stops a sim whose velocity would turn round: v . (v + a dt) <= 0.
             u32 stops = (deceleration > T(0)).bits();
@@ -88,7 +88,7 @@ CAROM_INLINE Wide<T> plan_groups(const StepContext<T>& step, State<T>& state, co
                 const Wide<T> speed2 = length_squared(velocity);
                 stops &= ((speed2 > T(0)) & (speed2 + dot(velocity, acceleration) * dt <= T(0))).bits();
             }
-            work.stopping_lanes[position] = static_cast<u8>(stops);
+            work.stopping_lanes[nth] = static_cast<u8>(stops);
         }
 
         T each_dv[width];
@@ -103,11 +103,11 @@ CAROM_INLINE Wide<T> plan_groups(const StepContext<T>& step, State<T>& state, co
         }
 
         const WideVec<T> travel = (velocity + acceleration * half(dt)) * dt;
-        const Wide<T> bulge = taxicab(acceleration) * mul(square(dt), T(0.125)); // as in Trajectory::bulge
+        const Wide<T> bulge = taxicab(acceleration) * mul(square(dt), parabola_bulge<T>);
         const u32 escaped = lanes_escaping(sims, group, shape.position, travel, shape.radius + bulge);
-        work.escaped_lanes[position] = static_cast<u8>(escaped & sims.awake_lanes[group]);
+        work.escaped_lanes[nth] = static_cast<u8>(escaped & sims.awake_lanes[group]);
     }
-    return strongest_damping;
+    return strongest_braking;
 }
 
 /// The solver must not see table friction turn a sim round, so the sim is planned to stop evenly, just as the slice
@@ -136,17 +136,17 @@ CAROM_NOINLINE Plan<T> plan_trajectories(const StepContext<T>& step, State<T>& s
         work.damping.choose(state.traits[state.sims.bodies[first_awake]].linear_damping, step.dt);
     }
     work.stopping_lanes.resize(awake.size());
-    T strongest_damping[tuning::most_chunks];
+    T strongest_braking[tuning::most_chunks];
     in_chunks(step.executor, awake.size(), [&](u32 begin, u32 end, u32 chunk) {
         T each_lane[width];
         plan_groups<false>(step, state, awake, work, begin, end).store(each_lane);
         T strongest = 0;
         for (const T damping : each_lane) strongest = greater(damping, strongest);
-        strongest_damping[chunk] = strongest;
+        strongest_braking[chunk] = strongest;
     });
     T damping_sag = 0;
     for (u32 chunk = 0; chunk < chunk_count(step.executor, awake.size()); ++chunk)
-        damping_sag = greater(mul(strongest_damping[chunk], square(step.dt)), damping_sag);
+        damping_sag = greater(mul(strongest_braking[chunk], square(step.dt)), damping_sag);
 
     work.stopping.clear();
     SimSelection{awake, work.stopping_lanes}.each([&](u32 slot) {

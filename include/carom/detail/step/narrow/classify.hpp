@@ -1,7 +1,9 @@
 // The narrow phase. It measures each listed pair, and gives it to the solver, to the impacts or to neither.
 //
 // A pair goes to the impacts if it will bounce, if it is fast, or if it is a near miss. Any other is a solver contact.
-// That need not touch: with a gap it is a speculative contact, which acts only if the gap would close within the slice.
+// That need not touch: with a gap it is a speculative contact, which acts if the pair closes fast enough to use up the
+// gap in about a slice. It can act a little early, since it goes by the speed at the end of the slice. And a batch is
+// solved whole, so a contact that is just out of reach acts if another needs the solver.
 #pragma once
 
 #include <carom/detail/core/arena.hpp>
@@ -94,9 +96,11 @@ template <Scalar T> struct Classifier {
     }
 
 private:
+    // ImpactPair::bounces is the same test at the instant of a touch. This one looks ahead from the start of the slice.
     [[nodiscard]] CAROM_INLINE LaneMask<T> bounces(const ContactGeometry<T>& pair, const Wide<T>& closing) const {
         // A free body that has a gap still to fall will arrive faster than it is now.
         const LaneMask<T> falls = (pair.contact_dv <= T(0)) & (pair.gap > pair.radius * tuning::touch_tolerance<T>);
+        // A pair that is parting fast counts too, since it has just bounced, and may be knocked together again.
         const Wide<T> speed = magnitude(closing) + keep(falls, pair.external_dv);
         return pair.restitution * speed > rest_speed(pair.external_dv, pair.contact_dv, pair.radius, inverse_dt);
     }
@@ -114,13 +118,13 @@ private:
 };
 
 template <Scalar T>
-CAROM_INLINE void record_pairs(const ClassifiedPairs<T>& result, u32 position, const ContactGeometry<T>& pair,
+CAROM_INLINE void record_pairs(const ClassifiedPairs<T>& result, u32 nth, const ContactGeometry<T>& pair,
                                PairClasses classes) {
-    result.classes[position] = classes;
+    result.classes[nth] = classes;
     if (classes.needs_solver == 0) return;
-    result.rows[position].normal = pair.normal;
-    result.rows[position].friction = pair.friction;
-    result.gaps[position] = {pair.gap, pair.radius};
+    result.rows[nth].normal = pair.normal;
+    result.rows[nth].friction = pair.friction;
+    result.gaps[nth] = {pair.gap, pair.radius};
 }
 
 template <Scalar T>
@@ -129,28 +133,20 @@ CAROM_NOINLINE void classify_balls(State<T>& state, const Classifier<T> classifi
     const MixRules rules(state.settings);
     Batch<T>* const batches = state.ball_pairs.batches.data();
     const u32* const awake = state.ball_pairs.awake.data();
-    for (u32 position = begin; position < end; ++position) {
-        Batch<T>& batch = batches[awake[position]];
+    for (u32 nth = begin; nth < end; ++nth) {
+        Batch<T>& batch = batches[awake[nth]];
         const u32 live = batch.template live_lanes<PairKind::ball>();
         const u32 projectiles = live & projectile_lanes<PairKind::ball>(state, batch);
         const ContactGeometry<T> pair = ball_geometry(state.sims, batch, live & ~projectiles, rules);
         PairClasses classes = classifier.classify(pair, batch);
         classes.toi |= static_cast<u8>(projectiles);
-        record_pairs(result, position, pair, classes);
+        record_pairs(result, nth, pair, classes);
     }
 }
 
-/// True if a wall is solid for the solver: it is not a one-way line that lets the sim pass, and the sim is not at a
-/// seam.
-template <Scalar T> bool wall_holds(State<T>& state, OneWayTracker<T>& one_way, u32 slot, u32 index, T beyond) {
-    const BodySim<T>& sim = state.sims[slot];
-    const Verdict verdict =
-        one_way.judge(state, slot, index, state.geometry.colliders[index].capsule, sim.trajectory());
-    return verdict == Verdict::solid && !is_seam(state, state.sim_filter(slot), {sim.disc(), index, beyond, T(0)});
-}
-
-/// Takes from the solid lanes the wall pairs that the solver must leave alone, and drops their impulses. Only a lane
-/// with a one-way line or the end of a segment is looked at on its own.
+/// Takes from the solid lanes the wall pairs that the solver must leave alone: projectiles, seams, and one-way lines
+/// that let the sim pass, and drops their impulses. Only a lane with a one-way line or the end of a segment is looked
+/// at on its own.
 template <Scalar T>
 CAROM_INLINE void exclude_walls(State<T>& state, OneWayTracker<T>& one_way, Batch<T>& batch, WallGeometry<T>& walls,
                                 T dt) {
@@ -173,8 +169,16 @@ CAROM_INLINE void exclude_walls(State<T>& state, OneWayTracker<T>& one_way, Batc
                           pair.radius * tuning::contact_margin<T>;
     const u32 distant = (pair.gap > reach).bits() & segment_ends;
     u32 excluded = distant | projectiles;
-    for (const u32 lane : EachBit{doubtful & ~excluded})
-        if (!wall_holds(state, one_way, batch.a[lane], batch.b[lane], walls.beyond[lane])) excluded |= 1U << lane;
+    for (const u32 lane : EachBit{doubtful & ~excluded}) {
+        const u32 slot = batch.a[lane];
+        const u32 index = batch.b[lane];
+        const BodySim<T>& sim = state.sims[slot];
+        const Verdict verdict =
+            one_way.judge_and_confirm(state, slot, index, state.geometry.colliders[index].capsule, sim.trajectory());
+        if (verdict != Verdict::solid ||
+            is_seam(state, state.sim_filter(slot), {sim.disc(), index, walls.beyond[lane], T(0)}))
+            excluded |= 1U << lane;
+    }
     for (const u32 lane : EachBit{excluded})
         has_lane(distant, lane) ? batch.end_contact(lane) : batch.drop_impulses(lane);
     pair.solid = LaneMask<T>::from_bits(solid & ~excluded);
@@ -185,12 +189,12 @@ template <Scalar T>
 CAROM_NOINLINE void classify_walls(State<T>& state, const Classifier<T> classifier, OneWayTracker<T>& one_way,
                                    const NarrowPhase<T>& result) {
     const MixRules rules(state.settings);
-    for (u32 position = 0; position < state.wall_pairs.awake.size(); ++position) {
-        Batch<T>& batch = state.wall_pairs.awake_batch(position);
+    for (u32 nth = 0; nth < state.wall_pairs.awake.size(); ++nth) {
+        Batch<T>& batch = state.wall_pairs.awake_batch(nth);
         WallGeometry<T> walls(state, batch, rules);
         exclude_walls(state, one_way, batch, walls, classifier.dt);
-        record_pairs(result.walls, position, walls.pair, classifier.classify(walls.pair, batch));
-        result.wall_speeds[position] = walls.speeds;
+        record_pairs(result.walls, nth, walls.pair, classifier.classify(walls.pair, batch));
+        result.wall_speeds[nth] = walls.speeds;
     }
 }
 

@@ -18,8 +18,8 @@ public:
 
     /// The verdict on a sim at the start of `trajectory` and a collider that stands as `wall`. If that is a one-way
     /// line that does not let the sim pass, this also confirms their contact.
-    CAROM_INLINE Verdict judge(State<T>& state, u32 slot, u32 index, const SweptCapsule<T>& wall,
-                               const Trajectory<T>& trajectory) {
+    CAROM_INLINE Verdict judge_and_confirm(State<T>& state, u32 slot, u32 index, const SweptCapsule<T>& wall,
+                                           const Trajectory<T>& trajectory) {
         const BodySim<T>& sim = state.sims[slot];
         const Collider<T>& collider = state.geometry.colliders[index];
         const Surface surface = surface_of(sim, collider);

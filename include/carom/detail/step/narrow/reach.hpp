@@ -1,5 +1,8 @@
 // Cheap bounds on which listed pairs can touch within a slice. Most slices of a small game are free flight, and finding
 // that out costs much less than the phases that it saves.
+//
+// `near_lanes` and `WallReach` go by the planned parabolas, and decide what may touch. `within_reach` is wider: it
+// decides what the solver and the impacts are told of, and the solver may take a sim off its parabola.
 #pragma once
 
 #include <carom/detail/step/narrow/lane_geometry.hpp>

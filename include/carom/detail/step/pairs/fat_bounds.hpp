@@ -27,7 +27,7 @@ template <Scalar T> struct FatBoundsStyle {
     CAROM_INLINE void fatten(Vector& center, Number& radius, const Vector& velocity, const Vector& acceleration) const {
         // The bounds lie round the path of the next `lead` seconds. The acceleration adds a dt^2 / 2 to the travel of
         // one slice, and a dt^2 / 8 to the path's bulge.
-        constexpr T travel_and_bulge = T(0.625);
+        constexpr T travel_and_bulge = T(0.5) + parabola_bulge<T>;
         const Number speed = length(velocity);
         const Number lead =
             clamp(mul(radius, fattening.most_lead) / (speed + Limits<T>::tiny), dt, mul(dt, fattening.slices));

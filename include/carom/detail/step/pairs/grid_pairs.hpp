@@ -41,7 +41,7 @@ template <Scalar T> void cut_blocks(const StripGrid<T>& grid, Buffer<Block>& blo
     u32 begin = 0;
     for (u32 strip = least_strips; strip + least_strips <= layer.strips; ++strip) {
         const u32 end = start_of(strip);
-        if (end - begin < least_sims || layer.end - end < least_sims / 2) continue;
+        if (end - begin < least_sims || layer.end - end < tuning::least_last_block_sims) continue;
         blocks.push_back({.begin = begin, .end = end, .halo_end = start_of(strip + 1), .colouring = {}});
         begin = end;
         strip += least_strips - 1;

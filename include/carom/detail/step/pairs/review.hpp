@@ -18,8 +18,8 @@ void review_pairs(State<T>& state, const StillPaired& still_paired) {
 
     // A sim that has only moved is awake, and so are its batches.
     const bool sleepers_too = (a_marks.kinds & mark_replaced) != 0 || (Kind == PairKind::wall && b_marks.kinds != 0);
-    for (u32 position = 0, end = sleepers_too ? list.batches.size() : list.awake.size(); position < end; ++position) {
-        Batch<T>& batch = list.batches[sleepers_too ? position : list.awake[position]];
+    for (u32 nth = 0, end = sleepers_too ? list.batches.size() : list.awake.size(); nth < end; ++nth) {
+        Batch<T>& batch = list.batches[sleepers_too ? nth : list.awake[nth]];
         u32 marked = 0;
         CAROM_UNROLL
         for (u32 lane = 0; lane < width; ++lane)

@@ -18,7 +18,8 @@ template <Scalar T> CAROM_INLINE bool is_wall_pair(const State<T>& state, u32 sl
 
 /// True if a circle's centre lies inside another circle that is not much smaller.
 template <Scalar T> CAROM_INLINE bool is_buried_in(const Disc<T>& own, const Disc<T>& other) {
-    return length_squared(own.center - other.center) < square(other.radius) && twice(other.radius) >= own.radius;
+    return length_squared(own.center - other.center) < square(other.radius) &&
+           mul(other.radius, tuning::clump_radius_ratio<T>) >= own.radius;
 }
 
 /// Calls `found(other)` for a sim's partners of a rank below `rank_end` or from forest entry `first_entry` on. It stops

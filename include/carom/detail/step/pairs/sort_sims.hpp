@@ -13,7 +13,7 @@ template <Scalar T> bool sorting_pays(const State<T>& state) {
     const bool matters = slot_count > tuning::cached_bodies || state.features.sims_may_meet();
     return slot_count > tuning::flat_grid_size &&
            ((matters && state.pair_status.disorder >= slot_count / 4 * tuning::quarters_to_sort) ||
-            state.sims.vacant.size() > slot_count / 2);
+            state.sims.vacant.size() > slot_count / tuning::slots_per_vacancy);
 }
 
 /// Also drops vacant slots. The broadphase must be built again afterward, and the pair lists only keep their impulses.

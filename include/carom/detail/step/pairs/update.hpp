@@ -46,7 +46,7 @@ template <Scalar T> T choose_query_margin(const BodySims<T>& sims) {
     if (sims.size() <= tuning::flat_grid_size) return 0;
     const Sample<T> radii(sims.size(),
                           [&](u32 slot) { return sims[slot].is(sim_vacant) ? Limits<T>::huge : sims[slot].radius; });
-    return mul(tuning::query_margin<T>, radii.lower_quartile());
+    return mul(tuning::query_margin_share<T>, radii.lower_quartile());
 }
 
 /// About the nanoseconds that each way would add to this slice. A patch leaves half-empty batches, which go on costing.
@@ -72,7 +72,7 @@ template <Scalar T> bool should_rebuild(const State<T>& state, u32 escaped, cons
     // A patched slice would cost more than the mean slice since the last rebuild, that rebuild included.
     if (costs.patch * status.age > costs.rebuild + status.patch_cost) return true;
     // The world has calmed down, so a thinner skin would give shorter lists.
-    return status.age % tuning::calm_check_slices == 0 &&
+    return status.age % tuning::skin_check_slices == 0 &&
            choose_fattening(state.sims, dt).skin < mul(tuning::calmed_skin_share<T>, status.skin);
 }
 

@@ -64,8 +64,8 @@ template <Scalar T, class Record> CAROM_INLINE Gather<T> gather_group(const Reco
 /// One sim in a solve, for a constraint that works on one body at a time.
 template <Scalar T> class SolverBody {
 public:
-    SolverBody(SolverMotion<T>& biased_velocity, const SolverMotion<T>& bias, SolverEffects<T>& effects)
-        : biased_velocity_(biased_velocity), bias_(bias), effects_(effects) {}
+    SolverBody(SolverMotion<T>& biased_velocity, const SolverMotion<T>& scaled_displacement, SolverEffects<T>& effects)
+        : biased_velocity_(biased_velocity), scaled_displacement_(scaled_displacement), effects_(effects) {}
 
     /// 0 for a sim that is massless or asleep.
     [[nodiscard]] T inverse_mass() const { return biased_velocity_.inverse_mass; }
@@ -73,10 +73,10 @@ public:
     [[nodiscard]] Vec2<T> biased_velocity() const { return biased_velocity_.linear; }
     [[nodiscard]] T biased_rim_speed() const { return biased_velocity_.rim; }
     /// v.
-    [[nodiscard]] Vec2<T> velocity() const { return biased_velocity_.linear - bias_.linear; }
+    [[nodiscard]] Vec2<T> velocity() const { return biased_velocity_.linear - scaled_displacement_.linear; }
     /// x: how far it has moved since the slice began.
     [[nodiscard]] Vec2<T> displacement(const StepContext<T>& step) const {
-        return bias_.linear / bias_rate(step.inverse_dt);
+        return scaled_displacement_.linear / bias_rate(step.inverse_dt);
     }
 
     // Whatever these two add is added again in every later substep of the slice. So a constraint keeps its impulse, and
@@ -84,15 +84,17 @@ public:
     void apply_impulse(Vec2<T> impulse) const { biased_velocity_.linear += impulse * inverse_mass(); }
     void add_rim_speed(T change) const { biased_velocity_.rim += change; }
 
-    /// Tells the body the size of an impulse that it took in one substep. A body that is never told of one keeps its
-    /// exact parabola, and all that the solver did to it is discarded.
+    /// Tells the body the size of an impulse that it took in one substep, which makes its `contact_dv`. A body that is
+    /// never told of one keeps its exact parabola, and all that the solver did to it is discarded.
     void mark_constrained(T impulse) const {
+        CAROM_ASSERT(!(impulse < 0), "pass the size of the impulse");
+
         effects_.strongest_impulse = greater(effects_.strongest_impulse, impulse);
     }
 
 private:
     SolverMotion<T>& biased_velocity_;
-    const SolverMotion<T>& bias_;
+    const SolverMotion<T>& scaled_displacement_;
     SolverEffects<T>& effects_;
 };
 
@@ -124,15 +126,17 @@ private:
 
 /// All the solver bodies, by slot. Only those of the SolverGroups are set.
 template <Scalar T> struct SolverBodies {
-    SolverMotion<T>* biased_velocity; // q
-    SolverMotion<T>* bias;            // b x
+    SolverMotion<T>* biased_velocity;     // q
+    SolverMotion<T>* scaled_displacement; // b x
     SolverEffects<T>* effects;
 
     SolverBodies(u32 count, Arena::Scope& memory)
-        : biased_velocity(memory.borrow<SolverMotion<T>>(count)), bias(memory.borrow<SolverMotion<T>>(count)),
-          effects(memory.borrow<SolverEffects<T>>(count)) {}
+        : biased_velocity(memory.borrow<SolverMotion<T>>(count)),
+          scaled_displacement(memory.borrow<SolverMotion<T>>(count)), effects(memory.borrow<SolverEffects<T>>(count)) {}
 
-    SolverBody<T> operator[](u32 slot) const { return {biased_velocity[slot], bias[slot], effects[slot]}; }
+    SolverBody<T> operator[](u32 slot) const {
+        return {biased_velocity[slot], scaled_displacement[slot], effects[slot]};
+    }
 };
 
 /// The passes below treat every number of a record alike, so they take two whole records at a time, with no transpose.
@@ -156,7 +160,8 @@ CAROM_NOINLINE void begin_bodies(const StepContext<T>& step, BodySims<T>& sims, 
                           stored_inverse_mass)
                        .store(stored);
 
-                   // Borrowed inertia must not add weight, so the acceleration shrinks as the mass grows.
+                   // Borrowed inertia must not add weight or force, so the whole planned acceleration shrinks as the
+                   // mass grows.
                    const WideVec<T> gained =
                        lanes.segment().acceleration * keep(dynamic, inverse_mass / motion.inverse_mass * h);
                    const Wide<T> rim_speed = motion.spin * lanes.shape().radius;
@@ -165,7 +170,7 @@ CAROM_NOINLINE void begin_bodies(const StepContext<T>& step, BodySims<T>& sims, 
                    SolverMotionLanes<T>{motion.velocity + gained, rim_speed, inverse_mass}.store(
                        gather_group<T>(bodies.biased_velocity, group));
                    for (u32 lane = 0; lane < width; lane += records_per_wide) {
-                       Wide<T>(0).store(&bodies.bias[group * width + lane].linear.x);
+                       Wide<T>(0).store(&bodies.scaled_displacement[group * width + lane].linear.x);
                        Wide<T>(0).store(&bodies.effects[group * width + lane].correction.x);
                    }
                });
@@ -176,7 +181,8 @@ CAROM_NOINLINE void begin_bodies(const StepContext<T>& step, BodySims<T>& sims, 
 template <Scalar T>
 CAROM_NOINLINE void advance_bodies(const StepContext<T>& step, const SimGroups& groups, const SolverBodies<T>& bodies,
                                    SolverMotion<T>* previous_velocity) {
-    // b h for each number of two records. With 0 for the inverse mass, the equations leave that as it is.
+    // b h for each number of two records. With 0 for the inverse mass w, the equations give w + (w - w) + 0, and so
+    // leave it as it is.
     constexpr T bh = tuning::bias_factor<T>;
     constexpr T each_bh[width] = {bh, bh, bh, 0, bh, bh, bh, 0};
     const auto advance = [bodies, previous_velocity, bias_factor = Wide<T>::load(each_bh)](u32 group,
@@ -184,12 +190,12 @@ CAROM_NOINLINE void advance_bodies(const StepContext<T>& step, const SimGroups& 
         CAROM_UNROLL
         for (u32 lane = 0; lane < width; lane += records_per_wide) {
             const u32 slot = group * width + lane;
-            const Wide<T> old_bias = Wide<T>::load(&bodies.bias[slot].linear.x);
-            const Wide<T> velocity = Wide<T>::load(&bodies.biased_velocity[slot].linear.x) - old_bias;
-            const Wide<T> bias = old_bias + velocity * bias_factor;
+            const Wide<T> old_scaled_displacement = Wide<T>::load(&bodies.scaled_displacement[slot].linear.x);
+            const Wide<T> velocity = Wide<T>::load(&bodies.biased_velocity[slot].linear.x) - old_scaled_displacement;
+            const Wide<T> scaled_displacement = old_scaled_displacement + velocity * bias_factor;
             const Wide<T> last_change = velocity - Wide<T>::load(&previous_velocity[slot].linear.x);
-            (velocity + last_change + bias).store(&bodies.biased_velocity[slot].linear.x);
-            bias.store(&bodies.bias[slot].linear.x);
+            (velocity + last_change + scaled_displacement).store(&bodies.biased_velocity[slot].linear.x);
+            scaled_displacement.store(&bodies.scaled_displacement[slot].linear.x);
             velocity.store(&previous_velocity[slot].linear.x);
         }
     };

@@ -28,13 +28,15 @@ template <Scalar T> CAROM_INLINE void store_contact_dv(BodySims<T>& sims, u32 gr
 
 /// Returns the lanes that are left uncovered.
 template <Scalar T>
-CAROM_INLINE u32 follow_chords(BodySims<T>& sims, const SolverBodies<T>& bodies, Solution<T> solution, u32 group, T dt,
+CAROM_INLINE u32 follow_chords(BodySims<T>& sims, const SolverBodies<T>& bodies, Solution<T>& solution, u32 group, T dt,
                                T inverse_dt, T query_margin) {
     constexpr T bh = tuning::bias_factor<T>;
     sims.prefetch_beyond(group);
     const auto biased = SolverMotionLanes<T>::load(gather_group<T>(bodies.biased_velocity, group));
     const auto effects = SolverEffectLanes<T>::load(gather_group<T>(bodies.effects, group));
     const LaneMask<T> constrained = (effects.strongest_impulse > T(0)) & (biased.inverse_mass > T(0));
+    // The largest impulse counts, as if it lasted all slice. A body that is hit in the last substep is then in contact
+    // as much as one that was hit in the first.
     store_contact_dv(sims, group, effects.strongest_impulse * biased.inverse_mass * T(tuning::substeps));
     solution.constrained[group] = static_cast<u8>(constrained.bits());
     if (!any(constrained)) return 0;
@@ -42,8 +44,8 @@ CAROM_INLINE u32 follow_chords(BodySims<T>& sims, const SolverBodies<T>& bodies,
     const SimLanes<T> lanes(sims, group);
     const ShapeLanes<T> shape = lanes.shape();
     const MotionLanes<T> motion = lanes.motion();
-    const auto bias = SolverMotionLanes<T>::load(gather_group<T>(bodies.bias, group));
-    const WideVec<T> end_velocity = biased.linear - bias.linear;
+    const auto moved = SolverMotionLanes<T>::load(gather_group<T>(bodies.scaled_displacement, group));
+    const WideVec<T> end_velocity = biased.linear - moved.linear;
     const WideVec<T> change = end_velocity - motion.velocity;
     const LaneMask<T> steady =
         length_squared(change) <= square(lanes.contact().external_dv * tuning::steady_dv_ratio<T>);
@@ -51,21 +53,24 @@ CAROM_INLINE u32 follow_chords(BodySims<T>& sims, const SolverBodies<T>& bodies,
 
     // The chord's velocity is the whole displacement over dt: (b x + b h v) / (b dt), with the last substep's move
     // added. Each substep moves at its final velocity, which under a steady acceleration runs ahead by half a substep,
-    // so that is taken off. The correction of overlap is capped at one radius.
+    // so that is taken off. Last comes the correction of overlap, which is capped.
     const WideVec<T> correction =
-        effects.correction * lesser(shape.radius / (taxicab(effects.correction) + Limits<T>::tiny), T(1));
-    const WideVec<T> chord = (bias.linear + end_velocity * bh) * (1 / (bh * tuning::substeps)) -
+        effects.correction *
+        lesser(shape.radius * tuning::most_correction<T> / (taxicab(effects.correction) + Limits<T>::tiny), T(1));
+    const WideVec<T> chord = (moved.linear + end_velocity * bh) * (1 / (bh * tuning::substeps)) -
                              keep(steady, change * (T(0.5) / tuning::substeps)) + correction * inverse_dt;
-    const Wide<T> spin_change = keep(constrained, (biased.rim - bias.rim - motion.spin * shape.radius) / shape.radius);
+    // The angle has no chord: integration turns a sim at its final spin.
+    const Wide<T> spin_change = keep(constrained, (biased.rim - moved.rim - motion.spin * shape.radius) / shape.radius);
     const WideVec<T> acceleration = select(constrained, WideVec<T>(Vec2<T>{}), lanes.segment().acceleration);
     lanes.store(
         MotionLanes<T>{select(constrained, chord, motion.velocity), motion.spin + spin_change, motion.inverse_mass});
     lanes.start_first_segment(acceleration);
 
-    // The pairs were listed and classified for the planned path. They do not cover a chord that ends over a radius from
-    // where its first velocity led, or that leaves the fat bounds by more than the query margin.
-    const u32 jolted = (length_squared((chord - motion.velocity) * dt) > square(shape.radius)).bits();
-    const Wide<T> reach = shape.radius - lesser(shape.radius * tuning::query_margin<T>, query_margin);
+    // The pairs were listed and classified for the planned path. They do not cover a chord that ends far from where its
+    // first velocity led, or that leaves the fat bounds by more than the query margin.
+    const u32 jolted =
+        (length_squared((chord - motion.velocity) * dt) > square(shape.radius * tuning::jolt_distance<T>)).bits();
+    const Wide<T> reach = shape.radius - lesser(shape.radius * tuning::query_margin_share<T>, query_margin);
     return (jolted | lanes_escaping(sims, group, shape.position, chord * dt, reach)) & constrained.bits();
 }
 
@@ -90,10 +95,10 @@ CAROM_NOINLINE Solution<T> apply_solution(const StepContext<T>& step, State<T>& 
     Solution<T> solution{memory.borrow<u8>(sims.groups()), memory.borrow<TrueMotion<T>>(sims.size())};
     std::memset(solution.constrained, 0, sims.groups());
     work.uncovered_lanes.resize(awake.size());
-    const auto follow = [&sims, solved = *bodies, solution, dt = step.dt, inverse_dt = step.inverse_dt,
+    const auto follow = [&sims, solved = *bodies, &solution, dt = step.dt, inverse_dt = step.inverse_dt,
                          margin = state.pair_status.query_margin,
-                         uncovered = work.uncovered_lanes.data()](u32 group, u32 position) CAROM_INLINE_LAMBDA {
-        uncovered[position] = static_cast<u8>(follow_chords(sims, solved, solution, group, dt, inverse_dt, margin));
+                         uncovered = work.uncovered_lanes.data()](u32 group, u32 nth) CAROM_INLINE_LAMBDA {
+        uncovered[nth] = static_cast<u8>(follow_chords(sims, solved, solution, group, dt, inverse_dt, margin));
     };
     each_group(step.executor, awake, follow);
     work.uncovered.clear();

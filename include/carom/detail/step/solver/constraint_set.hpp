@@ -21,14 +21,20 @@ template <Scalar T> struct SolverInput {
     NarrowPhase<T>& pairs; // the contact set completes its rows, and notes the speculative contacts that close
 };
 
-/// Takes the slots of two sims that a constraint links.
-using LinkVisitor = void (*)(u32, u32);
+/// Stands in the concept for any callable that takes the slots of two sims. A set must take its visitor as a template
+/// parameter.
+struct AnyLinkVisitor {
+    void operator()(u32 a, u32 b) const;
+};
 
 template <class Set, class T>
 concept ConstraintSet = requires(Set& set, const Set& const_set, const StepContext<T>& step, const State<T>& state,
                                  const Plan<T>& plan, const SolverInput<T>& input, SolverGroups& groups,
                                  const SolverBodies<T>& bodies, Arena::Scope& memory, Substep substep,
-                                 LinkVisitor visit) {
+                                 AnyLinkVisitor visit, State<T>& to_change, T scale) {
+    // First, if the length of the slice has changed: multiplies the impulses that are kept for the warm start.
+    set.rescale_impulses(to_change, scale);
+
     // False if no constraint can act in this slice while every sim flies its plan. If every set says so, the slice
     // skips the narrow phase, the solver and the impacts.
     { const_set.may_act(step, state, plan) } -> std::same_as<bool>;
@@ -36,7 +42,7 @@ concept ConstraintSet = requires(Set& set, const Set& const_set, const StepConte
     { const_set.has_work(input) } -> std::same_as<bool>;
 
     // Chooses the constraints to solve, and adds to `groups` each sim of theirs that may not be awake.
-    set.select(input, groups);
+    set.gather(input, groups);
     // Works out what stays constant in the slice, and applies the warm start. `memory` lasts until after `finish`.
     set.prepare(input, bodies, memory);
     // One pass over the constraints. It must call `mark_constrained` for each body that it pushes.

@@ -46,7 +46,7 @@ template <KernelKind Kind, Scalar T> struct ContactKernel {
         prefetch_whole(rows);
     }
 
-    /// Applies the warm start, sets the rows, and starts to undo overlap.
+    /// Applies the warm start, sets the rows, starts to undo overlap, and lends inertia for the next slice.
     CAROM_INLINE void prepare(State<T>& state, const SolverBodies<T>& bodies, const ContactGaps<T>& gaps,
                               T inverse_dt) const {
         Lanes a = Lanes::load(side_a(bodies.biased_velocity));
@@ -78,7 +78,7 @@ template <KernelKind Kind, Scalar T> struct ContactKernel {
         const LaneMask<T> corrected =
             LaneMask<T>::from_bits(classes.overlapped) & (excess > radius * tuning::overlap_slop<T>);
         // A correction is no impulse, but its bodies must count as constrained, or it would be discarded.
-        rows.strongest_impulse = keep(corrected, Limits<T>::tiny);
+        rows.strongest_impulse = keep(corrected, tuning::token_impulse<T>);
         if (any(corrected))
             correct_overlap(bodies, a, b, keep(corrected, excess * effective_mass * tuning::correction_share<T>));
 
@@ -88,8 +88,8 @@ template <KernelKind Kind, Scalar T> struct ContactKernel {
         }
     }
 
-    /// One substep. `kinematic_bias` turns a wall's velocity into its biased velocity.
-    CAROM_INLINE void solve(const SolverBodies<T>& bodies, T kinematic_bias) const {
+    /// One substep. `wall_velocity_scale` turns a wall's velocity into its biased velocity.
+    CAROM_INLINE void solve(const SolverBodies<T>& bodies, T wall_velocity_scale) const {
         Lanes a = Lanes::load(side_a(bodies.biased_velocity));
         Lanes b = a;
         Wide<T> normal_speed; // n . (qb - qa)
@@ -100,8 +100,8 @@ template <KernelKind Kind, Scalar T> struct ContactKernel {
             normal_speed = dot(relative, rows.normal);
             slip_speed = cross(rows.normal, relative) - (a.rim + b.rim);
         } else {
-            normal_speed = wall_speeds->normal * kinematic_bias - dot(a.linear, rows.normal);
-            slip_speed = wall_speeds->tangent * kinematic_bias - cross(rows.normal, a.linear) - a.rim;
+            normal_speed = wall_speeds->normal * wall_velocity_scale - dot(a.linear, rows.normal);
+            slip_speed = wall_speeds->tangent * wall_velocity_scale - cross(rows.normal, a.linear) - a.rim;
         }
 
         // P <- max(0, (1 - s) P - m (normal speed + bias)). The lanes that are not solved keep what they hold.
@@ -216,11 +216,12 @@ private:
     }
 
     // A contact is only as stiff as its lighter body is heavy: at rest it overlaps by s P w / b. So a light sim under a
-    // much heavier one would be crushed. It borrows inertia instead: for the next slice the solver takes its w to be
-    // just small enough that P w is `bearable_dv`. Its weight stays true, and impacts use its true mass.
+    // much heavier one would be crushed. It borrows inertia instead, which here means mass: for the next slice the
+    // solver takes its w to be just small enough that P w is `bearable_dv`. Its weight stays true, and impacts use its
+    // true mass.
     //
-    // A change of mass does not keep momentum. So only sims that gravity or a force acts on may borrow, since the
-    // momentum of those is not kept anyway.
+    // A change of mass does not keep momentum. So a pair may borrow only if gravity or a force acts on one of the two,
+    // when its momentum is not kept anyway.
     CAROM_INLINE void lend_inertia(BodySims<T>& sims, const Lanes& a, const Lanes& b, const Wide<T>& normal_impulse,
                                    const Wide<T>& bearable_dv) const {
         const Wide<T> least_inverse_mass = lesser(a.inverse_mass, b.inverse_mass) * tuning::borrowed_mass_ratio<T>;

@@ -24,19 +24,19 @@ template <PairKind Kind, Scalar T> struct ContactList {
         return false;
     }
 
-    void select(const SolverInput<T>& input, SolverGroups& groups) {
+    void gather(const SolverInput<T>& input, SolverGroups& groups) {
         const PairList<T>& list = input.state.template pairs<Kind>();
         const PairClasses* const classes = classified(input).classes.data();
         active.resize(list.awake.size());
         block_ends.resize(list.block_ends.size());
-        u32* const positions = active.data();
+        u32* const active_batches = active.data();
         u32 count = 0;
-        u32 position = 0;
+        u32 nth = 0;
         for (u32 block = 0; block <= list.block_ends.size(); ++block) {
             const u32 end = block < list.block_ends.size() ? list.block_ends[block] : none; // the tail comes last
-            for (; position < list.awake.size() && list.awake[position] < end; ++position) {
-                positions[count] = position;
-                count += classes[position].needs_solver != 0 ? 1U : 0U;
+            for (; nth < list.awake.size() && list.awake[nth] < end; ++nth) {
+                active_batches[count] = nth;
+                count += classes[nth].needs_solver != 0 ? 1U : 0U;
             }
             if (end != none) block_ends[block] = count;
         }
@@ -54,27 +54,26 @@ template <PairKind Kind, Scalar T> struct ContactList {
 
     void borrow_friction_rows(Arena::Scope& memory) { friction_rows = memory.borrow<FrictionRows<T>>(active.size()); }
 
-    /// Calls `work(kernel, position)` for the active batches from `begin` to `end`.
+    /// Calls `work(kernel, nth)` for the active batches from `begin` to `end`.
     template <KernelKind KindOfKernel, class Work>
     CAROM_INLINE void each_kernel(const SolverInput<T>& input, u32 begin, u32 end, const Work& work) const {
         using Kernel = ContactKernel<KindOfKernel, T>;
         PairList<T>& list = input.state.template pairs<Kind>();
         // Copies, so that the compiler need not read them again after every store.
-        const auto kernel_at = [batches = list.batches.data(), awake = list.awake.data(), positions = active.data(),
-                                classes = classified(input).classes.data(), rows = classified(input).rows,
-                                wall_speeds = input.pairs.wall_speeds,
+        const auto kernel_at = [batches = list.batches.data(), awake = list.awake.data(),
+                                active_batches = active.data(), classes = classified(input).classes.data(),
+                                rows = classified(input).rows, wall_speeds = input.pairs.wall_speeds,
                                 all_friction_rows = friction_rows](u32 index) CAROM_INLINE_LAMBDA {
-            const u32 position = positions[index];
-            return Kernel{batches[awake[position]], classes[position],
-                          Kernel::two_sided ? nullptr : wall_speeds + position, rows[position],
+            const u32 nth = active_batches[index];
+            return Kernel{batches[awake[nth]], classes[nth], Kernel::two_sided ? nullptr : wall_speeds + nth, rows[nth],
                           Kernel::has_friction_rows ? all_friction_rows + index : nullptr};
         };
-        const u32* const positions = active.data();
+        const u32* const active_batches = active.data();
         const u32 prefetch_end = input.state.sims.size() > tuning::cached_bodies ? end : 0;
         for (u32 index = begin; index < end; ++index) {
             if (index + tuning::batch_prefetch_lead < prefetch_end) [[unlikely]]
                 kernel_at(index + tuning::batch_prefetch_lead).prefetch();
-            work(kernel_at(index), positions[index]);
+            work(kernel_at(index), active_batches[index]);
         }
     }
 
@@ -84,17 +83,16 @@ template <PairKind Kind, Scalar T> struct ContactList {
                             u32 begin, u32 end) const {
         using Kernel = ContactKernel<KindOfKernel, T>;
         if (!substep) {
-            each_kernel<KindOfKernel>(input, begin, end,
-                                      [&, gaps = classified(input).gaps, inverse_dt = input.step.inverse_dt](
-                                          const Kernel& kernel, u32 position) CAROM_INLINE_LAMBDA {
-                                          kernel.prepare(input.state, bodies, gaps[position], inverse_dt);
-                                      });
+            each_kernel<KindOfKernel>(
+                input, begin, end,
+                [&, gaps = classified(input).gaps, inverse_dt = input.step.inverse_dt](const Kernel& kernel, u32 nth)
+                    CAROM_INLINE_LAMBDA { kernel.prepare(input.state, bodies, gaps[nth], inverse_dt); });
             return;
         }
         each_kernel<KindOfKernel>(input, begin, end,
-                                  [&, kinematic_bias = substep->kinematic_bias<T>(),
+                                  [&, wall_velocity_scale = substep->wall_velocity_scale<T>(),
                                    is_last = substep->is_last()](const Kernel& kernel, u32) CAROM_INLINE_LAMBDA {
-                                      kernel.solve(bodies, kinematic_bias);
+                                      kernel.solve(bodies, wall_velocity_scale);
                                       if (is_last) kernel.finish(bodies);
                                   });
     }
@@ -102,6 +100,18 @@ template <PairKind Kind, Scalar T> struct ContactList {
 
 template <Scalar T> class ContactSet {
 public:
+    /// Only the awake batches are scaled, so a sleeper wakes with impulses for the slice length at which it fell
+    /// asleep.
+    void rescale_impulses(State<T>& state, T scale) const {
+        for (PairList<T>* list : {&state.ball_pairs, &state.wall_pairs})
+            for (const u32 index : list->awake) {
+                Batch<T>& batch = list->batches[index];
+                const Wide<T> normal_impulse = Wide<T>::load(batch.normal_impulse);
+                select(normal_impulse > T(0), normal_impulse * scale, normal_impulse).store(batch.normal_impulse);
+                (Wide<T>::load(batch.tangent_impulse) * scale).store(batch.tangent_impulse);
+            }
+    }
+
     /// A pair that cannot touch has no impact either, so this answers for the impacts too.
     [[nodiscard]] bool may_act(const StepContext<T>& step, const State<T>& state, const Plan<T>& plan) const {
         return any_pair_may_touch(state, step.dt) ||
@@ -112,9 +122,9 @@ public:
         return balls_.has_work(input) || walls_.has_work(input);
     }
 
-    void select(const SolverInput<T>& input, SolverGroups& groups) {
-        balls_.select(input, groups);
-        walls_.select(input, groups);
+    void gather(const SolverInput<T>& input, SolverGroups& groups) {
+        balls_.gather(input, groups);
+        walls_.gather(input, groups);
     }
 
     void prepare(const SolverInput<T>& input, const SolverBodies<T>& bodies, Arena::Scope& memory) {
@@ -180,24 +190,5 @@ private:
     ContactList<PairKind::ball, T> balls_;
     ContactList<PairKind::wall, T> walls_;
 };
-
-/// Cached impulses and `contact_dv` are amounts for one slice, so they are scaled when the length of the slice changes.
-/// It also records that length.
-template <Scalar T> void rescale_warm_start(const StepContext<T>& step, State<T>& state, const SimGroups& awake) {
-    const T before = state.last_slice;
-    state.last_slice = step.dt;
-    if (before == step.dt || before == 0) return;
-    const T scale = lesser(step.dt / before, tuning::most_warm_start_scale<T>);
-    for (PairList<T>* list : {&state.ball_pairs, &state.wall_pairs})
-        for (const u32 index : list->awake) {
-            Batch<T>& batch = list->batches[index];
-            const Wide<T> normal_impulse = Wide<T>::load(batch.normal_impulse);
-            select(normal_impulse > T(0), normal_impulse * scale, normal_impulse).store(batch.normal_impulse);
-            (Wide<T>::load(batch.tangent_impulse) * scale).store(batch.tangent_impulse);
-        }
-    if (state.has_contact_dv)
-        each_awake(state.sims, awake,
-                   [&](u32 slot) { state.sims[slot].contact_dv = mul(state.sims[slot].contact_dv, scale); });
-}
 
 } // namespace carom::detail::inline CAROM_ABI

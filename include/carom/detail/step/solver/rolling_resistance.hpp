@@ -1,5 +1,5 @@
-// The constraint set of rolling resistance: a brake on the spin of each sim that is in lasting contact. It is the
-// smallest set, and so the one to copy. With u the biased rim speed, its change of rim speed in one substep is
+// The constraint set of rolling resistance: a brake on the spin of each sim that is in lasting contact. With u the
+// biased rim speed, its change of rim speed in one substep is
 //
 //     B <- clamp(B - u, +-resistance * inverse inertia factor * contact_dv / substeps).
 #pragma once
@@ -11,12 +11,15 @@ namespace carom::detail::inline CAROM_ABI {
 
 template <Scalar T> class RollingResistanceSet {
 public:
+    /// It keeps no impulse from one slice to the next.
+    void rescale_impulses(State<T>&, T) const {}
+
     // A brake acts only beside a contact, so it is never a reason to solve. For the same reason it leaves marking its
     // body as constrained to that contact.
     [[nodiscard]] bool may_act(const StepContext<T>&, const State<T>&, const Plan<T>&) const { return false; }
     [[nodiscard]] bool has_work(const SolverInput<T>&) const { return false; }
 
-    void select(const SolverInput<T>& input, SolverGroups&) {
+    void gather(const SolverInput<T>& input, SolverGroups&) {
         const State<T>& state = input.state;
         brakes_.clear();
         if (state.features.rolling == 0) return;

@@ -12,6 +12,21 @@ namespace carom::detail::inline CAROM_ABI {
 /// Every kind of constraint. A new set is added here, and nowhere else in the step.
 template <Scalar T> using ConstraintSets = SetList<T, ContactSet<T>, RollingResistanceSet<T>>;
 
+/// Kept impulses and `contact_dv` are amounts for one slice, so they are scaled when the length of the slice changes.
+/// It also records that length.
+template <Scalar T, class... Sets>
+CAROM_INLINE void rescale_warm_start(const StepContext<T>& step, State<T>& state, const SimGroups& awake,
+                                     SetList<T, Sets...>& sets) {
+    const T before = state.last_slice;
+    state.last_slice = step.dt;
+    if (before == step.dt || before == 0) return;
+    const T scale = lesser(step.dt / before, tuning::most_warm_start_scale<T>);
+    each_set(sets, [&](auto& set) { set.rescale_impulses(state, scale); });
+    if (state.has_contact_dv)
+        each_awake(state.sims, awake,
+                   [&](u32 slot) { state.sims[slot].contact_dv = mul(state.sims[slot].contact_dv, scale); });
+}
+
 /// Returns the bodies as the last substep left them, or nothing if no set had work. They live in `memory`. The sims'
 /// positions and velocities are not changed: `apply_solution` does that.
 template <Scalar T, class... Sets>
@@ -20,7 +35,7 @@ CAROM_NOINLINE std::optional<SolverBodies<T>> solve_constraints(const SolverInpu
     if (!any_set(sets, [&](const auto& set) { return set.has_work(input); })) return std::nullopt;
     BodySims<T>& sims = input.state.sims;
     groups.reset(sims, input.awake);
-    each_set(sets, [&](auto& set) { set.select(input, groups); });
+    each_set(sets, [&](auto& set) { set.gather(input, groups); });
 
     const SolverBodies<T> bodies(sims.size(), memory);
     Arena::Scope solve_memory(memory.arena());
