@@ -21,7 +21,8 @@ template <class T> struct Settings {
     Mix restitution_mix = Mix::minimum; ///< Makes a contact's restitution.
     Mix friction_mix = Mix::maximum;    ///< Makes a contact's friction.
 
-    /// The exact impacts that a body may have in a step, at least 1. Every bound on a step's impacts scales with it.
+    /// The exact impacts that a body may have in a step, or in each slice of a long one; at least 1. Every bound on
+    /// impacts scales with it.
     std::uint32_t impact_budget = 1024;
 
     /// The most pairs of neighbouring circles, and the most sensor overlaps, held at once. A pile needs three pairs a

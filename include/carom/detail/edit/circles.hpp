@@ -11,7 +11,7 @@ template <Scalar T> void count_sim(State<T>& state, u32 body, int sign) {
     const Entry<T>& entry = state.registry[body];
     const Traits<T> traits = state.traits_of(body);
     const auto count = [&](u32& total, bool has) { total += has ? static_cast<u32>(sign) : 0; };
-    count(state.features.damped, !traits.flies_plainly());
+    count(state.features.damped, !traits.has_default_flight());
     count(state.features.with_friction, state.sims[entry.where].friction > 0);
     count(state.features.odd_inertia,
           entry.filter.fixed_rotation || traits.inertia_factor != Traits<T>{}.inertia_factor);
@@ -22,8 +22,8 @@ template <Scalar T> void count_sim(State<T>& state, u32 body, int sign) {
 /// After a sim was added, teleported, resized or refiltered.
 template <Scalar T> void update_sim_proxy(State<T>& state, u32 slot) {
     const Disc<T> disc = state.sims[slot].disc();
-    state.moving.put(slot, disc, disc.box(), state.sim_filter(slot).bits());
-    state.moving.settle();
+    state.sim_proxies.put(slot, disc, disc.box(), state.sim_filter(slot).bits());
+    state.sim_proxies.settle();
     state.sims.fat_bounds.radius[slot] = no_fat_bounds<T>;
     state.registry.add_to(edited_list, state.sims.bodies[slot]);
 }
@@ -116,8 +116,8 @@ template <Scalar T> void erase_circle(State<T>& state, u32 body) {
     disturb(state, entry.where);
     count_sim(state, body, -1);
     if (!state.traits.empty()) state.traits[body] = {};
-    state.moving.remove(entry.where);
-    state.moving.settle();
+    state.sim_proxies.remove(entry.where);
+    state.sim_proxies.settle();
     state.sims.release(entry.where);
     ++state.pair_status.disorder;
 }

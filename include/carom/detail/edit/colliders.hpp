@@ -24,22 +24,22 @@ template <Scalar T> void update_collider_proxy(State<T>& state, u32 index, T tim
             set.remove(index);
         }
     };
-    update(state.fixed_solids, !filter.sensor);
-    update(state.fixed_sensors, filter.sensor || filter.sense_mask != 0);
+    update(state.solid_colliders, !filter.sensor);
+    update(state.sensor_colliders, filter.sensor || filter.sense_mask != 0);
     state.geometry.marks.add(index, mark_moved);
     disturb_sims_near(state, index, time);
 }
 
 template <Scalar T> void settle_collider_proxies(State<T>& state) {
-    state.fixed_solids.settle();
-    state.fixed_sensors.settle();
+    state.solid_colliders.settle();
+    state.sensor_colliders.settle();
 }
 
 template <Scalar T> void remove_colliders(State<T>& state, const Entry<T>& entry) {
     state.each_collider(entry, [&](u32 collider) {
         disturb_sims_near(state, collider, T(0));
-        state.fixed_solids.remove(collider);
-        state.fixed_sensors.remove(collider);
+        state.solid_colliders.remove(collider);
+        state.sensor_colliders.remove(collider);
         state.geometry.remove_collider(collider);
     });
     settle_collider_proxies(state);

@@ -47,7 +47,7 @@ template <Scalar T> void disturb_sims_near(State<T>& state, u32 collider, T time
     if ((state.sims.asleep == 0 && !awake_too) || !state.geometry.colliders[collider].is(collider_active)) return;
     const SweptCapsule<T> capsule = state.geometry.colliders[collider].capsule;
     const CollisionFilter& filter = state.collider_filter(collider);
-    state.each_sim_near(capsule.swept(time, state.moving.bounds), solid_bits(filter.struck()), [&](u32 slot) {
+    state.each_sim_near(capsule.swept(time, state.sim_proxies.bounds), solid_bits(filter.struck()), [&](u32 slot) {
         const BodySim<T>& sim = state.sims[slot];
         if (!(awake_too || sim.is(sim_asleep)) || !collides(state.sim_filter(slot), filter)) return;
         const T travel = capsule.travel(time, length(sim.position - capsule.pivot) + sim.radius);

@@ -27,7 +27,7 @@ void each_neighbour(const State<T>& state, u32 body, bool sensors,
         const bool round = is_round(collider);
         const Capsule<T> region = own.swept(0, searchable_bounds(state));
         // No sim is larger than the bounds of them all.
-        const Vec2<T> extent = state.moving.bounds.size();
+        const Vec2<T> extent = state.sim_proxies.bounds.size();
         const T largest_radius = round ? own.radius : greater(half(lesser(extent.x, extent.y)), 0);
         each_shape_near(state, region.widened(mul(tuning::contact_margin<T>, largest_radius)),
                         {entry.filter.mask, state.registry.id_at(body), sensors}, [&](const Found<T>& other) {

@@ -29,16 +29,15 @@ CAROM_NOINLINE void each_shape_near(const State<T>& state, const Capsule<T>& reg
         return (state.registry[body].filter.bits() & filter_bits) != 0 && body != ignored;
     };
 
-    state.moving.search_inline(QueryVolume<T>(region.widened(state.pair_status.query_margin), filter_bits),
-                               [&](u32 slot) {
-                                   const u32 body = state.sims.bodies[slot];
-                                   if (passes(body))
-                                       visit({body, none, state.registry[body], capsule_of(state.sims[slot].disc())});
-                                   return true;
-                               });
+    state.sim_proxies.search_inline(
+        QueryVolume<T>(region.widened(state.pair_status.query_margin), filter_bits), [&](u32 slot) {
+            const u32 body = state.sims.bodies[slot];
+            if (passes(body)) visit({body, none, state.registry[body], capsule_of(state.sims[slot].disc())});
+            return true;
+        });
     const QueryVolume<T> volume(region, filter_bits);
-    for (const SpatialIndex<T>* set : {&state.fixed_solids, &state.fixed_sensors}) {
-        const bool sensors = set == &state.fixed_sensors;
+    for (const SpatialIndex<T>* set : {&state.solid_colliders, &state.sensor_colliders}) {
+        const bool sensors = set == &state.sensor_colliders;
         if (sensors && !filter.sensors) return;
         set->search_inline(volume, [&](u32 index) {
             const Collider<T>& collider = state.geometry.colliders[index];
@@ -53,9 +52,9 @@ CAROM_NOINLINE void each_shape_near(const State<T>& state, const Capsule<T>& reg
 /// A box round everything that a query can find, cut to the range of coordinates.
 template <Scalar T> Box<T> searchable_bounds(const State<T>& state) {
     constexpr T range = 4 * Limits<T>::range;
-    Box<T> all = state.moving.bounds.widened(state.pair_status.query_margin);
-    all.include(state.fixed_solids.bounds);
-    all.include(state.fixed_sensors.bounds);
+    Box<T> all = state.sim_proxies.bounds.widened(state.pair_status.query_margin);
+    all.include(state.solid_colliders.bounds);
+    all.include(state.sensor_colliders.bounds);
     return {{greater(all.low.x, -range), greater(all.low.y, -range)},
             {lesser(all.high.x, range), lesser(all.high.y, range)}};
 }
@@ -63,7 +62,7 @@ template <Scalar T> Box<T> searchable_bounds(const State<T>& state) {
 /// A length in which a search may expect to find a few bodies, or `huge` if the world is too small to search in stages.
 template <Scalar T> T typical_spacing(const State<T>& state) {
     T spacing = Limits<T>::huge;
-    for (const SpatialIndex<T>* set : {&state.moving, &state.fixed_solids}) {
+    for (const SpatialIndex<T>* set : {&state.sim_proxies, &state.solid_colliders}) {
         if (!set->grid.layers.empty() && !set->grid.layers[0].flat())
             spacing = lesser(spacing, set->grid.layers[0].thickness);
         if (set->forest.live > 2 * tuning::flat_grid_size)

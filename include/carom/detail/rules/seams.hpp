@@ -43,7 +43,7 @@ CAROM_NOINLINE bool is_seam_among(const State<T>& state, u32 categories, Functio
         return shares_end ? index < touch.collider : !(apart.gap > own_gap + slop);
     };
     const QueryVolume<T> around_end({end, end, slop}, solid_bits(categories));
-    return !state.fixed_solids.search(around_end, [&](u32 index) { return !covers(index); });
+    return !state.solid_colliders.search(around_end, [&](u32 index) { return !covers(index); });
 }
 
 /// The same for a circle with this filter, among the segments that it collides with.

@@ -67,7 +67,7 @@ template <Scalar T> void derive_uncached(State<T>& state) {
         if (!state.sims[slot].is(sim_vacant)) state.features.admit(state.sim_filter(slot));
     for (Marks* marks : {&state.sims.marks, &state.geometry.marks})
         for (const u32 index : marks->marked) marks->kinds |= marks->of[index];
-    for (SpatialIndex<T>* index : {&state.moving, &state.fixed_solids, &state.fixed_sensors}) {
+    for (SpatialIndex<T>* index : {&state.sim_proxies, &state.solid_colliders, &state.sensor_colliders}) {
         derive_cells(index->grid);
         derive_trees(index->forest);
         derive_places(*index);

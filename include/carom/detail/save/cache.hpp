@@ -111,11 +111,11 @@ template <class Archive, Scalar T> void transfer(Archive& archive, PairListStatu
 template <class Archive> void transfer(Archive& archive, IdPair& pair) { archive(pair.a, pair.b); }
 
 template <class Archive, Scalar T> void transfer(Archive& archive, State<T>& state) {
-    auto& [settings, registry, sims, geometry, features, traits, targets, next_in_island, moving, fixed_solids,
-           fixed_sensors, ball_pairs, wall_pairs, pair_status, awake_batches_stale, overlaps, previous_contacts,
+    auto& [settings, registry, sims, geometry, features, traits, targets, next_in_island, sim_proxies, solid_colliders,
+           sensor_colliders, ball_pairs, wall_pairs, pair_status, awake_batches_stale, overlaps, previous_contacts,
            one_way_contacts, events, last_slice, since_sleep_check, has_contact_dv, disturbed] = state;
     archive(registry, sims, geometry, features);
-    archive(moving, fixed_solids, fixed_sensors);
+    archive(sim_proxies, solid_colliders, sensor_colliders);
     archive(ball_pairs, wall_pairs, pair_status, awake_batches_stale, previous_contacts);
     archive(last_slice, since_sleep_check, has_contact_dv, disturbed);
 }

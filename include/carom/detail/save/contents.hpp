@@ -93,11 +93,11 @@ enum class SavedEventKind : u8 { hit, enter, exit };
 template <Scalar T> struct SavedEvent {
     SavedEventKind kind = SavedEventKind::hit;
     Hit<T> fields;
-    bool removed = false, a_retired = false, b_retired = false;
+    bool removed = false, a_ended_in_step = false, b_ended_in_step = false;
 };
 
 template <class Archive, Scalar T> void transfer(Archive& archive, SavedEvent<T>& event) {
-    archive(event.kind, event.fields, event.removed, event.a_retired, event.b_retired);
+    archive(event.kind, event.fields, event.removed, event.a_ended_in_step, event.b_ended_in_step);
 }
 
 /// A member's initial value is what it is read as when its section is absent.

@@ -66,11 +66,11 @@ template <Scalar T> void describe_contacts(const State<T>& state, Contents<T>& c
 template <Scalar T> void describe_events(EventQueue<T> events, Contents<T>& contents) {
     events.keep_pending();
     const auto& [queue, delivered, dropped, revived] = events;
-    for (const auto& [hit, kind, removed, a_retired, b_retired] : queue) {
+    for (const auto& [hit, kind, removed, a_ended_in_step, b_ended_in_step] : queue) {
         const SavedEventKind saved_kind = kind == EventKind::enter  ? SavedEventKind::enter
                                           : kind == EventKind::exit ? SavedEventKind::exit
                                                                     : SavedEventKind::hit;
-        contents.events.push_back({saved_kind, hit, removed, a_retired, b_retired});
+        contents.events.push_back({saved_kind, hit, removed, a_ended_in_step, b_ended_in_step});
     }
     dropped.each([&](u64 pair, bool is_dropped) {
         if (is_dropped) contents.dropped_enters.push_back({first_of(pair), second_of(pair)});

@@ -124,8 +124,9 @@ private:
 
     void events() {
         constexpr EventKind kinds[] = {EventKind::bounce, EventKind::enter, EventKind::exit};
-        for (const auto& [kind, hit, removed, a_retired, b_retired] : contents_.events)
-            state_.events.queue.push_back({hit, kinds[static_cast<u8>(kind)], removed, a_retired, b_retired});
+        for (const auto& [kind, hit, removed, a_ended_in_step, b_ended_in_step] : contents_.events)
+            state_.events.queue.push_back(
+                {hit, kinds[static_cast<u8>(kind)], removed, a_ended_in_step, b_ended_in_step});
         for (const SavedPair& pair : contents_.dropped_enters)
             state_.events.dropped.add_if_new(ordered_key(pair.first, pair.second), true);
     }

@@ -76,7 +76,7 @@ public:
         if (!step.has_sensors || !filter.projectile) return false;
         const Capsule<T> region = self.kind == PartKind::collider
                                       ? state.geometry.colliders[self.index].capsule.swept(0, {})
-                                      : state.moving.extent(self.index).widened(state.pair_status.query_margin);
+                                      : state.sim_proxies.extent(self.index).widened(state.pair_status.query_margin);
         const FilterBits wanted = solid_and_sensor_bits(filter.mask);
         const auto sweep = [&](Part other) {
             sweeper_.sweep(state, &paths, other, self, time);
@@ -84,7 +84,7 @@ public:
         };
         sweeper_.spans.clear();
         state.each_sim_near(region, wanted, [&](u32 slot) { sweep({slot, PartKind::sim}); });
-        for (const SpatialIndex<T>* set : {&state.fixed_sensors, &state.fixed_solids})
+        for (const SpatialIndex<T>* set : {&state.sensor_colliders, &state.solid_colliders})
             set->each(region, wanted, [&](u32 collider) { sweep({collider, PartKind::collider}); });
         for (const OverlapSpan<T>& span : sweeper_.spans)
             if (span.from > 0 || !state.is_overlap_open(span.pair)) return true;

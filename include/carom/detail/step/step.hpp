@@ -157,8 +157,8 @@ StepStats run_step(State<T>& state, StepWorkspace<T, Sets>& work, T dt, Executor
         clear_forces(state);
         state.disturbed = false;
     }
-    const bool any_retired = state.registry.live != bodies_before || stats.bodies_out_of_range > 0;
-    if (!state.events.queue.empty()) sort_events(state, first_event, dt, any_retired);
+    const bool any_ended = state.registry.live != bodies_before || stats.bodies_out_of_range > 0;
+    if (!state.events.queue.empty()) sort_events(state, first_event, dt, any_ended);
     return stats;
 }
 

@@ -138,7 +138,7 @@ template <Scalar T> struct Traits {
     T inertia_factor = T(0.5);
     T rolling_resistance = 0;
 
-    [[nodiscard]] bool flies_plainly() const {
+    [[nodiscard]] bool has_default_flight() const {
         return gravity_scale == 1 && linear_damping == 0 && deceleration == 0 && angular_damping == 0;
     }
     friend bool operator==(const Traits&, const Traits&) = default;

@@ -23,9 +23,9 @@ enum class EventKind : u8 {
 template <Scalar T> struct QueuedEvent {
     Hit<T> hit;
     EventKind kind = EventKind::bounce;
-    bool removed = false;   // of an exit: `SensorExit::removed`
-    bool a_retired = false; // the step itself removed or deactivated it, which drops no event
-    bool b_retired = false;
+    bool removed = false;         // of an exit: `SensorExit::removed`
+    bool a_ended_in_step = false; // the step itself removed or deactivated it, which drops no event
+    bool b_ended_in_step = false;
 
     [[nodiscard]] u64 pair() const { return ordered_key(hit.a.index(), hit.b.index()); }
 };
@@ -54,8 +54,8 @@ template <Scalar T> struct EventQueue {
             *was_dropped = false;
             return false;
         }
-        const bool is_void = (!event.a_retired && revived.find(event.hit.a.index()) != nullptr) ||
-                             (!event.b_retired && revived.find(event.hit.b.index()) != nullptr);
+        const bool is_void = (!event.a_ended_in_step && revived.find(event.hit.a.index()) != nullptr) ||
+                             (!event.b_ended_in_step && revived.find(event.hit.b.index()) != nullptr);
         if (is_void) drop(event);
         return !is_void;
     }

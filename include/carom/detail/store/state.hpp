@@ -62,9 +62,9 @@ template <Scalar T> struct State {
     Buffer<KinematicTarget<T>> targets;
     Buffer<u32> next_in_island; // sleepers that wake together form a ring
 
-    SpatialIndex<T> moving;        // sims, by slot
-    SpatialIndex<T> fixed_solids;  // colliders
-    SpatialIndex<T> fixed_sensors; // colliders that sense anything
+    SpatialIndex<T> sim_proxies;      // sims, by slot
+    SpatialIndex<T> solid_colliders;  // colliders
+    SpatialIndex<T> sensor_colliders; // colliders that sense anything
 
     PairList<T> ball_pairs, wall_pairs;
     PairListStatus<T> pair_status;
@@ -153,15 +153,15 @@ template <Scalar T> struct State {
 
     /// The sims that may meet a region. The margin covers those that have left their bounds by a little.
     template <class Visit> void each_sim_near(const Capsule<T>& region, FilterBits wanted, const Visit& visit) const {
-        moving.each(region.widened(pair_status.query_margin), wanted, visit);
+        sim_proxies.each(region.widened(pair_status.query_margin), wanted, visit);
     }
 
     /// Lists the colliders of a static set, or of its forest, that lie among the sims. It gives up, and returns false,
     /// if there are many more than `worthwhile`, since it is then cheaper for the sims to search for the colliders.
     template <class Set> bool list_colliders_among_sims(const Set& set, u32 worthwhile, Buffer<u32>& colliders) const {
         colliders.clear();
-        if (moving.size == 0) return true;
-        const Box<T> region = moving.bounds.widened(pair_status.query_margin);
+        if (sim_proxies.size == 0) return true;
+        const Box<T> region = sim_proxies.bounds.widened(pair_status.query_margin);
         QueryVolume<T> volume(capsule_around(region), ~FilterBits{0});
         volume.box = region;
         // The box is the true bound. The capsule only has to be thick enough to hold its corners.

@@ -45,7 +45,7 @@ template <class T> void World<T>::reserve(std::size_t bodies) {
     if (!detail::Check(state_, "reserve").between("bodies", static_cast<T>(bodies), 0, T(1e8))) return;
     const auto count = static_cast<detail::u32>(bodies);
     state_.registry.entries.reserve(count);
-    state_.moving.places.reserve(count);
+    state_.sim_proxies.places.reserve(count);
     state_.sims.each_column([&](auto& column, const auto&) { column.reserve(count); });
 }
 

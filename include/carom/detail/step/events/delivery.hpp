@@ -23,13 +23,13 @@ template <Scalar T> CAROM_NOINLINE void keep_undelivered(State<T>& state) {
     events.dropped.clear();
 }
 
-/// After a step, whose own events start at `first`. `any_retired` says that the step itself removed or deactivated a
+/// After a step, whose own events start at `first`. `any_ended` says that the step itself removed or deactivated a
 /// body.
-template <Scalar T> CAROM_NOINLINE void sort_events(State<T>& state, u32 first, T dt, bool any_retired) {
+template <Scalar T> CAROM_NOINLINE void sort_events(State<T>& state, u32 first, T dt, bool any_ended) {
     Buffer<QueuedEvent<T>>& queue = state.events.queue;
-    for (u32 index = first; any_retired && index < queue.size(); ++index) {
-        queue[index].a_retired = !state.is_present(queue[index].hit.a);
-        queue[index].b_retired = !state.is_present(queue[index].hit.b);
+    for (u32 index = first; any_ended && index < queue.size(); ++index) {
+        queue[index].a_ended_in_step = !state.is_present(queue[index].hit.a);
+        queue[index].b_ended_in_step = !state.is_present(queue[index].hit.b);
     }
     for (QueuedEvent<T>& event : queue) event.hit.time = lesser(event.hit.time, dt); // the slices' times round
     stable_sort(queue, [](const QueuedEvent<T>& a, const QueuedEvent<T>& b) { return a.hit.time < b.hit.time; });
@@ -44,7 +44,7 @@ template <Scalar T> const QueuedEvent<T>* next_event_to_deliver(State<T>& state)
         if (!events.admit(event)) continue;
         const auto is_there = [&](BodyId id, bool retired) { return retired || state.is_present(id); };
         if (event.kind == EventKind::exit ||
-            (is_there(event.hit.a, event.a_retired) && is_there(event.hit.b, event.b_retired)))
+            (is_there(event.hit.a, event.a_ended_in_step) && is_there(event.hit.b, event.b_ended_in_step)))
             return &event;
         events.drop(event);
     }

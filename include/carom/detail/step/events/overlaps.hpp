@@ -135,7 +135,7 @@ template <Scalar T> void prune_sensing_list(State<T>& state) {
 }
 
 template <Scalar T> bool has_sensors(const State<T>& state) {
-    return state.fixed_sensors.size > 0 || !state.registry.lists[sensing_list].empty();
+    return state.sensor_colliders.size > 0 || !state.registry.lists[sensing_list].empty();
 }
 
 /// The edits have now given their exits, so they are forgotten, and the ids of removed bodies can be used again. A body

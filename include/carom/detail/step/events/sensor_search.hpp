@@ -34,7 +34,7 @@ public:
             if (!state_.registry.is_on(edited_list, body)) from_changed_geometry(body);
         if (!geometry_changed_ && !any_sim_changed()) return;
         for (const u32 body : state_.registry.lists[sensing_list]) from_sensing_sim(body);
-        from_fixed_sensors();
+        from_sensor_colliders();
         cut_short_ = !has_room();
         if (cut_short_) from_open_overlaps();
     }
@@ -59,7 +59,7 @@ private:
     template <class Visit>
     void each_part_in(const SpatialIndex<T>& set, const Capsule<T>& region, FilterBits wanted, const Visit& visit) {
         if (set.size == 0 || !has_room()) return;
-        const PartKind kind = &set == &state_.moving ? PartKind::sim : PartKind::collider;
+        const PartKind kind = &set == &state_.sim_proxies ? PartKind::sim : PartKind::collider;
         set.search(
             QueryVolume<T>(kind == PartKind::sim ? region.widened(state_.pair_status.query_margin) : region, wanted),
             [&](u32 index) {
@@ -70,7 +70,7 @@ private:
     }
 
     [[nodiscard]] Capsule<T> region_of_sim(u32 slot) const {
-        return state_.moving.extent(slot).widened(state_.pair_status.query_margin);
+        return state_.sim_proxies.extent(slot).widened(state_.pair_status.query_margin);
     }
 
     // An infinite line is cut to the part that can meet the set that is to be searched.
@@ -90,13 +90,13 @@ private:
             const auto sense_if_unchanged = [&](Part other) {
                 if (!changed(other)) sweep(self, other);
             };
-            each_part_in(state_.fixed_sensors, region_of_collider(collider, state_.fixed_sensors),
+            each_part_in(state_.sensor_colliders, region_of_collider(collider, state_.sensor_colliders),
                          solid_and_sensor_bits(entry.filter.mask), [&](Part other) {
                              sweep(other, self);
                              sense_if_unchanged(other);
                          });
             if (sensed == 0) return;
-            for (const SpatialIndex<T>* set : {&state_.fixed_solids, &state_.moving})
+            for (const SpatialIndex<T>* set : {&state_.solid_colliders, &state_.sim_proxies})
                 each_part_in(*set, region_of_collider(collider, *set), sensed, sense_if_unchanged);
         });
     }
@@ -110,18 +110,18 @@ private:
         };
         const Capsule<T> region = region_of_sim(entry.where);
         const FilterBits sensed = solid_and_sensor_bits(entry.filter.sensed());
-        each_part_in(state_.moving, region, sensed, visit);
+        each_part_in(state_.sim_proxies, region, sensed, visit);
         if (!self_changed && !geometry_changed_) return;
-        each_part_in(state_.fixed_solids, region, sensed, visit);
-        each_part_in(state_.fixed_sensors, region, sensed, visit);
+        each_part_in(state_.solid_colliders, region, sensed, visit);
+        each_part_in(state_.sensor_colliders, region, sensed, visit);
     }
 
     // The colliders that sense, against the sims that changed. Whichever side has fewer does the searching.
-    void from_fixed_sensors() {
-        if (state_.list_colliders_among_sims(state_.fixed_sensors, state_.sims.awake / tuning::sims_per_sensor_search,
-                                             nearby_sensors_)) {
+    void from_sensor_colliders() {
+        if (state_.list_colliders_among_sims(state_.sensor_colliders,
+                                             state_.sims.awake / tuning::sims_per_sensor_search, nearby_sensors_)) {
             for (const u32 collider : nearby_sensors_)
-                each_part_in(state_.moving, region_of_collider(collider, state_.moving),
+                each_part_in(state_.sim_proxies, region_of_collider(collider, state_.sim_proxies),
                              solid_and_sensor_bits(state_.collider_filter(collider).sensed()), [&](Part other) {
                                  if (changed(other)) sweep({collider, PartKind::collider}, other);
                              });
@@ -130,7 +130,8 @@ private:
         each_awake(state_.sims, awake_, [&](u32 slot) {
             const Part self{slot, PartKind::sim};
             if (!changed(self)) return;
-            each_part_in(state_.fixed_sensors, region_of_sim(slot), solid_and_sensor_bits(state_.sim_filter(slot).mask),
+            each_part_in(state_.sensor_colliders, region_of_sim(slot),
+                         solid_and_sensor_bits(state_.sim_filter(slot).mask),
                          [&](Part sensor) { sweep(sensor, self); });
         });
     }

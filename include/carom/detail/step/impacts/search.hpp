@@ -145,11 +145,11 @@ template <Scalar T> CAROM_INLINE void list_neighbours(ImpactPhase<T>& phase, u32
                                 length_squared((sim.velocity + true_velocity_offset(phase, slot)) * phase.step.dt) <
                                     square(mul(sim.radius, tuning::clump_idle_travel<T>));
     if (phase.budget.has_pair_tests() && !idles_in_clump) [[likely]] {
-        state.moving.collect(volume, neighbours);
+        state.sim_proxies.collect(volume, neighbours);
         return;
     }
     neighbours.clear();
-    const bool whole = state.moving.search(volume, [&](u32 other) {
+    const bool whole = state.sim_proxies.search(volume, [&](u32 other) {
         neighbours.push_back(other);
         return neighbours.size() < tuning::most_hurried_neighbours;
     });
@@ -167,7 +167,7 @@ template <Scalar T> CAROM_NOINLINE void find_impacts_around(ImpactPhase<T>& phas
         list_neighbours(phase, slot, QueryVolume<T>(path.widened(state.pair_status.query_margin), wanted));
         find_ball_impacts(phase, slot, except, phase.work.neighbours);
     }
-    state.fixed_solids.search_inline(QueryVolume<T>(path, wanted), [&](u32 collider) {
+    state.solid_colliders.search_inline(QueryVolume<T>(path, wanted), [&](u32 collider) {
         phase.budget.spend_pair_tests(1);
         find_wall_impact(phase, slot, collider);
         return true;

@@ -84,8 +84,8 @@ template <Scalar T> CAROM_INLINE void cover_trajectory(const ImpactPhase<T>& pha
     State<T>& state = phase.state;
     const BodySim<T>& sim = state.sims[slot];
     const Capsule<T> path = sim.trajectory().swept(sim.radius, phase.step.dt - sim.clock);
-    if (!state.moving.covers(slot, path, state.pair_status.query_margin))
-        state.moving.grow(slot, path, state.sim_filter(slot).bits());
+    if (!state.sim_proxies.covers(slot, path, state.pair_status.query_margin))
+        state.sim_proxies.grow(slot, path, state.sim_filter(slot).bits());
 }
 
 } // namespace carom::detail::inline CAROM_ABI

@@ -156,7 +156,7 @@ template <Scalar T> CAROM_NOINLINE void prefetch_impacts(const State<T>& state, 
     const ToiEvent<T>& later = *queue.peek_initial(2 * lead);
     for (const u32 slot : {later.a, later.kind == ToiKind::ball ? later.b : later.a}) {
         CAROM_PREFETCH(&state.sims[slot]);
-        CAROM_PREFETCH(&state.moving.places[slot]);
+        CAROM_PREFETCH(&state.sim_proxies.places[slot]);
         CAROM_PREFETCH(&state.sims.bodies[slot]);
         CAROM_PREFETCH(&state.sims.angles[slot]);
     }
@@ -168,7 +168,7 @@ template <Scalar T> CAROM_NOINLINE void prefetch_impacts(const State<T>& state, 
     const ToiEvent<T>& sooner = *queue.peek_initial(lead);
     CAROM_PREFETCH(&state.registry[state.sims.bodies[sooner.a]]);
     if (sooner.kind == ToiKind::wall) CAROM_PREFETCH(&state.registry[state.geometry.colliders[sooner.b].body]);
-    for (const StripGrid<T>* grid : {&state.moving.grid, &state.fixed_solids.grid}) {
+    for (const StripGrid<T>* grid : {&state.sim_proxies.grid, &state.solid_colliders.grid}) {
         grid->fetch_cells(state.sims[sooner.a].position);
         grid->fetch_discs(state.sims[queue.peek_initial(lead / 2)->a].position);
     }

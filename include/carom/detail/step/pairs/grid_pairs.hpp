@@ -141,7 +141,7 @@ void borrow_pair_arrays(GridPairs<T>& pairs, Buffer<Block>& blocks, bool filtere
 /// than `max_pairs`, each block gets its exact share and is scanned again. `memory` must hold nothing yet.
 template <Scalar T> GridPairs<T> find_grid_pairs(const PairPhase<T>& phase, Arena::Scope& memory) {
     const State<T>& state = phase.state;
-    const StripGrid<T>& grid = state.moving.grid;
+    const StripGrid<T>& grid = state.sim_proxies.grid;
     PairWorkspace<T>& work = phase.work;
     GridPairs<T> pairs;
     work.blocks.clear();

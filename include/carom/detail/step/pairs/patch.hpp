@@ -83,9 +83,10 @@ template <Scalar T> void patch_wall_pairs(const PairPhase<T>& phase) {
     };
     for (const u32 slot : state.sims.marks.marked)
         if ((state.sims.marks.of[slot] & mark_moved) != 0)
-            find_colliders_at(state, slot, dt, state.fixed_solids, [&](u32 collider) { add(slot, collider); });
+            find_colliders_at(state, slot, dt, state.solid_colliders, [&](u32 collider) { add(slot, collider); });
     for (const u32 collider : state.geometry.marks.marked)
-        if (state.fixed_solids.has(collider)) find_sims_at(state, collider, dt, [&](u32 slot) { add(slot, collider); });
+        if (state.solid_colliders.has(collider))
+            find_sims_at(state, collider, dt, [&](u32 slot) { add(slot, collider); });
 }
 
 /// Gives the escaped sims new fat bounds, and lists afresh the pairs of those and of every other marked body.
@@ -100,7 +101,7 @@ CAROM_NOINLINE void patch_lists(PairPhase<T>& phase, const SimSelection& escaped
         phase.put_sim_proxy(slot);
         state.sims.marks.add(slot, mark_moved);
     });
-    state.moving.settle();
+    state.sim_proxies.settle();
     patch_ball_pairs(phase);
     patch_wall_pairs(phase);
 }

@@ -68,12 +68,12 @@ template <Scalar T> struct PairPhase {
         const CollisionFilter& filter = state.sim_filter(slot);
         if (length_squared(sim.velocity * step.dt) <= square(mul(tuning::fast_sim_travel<T>, sim.radius))) {
             const Disc<T> bounds = state.sims.fat_bounds[slot];
-            state.moving.put(slot, bounds, bounds.box(), filter.bits());
+            state.sim_proxies.put(slot, bounds, bounds.box(), filter.bits());
             return;
         }
         const T reach = mul(tuning::fast_sim_reach<T>, sim.radius);
         state.sims.fat_bounds.set(slot, {sim.position, reach});
-        state.moving.put(slot, sim.trajectory().swept(reach, step.dt), filter.bits());
+        state.sim_proxies.put(slot, sim.trajectory().swept(reach, step.dt), filter.bits());
         if (filter.struck() != 0) work.uncovered.push_back(slot);
     }
 };

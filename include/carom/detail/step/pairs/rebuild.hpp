@@ -24,7 +24,7 @@ template <Scalar T> void index_fat_bounds(PairPhase<T>& phase, const FatBoundsSt
     });
     for (const u32 slot : sims.vacant) sims.fat_bounds.radius[slot] = no_fat_bounds<T>;
     phase.work.uncovered.clear();
-    phase.state.moving.build(sims.fat_bounds, phase.work.grid_builder, [&](u32 slot) {
+    phase.state.sim_proxies.build(sims.fat_bounds, phase.work.grid_builder, [&](u32 slot) {
         if (!sims[slot].is(sim_vacant)) phase.put_sim_proxy(slot);
     });
 }
@@ -62,7 +62,7 @@ template <Scalar T>
 void carry_into_grid_pairs(const PairPhase<T>& phase, const GridPairs<T>& found, OldContacts<T>& old) {
     in_chunks(phase.step.executor, old.count, [&](u32 begin, u32 end, u32) {
         const GridPairs<T> pairs = found;
-        const u32* const ranks = phase.state.moving.places.data();
+        const u32* const ranks = phase.state.sim_proxies.places.data();
         Batch<T>* const batches = phase.state.ball_pairs.batches.data();
         for (u32 index = begin; index < end; ++index) {
             const Batch<T>& batch = old.batches[index];
@@ -146,7 +146,7 @@ template <Scalar T> void lay_out_blocks(PairPhase<T>& phase, const GridPairs<T>&
     }
     list.batches.clear(); // so that growing copies nothing
     list.batches.resize(batches);
-    const auto slot_of = [items = state.moving.grid.items.data()](u32 rank) { return items[rank]; };
+    const auto slot_of = [items = state.sim_proxies.grid.items.data()](u32 rank) { return items[rank]; };
     in_parallel(phase.step.executor, blocks.size(), [&](u32 index) {
         const Block& block = blocks[index];
         lay_out_pairs<PairKind::ball>(pairs.of(block), block.colouring, list.batches.data(), block.first_batch,

@@ -40,21 +40,21 @@ void find_partners(PairPhase<T>& phase, u32 slot, u32 rank_end, u32 first_entry,
         if (is_buried_in(state.sims[slot].disc(), state.sims[other].disc())) ++buried_in;
         return buried_in < tuning::clump_depth;
     };
-    const StripGrid<T>& grid = state.moving.grid;
+    const StripGrid<T>& grid = state.sim_proxies.grid;
     const bool whole = grid.search(volume, [&](u32 rank) { return rank >= rank_end || visit(grid.items[rank]); }) &&
-                       state.moving.forest.search(volume, visit, first_entry);
+                       state.sim_proxies.forest.search(volume, visit, first_entry);
     if (!whole) phase.refuse(1);
 }
 
 /// Calls `found(slot)` for each sim that a collider is paired with.
 template <Scalar T, class Found> void find_sims_at(const State<T>& state, u32 collider, T dt, const Found& found) {
-    const Capsule<T> region = state.geometry.colliders[collider].capsule.swept(dt, state.moving.bounds);
-    state.moving.each(region, solid_bits(state.collider_filter(collider).struck()), [&](u32 slot) {
+    const Capsule<T> region = state.geometry.colliders[collider].capsule.swept(dt, state.sim_proxies.bounds);
+    state.sim_proxies.each(region, solid_bits(state.collider_filter(collider).struck()), [&](u32 slot) {
         if (is_wall_pair(state, slot, collider, dt)) found(slot);
     });
 }
 
-/// Calls `found(collider)` for each collider of the fixed solids, or of their forest, that a sim is paired with.
+/// Calls `found(collider)` for each collider of the solid colliders, or of their forest, that a sim is paired with.
 template <Scalar T, class Set, class Found>
 void find_colliders_at(const State<T>& state, u32 slot, T dt, const Set& among, const Found& found) {
     among.search(QueryVolume<T>(capsule_around(state.sims.fat_bounds[slot]), solid_bits(~0U)), [&](u32 collider) {
@@ -66,7 +66,7 @@ void find_colliders_at(const State<T>& state, u32 slot, T dt, const Set& among, 
 /// The pairs with a sim outside the grid's first layer. A forest entry looks only at those after it, so a clump
 /// becomes a chain of neighbours, and no body is everyone's partner.
 template <Scalar T> void find_tail_ball_pairs(PairPhase<T>& phase, PairColumns& pairs) {
-    const SpatialIndex<T>& index = phase.state.moving;
+    const SpatialIndex<T>& index = phase.state.sim_proxies;
     const auto search = [&](u32 slot, u32 rank_end, u32 first_entry) {
         find_partners(phase, slot, rank_end, first_entry, [&](u32 other) {
             pairs.add(slot, other);
@@ -80,10 +80,10 @@ template <Scalar T> void find_tail_ball_pairs(PairPhase<T>& phase, PairColumns& 
         if (index.forest.items[entry] != none) search(index.forest.items[entry], none, entry + 1);
 }
 
-/// The pairs of the sims' grid with the grid of the fixed solids.
+/// The pairs of the sims' grid with the grid of the solid colliders.
 template <Scalar T> void join_grids(const State<T>& state, T dt, PairColumns& pairs) {
-    const StripGrid<T>& moving = state.moving.grid;
-    const StripGrid<T>& fixed = state.fixed_solids.grid;
+    const StripGrid<T>& moving = state.sim_proxies.grid;
+    const StripGrid<T>& fixed = state.solid_colliders.grid;
     for (const GridLayer<T>& layer : fixed.layers) join_layer(fixed, layer, moving.discs, pairs.a, pairs.b);
     // The join gives ranks. This turns them into slots and colliders, and keeps the true pairs.
     u32 kept = 0;
@@ -102,8 +102,8 @@ template <Scalar T> void join_grids(const State<T>& state, T dt, PairColumns& pa
 template <Scalar T> CAROM_NOINLINE void find_wall_pairs(const PairPhase<T>& phase, PairColumns& pairs) {
     const State<T>& state = phase.state;
     const T dt = phase.step.dt;
-    const SpatialIndex<T>& fixed = state.fixed_solids;
-    const u32 worthwhile = state.moving.size / tuning::sims_per_wall_search;
+    const SpatialIndex<T>& fixed = state.solid_colliders;
+    const u32 worthwhile = state.sim_proxies.size / tuning::sims_per_wall_search;
     Buffer<u32>& colliders = phase.work.nearby_colliders;
     const auto search_from_sims = [&](const Buffer<u32>& items, const auto& among) {
         for (const u32 slot : items)
@@ -117,14 +117,14 @@ template <Scalar T> CAROM_NOINLINE void find_wall_pairs(const PairPhase<T>& phas
         return;
     }
     join_grids(state, dt, pairs);
-    search_from_sims(state.moving.forest.items, fixed);
+    search_from_sims(state.sim_proxies.forest.items, fixed);
     if (!state.list_colliders_among_sims(fixed.forest, worthwhile, colliders)) {
-        search_from_sims(state.moving.grid.items, fixed.forest);
+        search_from_sims(state.sim_proxies.grid.items, fixed.forest);
         return;
     }
     for (const u32 collider : colliders)
         find_sims_at(state, collider, dt, [&](u32 slot) {
-            if (state.moving.places[slot] < in_forest) pairs.add(slot, collider);
+            if (state.sim_proxies.places[slot] < in_forest) pairs.add(slot, collider);
         });
 }
 

@@ -24,7 +24,7 @@ template <Scalar T> CAROM_NOINLINE void sort_sims(State<T>& state, Arena& arena)
     u32* const new_slots = memory.borrow<u32>(sims.size()); // by old slot
     std::memset(new_slots, 0, sims.size() * sizeof(u32));
     u32 count = 0;
-    for (const Buffer<u32>* items : {&state.moving.grid.items, &state.moving.forest.items})
+    for (const Buffer<u32>* items : {&state.sim_proxies.grid.items, &state.sim_proxies.forest.items})
         for (const u32 slot : *items)
             if (slot != none) {
                 new_slots[slot] = count;

@@ -13,7 +13,7 @@ template <Scalar T> bool has_many_edits(const SpatialIndex<T>& set) {
 }
 
 /// Sorts a set of colliders into a grid again. Those that are infinite or moving stay in the forest.
-template <Scalar T> CAROM_NOINLINE void rebuild_fixed_set(const PairPhase<T>& phase, SpatialIndex<T>& set) {
+template <Scalar T> CAROM_NOINLINE void rebuild_collider_set(const PairPhase<T>& phase, SpatialIndex<T>& set) {
     const Pool<Collider<T>>& colliders = phase.state.geometry.colliders;
     PairWorkspace<T>& work = phase.work;
     work.collider_discs.resize(colliders.size());
@@ -81,8 +81,8 @@ template <Scalar T>
 CAROM_NOINLINE PairUpdate update_pairs(const StepContext<T>& step, State<T>& state, const SimSelection& escaped,
                                        PairWorkspace<T>& work, Arena& arena) {
     PairPhase<T> phase{step, state, work};
-    for (SpatialIndex<T>* set : {&state.fixed_solids, &state.fixed_sensors})
-        if (has_many_edits(*set)) rebuild_fixed_set(phase, *set);
+    for (SpatialIndex<T>* set : {&state.solid_colliders, &state.sensor_colliders})
+        if (has_many_edits(*set)) rebuild_collider_set(phase, *set);
 
     const bool any_marked = (state.sims.marks.kinds | state.geometry.marks.kinds) != 0;
     if (state.sims.awake == 0 && !any_marked) return {};

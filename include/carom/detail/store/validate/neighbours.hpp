@@ -61,7 +61,7 @@ template <Scalar T> bool places_match(const SpatialIndex<T>& index) {
 
 /// The fields of each set that a cache leaves out agree with those that it holds.
 template <Scalar T> bool broadphase_lookups_match(const State<T>& state) {
-    for (const SpatialIndex<T>* index : {&state.moving, &state.fixed_solids, &state.fixed_sensors})
+    for (const SpatialIndex<T>* index : {&state.sim_proxies, &state.solid_colliders, &state.sensor_colliders})
         if (!cells_match(index->grid) || !trees_match(index->forest) || !places_match(*index)) return false;
     return true;
 }
@@ -69,7 +69,7 @@ template <Scalar T> bool broadphase_lookups_match(const State<T>& state) {
 /// Each sim and each active collider has a proxy in the sets that its filter asks for, and nothing else has one.
 template <Scalar T> bool proxies_are_in_their_sets(const State<T>& state) {
     for (u32 slot = 0; slot < state.sims.size(); ++slot)
-        if (state.moving.has(slot) == state.sims[slot].is(sim_vacant)) return false;
+        if (state.sim_proxies.has(slot) == state.sims[slot].is(sim_vacant)) return false;
     u32 solids = 0;
     u32 sensors = 0;
     for (u32 index = 0; index < state.geometry.colliders.size(); ++index) {
@@ -77,12 +77,13 @@ template <Scalar T> bool proxies_are_in_their_sets(const State<T>& state) {
         const CollisionFilter filter = active ? state.collider_filter(index) : CollisionFilter{};
         const bool is_solid = active && !filter.sensor;
         const bool is_sensor = active && (filter.sensor || filter.sense_mask != 0);
-        if (state.fixed_solids.has(index) != is_solid || state.fixed_sensors.has(index) != is_sensor) return false;
+        if (state.solid_colliders.has(index) != is_solid || state.sensor_colliders.has(index) != is_sensor)
+            return false;
         if (is_solid) ++solids;
         if (is_sensor) ++sensors;
     }
-    return state.moving.size == state.sims.awake + state.sims.asleep && state.fixed_solids.size == solids &&
-           state.fixed_sensors.size == sensors;
+    return state.sim_proxies.size == state.sims.awake + state.sims.asleep && state.solid_colliders.size == solids &&
+           state.sensor_colliders.size == sensors;
 }
 
 /// Returns true if an item's proxy holds a shape to within `margin`, and a search at the shape finds the item.
@@ -99,7 +100,7 @@ bool proxy_holds(const SpatialIndex<T>& index, u32 item, const Capsule<T>& shape
 
 template <Scalar T> bool proxies_hold_bodies(const State<T>& state) {
     for (u32 index = 0; index < state.geometry.colliders.size(); ++index)
-        for (const SpatialIndex<T>* set : {&state.fixed_solids, &state.fixed_sensors}) {
+        for (const SpatialIndex<T>* set : {&state.solid_colliders, &state.sensor_colliders}) {
             if (!set->has(index)) continue;
             // An infinite line is tested at its origin alone.
             const SweptCapsule<T>& capsule = state.geometry.colliders[index].capsule;
@@ -108,7 +109,7 @@ template <Scalar T> bool proxies_hold_bodies(const State<T>& state) {
             if (!proxy_holds(*set, index, shape, T(0), state.collider_filter(index).bits())) return false;
         }
     return all_sims(state, [&](u32, const Entry<T>& entry, const BodySim<T>& sim) {
-        return proxy_holds(state.moving, entry.where, capsule_around(sim.disc()), state.pair_status.query_margin,
+        return proxy_holds(state.sim_proxies, entry.where, capsule_around(sim.disc()), state.pair_status.query_margin,
                            entry.filter.bits());
     });
 }

@@ -54,7 +54,8 @@ template <Scalar T> bool has_safe_sims(const State<T>& state) {
 }
 
 template <Scalar T> bool has_safe_broadphase(const State<T>& state) {
-    return is_safe_index(state.moving) && is_safe_index(state.fixed_solids) && is_safe_index(state.fixed_sensors);
+    return is_safe_index(state.sim_proxies) && is_safe_index(state.solid_colliders) &&
+           is_safe_index(state.sensor_colliders);
 }
 
 /// Returns true if either side of a pair has been removed. The next step empties its lane before it reads anything else

@@ -243,7 +243,7 @@ template <Scalar T> bool feature_counts_match(const State<T>& state) {
             if (state.geometry.lines[entry.where].body.one_way) ++counts.one_way_lines;
         } else if (entry.storage == StorageKind::sim) {
             const Traits<T> traits = state.traits_of(body);
-            if (!traits.flies_plainly()) ++counts.damped;
+            if (!traits.has_default_flight()) ++counts.damped;
             if (state.sims[entry.where].friction > 0) ++counts.with_friction;
             if (entry.filter.fixed_rotation || traits.inertia_factor != Traits<T>{}.inertia_factor)
                 ++counts.odd_inertia;
