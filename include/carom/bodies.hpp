@@ -71,12 +71,12 @@ template <class T> struct LineBody {
     }
 
     /// The infinite line at this y, running toward +x. All but its place and direction are copied from `like`.
-    [[nodiscard]] CAROM_ALWAYS_INLINE static constexpr LineBody horizontal(T y, const LineBody& like = {}) {
+    [[nodiscard]] CAROM_ABI_TAG static constexpr LineBody horizontal(T y, const LineBody& like = {}) {
         return through({0, y}, {1, y}, like);
     }
 
     /// The infinite line at this x, running toward +y.
-    [[nodiscard]] CAROM_ALWAYS_INLINE static constexpr LineBody vertical(T x, const LineBody& like = {}) {
+    [[nodiscard]] CAROM_ABI_TAG static constexpr LineBody vertical(T x, const LineBody& like = {}) {
         return through({x, 0}, {x, 1}, like);
     }
 

@@ -44,12 +44,10 @@ template <class T> struct Hit {
     T time = 0;
 
     /// This hit with the given body as `a`, or nothing if that body had no part in it.
-    [[nodiscard]] CAROM_ALWAYS_INLINE constexpr std::optional<Hit> from(BodyId id) const {
-        return seen_by(a == id, b == id);
-    }
+    [[nodiscard]] CAROM_ABI_TAG constexpr std::optional<Hit> from(BodyId id) const { return seen_by(a == id, b == id); }
 
     /// Likewise for the body with the given tag.
-    [[nodiscard]] CAROM_ALWAYS_INLINE constexpr std::optional<Hit> from(Tag tag) const {
+    [[nodiscard]] CAROM_ABI_TAG constexpr std::optional<Hit> from(Tag tag) const {
         return seen_by(a_tag == tag, b_tag == tag);
     }
 

@@ -28,7 +28,7 @@ public:
         : work_(&work), run_(&detail::call_erased<const Work, std::size_t>) {}
 
     /// Does one piece.
-    CAROM_ALWAYS_INLINE void operator()(std::size_t index) const { run_(work_, index); }
+    CAROM_ABI_TAG void operator()(std::size_t index) const { run_(work_, index); }
 
 private:
     const void* work_;
@@ -55,10 +55,10 @@ public:
         : function_(parallel_for) {}
 
     /// False if it runs everything on the calling thread.
-    CAROM_ALWAYS_INLINE constexpr explicit operator bool() const { return run_ != nullptr || function_ != nullptr; }
+    CAROM_ABI_TAG constexpr explicit operator bool() const { return run_ != nullptr || function_ != nullptr; }
 
     /// Runs `task(i)` for each i below `count`.
-    CAROM_ALWAYS_INLINE void operator()(std::size_t count, Task task) const {
+    CAROM_ABI_TAG void operator()(std::size_t count, Task task) const {
         if (run_ != nullptr) return run_(target_, count, task);
         if (function_ != nullptr) return function_(count, task);
         for (std::size_t index = 0; index < count; ++index) task(index);

@@ -24,7 +24,7 @@ public:
     /// The value as the type that it was made from.
     template <class U>
     requires std::is_integral_v<U> || std::is_enum_v<U> || std::is_pointer_v<U>
-    [[nodiscard]] CAROM_ALWAYS_INLINE constexpr U as() const {
+    [[nodiscard]] CAROM_ABI_TAG constexpr U as() const {
         if constexpr (std::is_pointer_v<U>) {
             return reinterpret_cast<U>(static_cast<std::uintptr_t>(bits_)); // NOLINT(performance-no-int-to-ptr)
         } else {

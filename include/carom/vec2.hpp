@@ -16,7 +16,7 @@ template <class T> struct Vec2 {
     T y = 0;
 
     /// The same vector as any other type with members x and y, such as glm::vec2 or SDL_FPoint.
-    template <class U> [[nodiscard]] CAROM_ALWAYS_INLINE constexpr U as() const {
+    template <class U> [[nodiscard]] CAROM_ABI_TAG constexpr U as() const {
         if constexpr (std::is_default_constructible_v<U>) {
             U other{};
             other.x = static_cast<decltype(other.x)>(x);
@@ -53,7 +53,7 @@ requires requires(const U& other) {
     other.x;
     other.y;
 }
-[[nodiscard]] CAROM_ALWAYS_INLINE constexpr auto vec2(const U& other) {
+[[nodiscard]] CAROM_ABI_TAG constexpr auto vec2(const U& other) {
     using Natural = std::conditional_t<std::is_same_v<std::remove_cvref_t<decltype(other.x)>, double>, double, float>;
     using Result = std::conditional_t<std::is_void_v<T>, Natural, T>;
     return Vec2<Result>{static_cast<Result>(other.x), static_cast<Result>(other.y)};

@@ -3,8 +3,9 @@
 
 // CAROM_ABI names an inline namespace round everything that holds target-specific code, so that two files built with
 // different -march flags never share a symbol. The public value types pass between such files, so they stay outside it
-// and their functions are CAROM_ALWAYS_INLINE. Their implicit default constructors cannot be, so carom makes such a
-// value with braces, which call none. unshared.hpp covers the standard library's templates.
+// and their functions are CAROM_ALWAYS_INLINE or have CAROM_ABI_TAG. Their implicit default constructors can be
+// neither, so carom makes such a value with braces, which call none. unshared.hpp covers the standard library's
+// templates.
 #if defined(CAROM_NO_SIMD)
 #define CAROM_SIMD_SCALAR
 #define CAROM_ABI abi_scalar
@@ -48,6 +49,16 @@
 #define CAROM_ALWAYS_INLINE inline
 #define CAROM_NOINLINE
 #define CAROM_UNROLL
+#endif
+
+// CAROM_ABI_TAG puts the instruction set in the symbol of a function that cannot be in the inline namespace. It is for
+// one whose address a game may take, since g++ refuses some calls through a pointer to an always-inlined function.
+#define CAROM_QUOTE(word) #word
+#define CAROM_QUOTE_VALUE(macro) CAROM_QUOTE(macro)
+#if (defined(__GNUC__) || defined(__clang__)) && !defined(_MSC_VER)
+#define CAROM_ABI_TAG [[gnu::abi_tag(CAROM_QUOTE_VALUE(CAROM_ABI))]]
+#else
+#define CAROM_ABI_TAG CAROM_ALWAYS_INLINE
 #endif
 
 // GCC drops a function that does nothing but prefetch, unless it also holds a CAROM_KEEP_CALL.

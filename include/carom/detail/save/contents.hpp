@@ -102,7 +102,7 @@ template <class Archive, Scalar T> void transfer(Archive& archive, SavedEvent<T>
 
 /// A member's initial value is what it is read as when its section is absent.
 template <Scalar T> struct Contents {
-    Settings<T> settings;
+    Settings<T> settings{};
     Buffer<SavedId> ids;
     Buffer<u32> free_ids; // the last is issued first
     Buffer<SavedTag> retired_ids;

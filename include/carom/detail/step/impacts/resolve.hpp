@@ -57,7 +57,7 @@ template <Scalar T> CAROM_NOINLINE bool try_intercept(ImpactPhase<T>& phase, con
                           {event.b, event.kind == ToiKind::ball ? PartKind::sim : PartKind::collider}};
     for (const Part side : sides) {
         if (!phase.projectiles.enters_sensor_before(phase.step, state, phase.work.paths, side, time)) continue;
-        Vec2<T> velocity;
+        Vec2<T> velocity{};
         if (side.kind == PartKind::sim)
             velocity = end_segment(phase, side.index, time - state.sims[side.index].clock, time);
         phase.projectiles.intercept(state, side, velocity);
