@@ -30,7 +30,8 @@ template <Scalar T> struct Impacts {
 template <Scalar T> struct ImpactPhase {
     const StepContext<T> step;
     State<T>& state;
-    Solution<T>& solution; // an impact may change a constrained sim's true motion, or release the sim
+    Solution<T>
+        solution; // a view, through which an impact may change a constrained sim's true motion, or release the sim
     OneWayTracker<T>& one_way;
     Projectiles<T>& projectiles;
     ImpactWorkspace<T>& work;

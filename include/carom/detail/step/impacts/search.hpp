@@ -14,9 +14,9 @@ template <Scalar T> CAROM_NOINLINE void find_ball_impact(ImpactPhase<T>& phase, 
     const StepContext<T>& step = phase.step;
     const BodySim<T>& a = phase.state.sims[first];
     const BodySim<T>& b = phase.state.sims[second];
-    if (is_consumed(a) || is_consumed(b) || !phase.state.sims_collide(first, second)) return;
-    const Trajectory<T> relative = a.trajectory_from(now) - b.trajectory_from(now);
     const bool consumes = ball_verdict(a, b) == Verdict::consumed;
+    if ((consumes && (is_consumed(a) || is_consumed(b))) || !phase.state.sims_collide(first, second)) return;
+    const Trajectory<T> relative = a.trajectory_from(now) - b.trajectory_from(now);
     const T reach = a.radius + b.radius;
     const T tolerance = mul(tuning::touch_tolerance<T>, lesser(a.radius, b.radius));
     std::optional<Approach<T>> touch;
@@ -135,7 +135,8 @@ template <Scalar T> CAROM_NOINLINE void find_wall_impact(ImpactPhase<T>& phase, 
 
 /// Lists in `work.neighbours` the sims that may meet a sim's trajectory. If the slice is short of pair tests, it lists
 /// only a few.
-template <Scalar T> CAROM_INLINE void list_neighbours(ImpactPhase<T>& phase, u32 slot, const QueryVolume<T>& volume) {
+template <Scalar T>
+CAROM_INLINE void list_neighbours(ImpactPhase<T>& phase, u32 slot, const Capsule<T>& region, FilterBits wanted) {
     const State<T>& state = phase.state;
     const BodySim<T>& sim = state.sims[slot];
     Buffer<u32>& neighbours = phase.work.neighbours;
@@ -145,11 +146,11 @@ template <Scalar T> CAROM_INLINE void list_neighbours(ImpactPhase<T>& phase, u32
                                 length_squared((sim.velocity + true_velocity_offset(phase, slot)) * phase.step.dt) <
                                     square(mul(sim.radius, tuning::clump_idle_travel<T>));
     if (phase.budget.has_pair_tests() && !idles_in_clump) [[likely]] {
-        state.sim_proxies.collect(volume, neighbours);
+        state.sim_proxies.collect(QueryVolume<T>(region, wanted), neighbours);
         return;
     }
     neighbours.clear();
-    const bool whole = state.sim_proxies.search(volume, [&](u32 other) {
+    const bool whole = state.sim_proxies.search(QueryVolume<T>(region, wanted), [&](u32 other) {
         neighbours.push_back(other);
         return neighbours.size() < tuning::most_hurried_neighbours;
     });
@@ -164,7 +165,7 @@ template <Scalar T> CAROM_NOINLINE void find_impacts_around(ImpactPhase<T>& phas
     const Capsule<T> path = sim.trajectory().swept(sim.radius, phase.step.dt - sim.clock);
     const FilterBits wanted = solid_bits(state.features.shared_bits != 0 ? ~0U : state.sim_filter(slot).struck());
     if ((wanted & state.features.solid_categories) != 0) {
-        list_neighbours(phase, slot, QueryVolume<T>(path.widened(state.pair_status.query_margin), wanted));
+        list_neighbours(phase, slot, path.widened(state.pair_status.query_margin), wanted);
         find_ball_impacts(phase, slot, except, phase.work.neighbours);
     }
     state.solid_colliders.search_inline(QueryVolume<T>(path, wanted), [&](u32 collider) {

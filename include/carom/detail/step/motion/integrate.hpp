@@ -59,7 +59,7 @@ CAROM_INLINE void integrate_groups(const StepContext<T>& step, State<T>& state, 
                                    const CommonDamping<T>& damping, const Solution<T>& solution,
                                    Buffer<u8>& out_of_range) {
     each_group(step.executor, awake,
-               [&state, &damping, &solution, dt = step.dt, lanes = out_of_range.data()](u32 group, u32 nth)
+               [&state, &damping, solution, dt = step.dt, lanes = out_of_range.data()](u32 group, u32 nth)
                    CAROM_INLINE_LAMBDA {
                        lanes[nth] = static_cast<u8>(integrate_group<Damped>(state, damping, solution, group, dt));
                    });
