@@ -64,7 +64,8 @@ def memory(session):
                      times(carom.median(large) / carom.median(small)), number(carom.median(large, "peak_bytes") / 1e6),
                      times(carom.median(large, "peak_bytes") / carom.median(small, "peak_bytes")), number(lost)])
     session.note("Growth is from a tenth of the size. Memory is the peak held from operator new, under a 2 GB cap.")
-    session.table("Hostile scenes", ["Scene", "Size", "ms", "Growth", "Peak MB", "Growth", "Lost or not finite"], rows)
+    columns = ["Scene", "Size", "ms", "Growth of time", "Peak MB", "Growth of memory", "Lost or not finite"]
+    session.table("Hostile scenes", columns, rows)
     session.table("Memory", ["Scene", "Bytes a body"], [["pile", number(carom.median("pile", "bytes_a_body"))]])
 
 

@@ -126,7 +126,8 @@ def scale(session):
         each = [1e6 * size.median(scene) / size.median(scene, "bodies") for size in (small, large)]
         rows.append([scene, number(large.median(scene, "bodies")), number(large.median(scene)), number(each[0]),
                      number(each[1]), times(each[1] / each[0])])
-    session.table("Scale", ["Scene", "Bodies at 100x", "ms a frame", "ns a body at 1x", "At 100x", "Ratio"], rows)
+    columns = ["Scene", "Bodies at 100x", "ms a frame at 100x", "ns a body at 1x", "ns a body at 100x", "100x over 1x"]
+    session.table("Scale", columns, rows)
 
 
 def threads(session):
