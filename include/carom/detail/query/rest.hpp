@@ -11,7 +11,7 @@ namespace carom::detail::inline CAROM_ABI {
 template <Scalar T> bool is_driven(const State<T>& state, u32 body) {
     const Entry<T>& entry = state.registry[body];
     if (!state.active(entry)) return false;
-    if (entry.storage == StorageKind::line && moves(state.geometry.lines[entry.where].body)) return true;
+    if (is_moving_line(state, entry)) return true;
     if (!has_target(state, body)) return false;
     const KinematicTarget<T>& target = state.targets[body];
     const Pose<T> pose = read_pose(state, entry);

@@ -76,7 +76,7 @@ public:
         if (!step.has_sensors || !filter.projectile) return false;
         const Capsule<T> region = self.kind == PartKind::collider
                                       ? state.geometry.colliders[self.index].capsule.swept(0, {})
-                                      : state.sim_proxies.extent(self.index).widened(state.pair_status.query_margin);
+                                      : state.sim_region(self.index);
         const FilterBits wanted = solid_and_sensor_bits(filter.mask);
         const auto sweep = [&](Part other) {
             sweeper_.sweep(state, &paths, other, self, time);

@@ -110,6 +110,10 @@ template <Scalar T> bool moves(const LineBody<T>& line) {
     return line.active && (line.velocity != Vec2<T>{} || line.angular_velocity != 0);
 }
 
+template <Scalar T> bool is_moving_line(const State<T>& state, const Entry<T>& entry) {
+    return entry.storage == StorageKind::line && moves(state.geometry.lines[entry.where].body);
+}
+
 template <Scalar T> CollisionFilter filter_of(const LineBody<T>& line) {
     return {.category = line.category, .mask = line.mask, .sensor = line.sensor, .massless = true};
 }

@@ -151,6 +151,11 @@ template <Scalar T> struct State {
         return entry != nullptr && (entry->storage == StorageKind::sim || active(*entry));
     }
 
+    /// All that a sim may cover in this slice.
+    [[nodiscard]] Capsule<T> sim_region(u32 slot) const {
+        return sim_proxies.extent(slot).widened(pair_status.query_margin);
+    }
+
     /// The sims that may meet a region. The margin covers those that have left their bounds by a little.
     template <class Visit> void each_sim_near(const Capsule<T>& region, FilterBits wanted, const Visit& visit) const {
         sim_proxies.each(region.widened(pair_status.query_margin), wanted, visit);

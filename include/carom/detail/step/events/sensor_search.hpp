@@ -69,10 +69,6 @@ private:
             });
     }
 
-    [[nodiscard]] Capsule<T> region_of_sim(u32 slot) const {
-        return state_.sim_proxies.extent(slot).widened(state_.pair_status.query_margin);
-    }
-
     // An infinite line is cut to the part that can meet the set that is to be searched.
     [[nodiscard]] Capsule<T> region_of_collider(u32 collider, const SpatialIndex<T>& among) const {
         const Box<T> world = Box<T>{{}, {}}.widened(Limits<T>::range);
@@ -108,7 +104,7 @@ private:
         const auto visit = [&](Part other) {
             if (self_changed || changed(other)) sweep(self, other);
         };
-        const Capsule<T> region = region_of_sim(entry.where);
+        const Capsule<T> region = state_.sim_region(entry.where);
         const FilterBits sensed = solid_and_sensor_bits(entry.filter.sensed());
         each_part_in(state_.sim_proxies, region, sensed, visit);
         if (!self_changed && !geometry_changed_) return;
@@ -130,7 +126,7 @@ private:
         each_awake(state_.sims, awake_, [&](u32 slot) {
             const Part self{slot, PartKind::sim};
             if (!changed(self)) return;
-            each_part_in(state_.sensor_colliders, region_of_sim(slot),
+            each_part_in(state_.sensor_colliders, state_.sim_region(slot),
                          solid_and_sensor_bits(state_.sim_filter(slot).mask),
                          [&](Part sensor) { sweep(sensor, self); });
         });

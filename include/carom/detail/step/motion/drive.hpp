@@ -42,10 +42,6 @@ template <Scalar T> void start_driving_body(State<T>& state, u32 body, T dt) {
     }
 }
 
-template <Scalar T> bool is_moving_line(const State<T>& state, const Entry<T>& entry) {
-    return entry.storage == StorageKind::line && moves(state.geometry.lines[entry.where].body);
-}
-
 /// Before a step: turns targets into velocities, and makes static circles of the kinematic ones that have stopped.
 template <Scalar T> CAROM_NOINLINE void start_driving(State<T>& state, T dt) {
     for (const u32 body : state.registry.lists[driven_list])

@@ -141,7 +141,7 @@ CAROM_NOINLINE Plan<T> plan_trajectories(const StepContext<T>& step, State<T>& s
         T each_lane[width];
         plan_groups<false>(step, state, awake, work, begin, end).store(each_lane);
         T strongest = 0;
-        for (const T damping : each_lane) strongest = greater(damping, strongest);
+        for (const T braking : each_lane) strongest = greater(braking, strongest);
         strongest_braking[chunk] = strongest;
     });
     T damping_sag = 0;

@@ -214,8 +214,8 @@ template <Scalar T> bool lists_are_complete(const State<T>& state) {
     for (u32 body = 0; body < registry.entries.size(); ++body) {
         const Entry<T>& entry = registry[body];
         const bool is_sim = entry.storage == StorageKind::sim;
-        const bool is_moving_line = entry.storage == StorageKind::line && moves(read_line(state, entry));
-        if ((is_moving_line || has_target(state, body)) && !registry.is_on(driven_list, body)) return false;
+        if ((is_moving_line(state, entry) || has_target(state, body)) && !registry.is_on(driven_list, body))
+            return false;
         if (state.traits_of(body).force != Vec2<T>{} && !registry.is_on(forced_list, body)) return false;
         if (is_sim && entry.filter.sensed() != 0 && !registry.is_on(sensing_list, body)) return false;
     }
