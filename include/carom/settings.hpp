@@ -32,9 +32,13 @@ template <class T> struct Settings {
     // Without the &, g++ 12 emits no print_error for a World that is made in a member's initialiser.
     void (*on_error)(const Error&) = &print_error; ///< Hears of each bad call. It may throw or abort, or be null.
     void* error_context = nullptr;                 ///< Comes back in `Error::context`.
+
+    /// The most solver substeps that a body may take in 1/60 s; at least 5. Only bodies under strain take more than 5.
+    std::uint32_t substep_budget = 256;
 };
 
-/// What one step did. The last three fields count the limits that it ran into, and are 0 in a healthy world.
+/// What one step did. `impacts_over_budget`, `pairs_refused` and `bodies_out_of_range` count the limits that it ran
+/// into, and are 0 in a healthy world.
 struct StepStats {
     std::uint32_t awake = 0;               ///< Dynamic and kinematic bodies that were simulated.
     std::uint32_t contacts = 0;            ///< Lasting contacts of awake bodies.
@@ -42,6 +46,7 @@ struct StepStats {
     std::uint32_t impacts_over_budget = 0; ///< Impacts treated as lasting contact because of `impact_budget`.
     std::uint32_t pairs_refused = 0;       ///< Searches cut short by `max_pairs`, or by a clump of bodies on one spot.
     std::uint32_t bodies_out_of_range = 0; ///< Bodies deactivated for drifting past the range of coordinates or speeds.
+    std::uint32_t substeps = 0;            ///< The most solver substeps that any body took.
 };
 
 } // namespace carom

@@ -99,6 +99,7 @@ template <Scalar T> struct FieldTable<Settings<T>> {
         row("max_pairs", &Struct::max_pairs, AtLeast{1}, InRecord{});
         row("on_error", &Struct::on_error, Valid::any, NotSaved{});
         row("error_context", &Struct::error_context, Valid::any, NotSaved{});
+        row("substep_budget", &Struct::substep_budget, AtLeast{5}, InSection{"SSUB"});
     }
 };
 
