@@ -10,6 +10,6 @@
 namespace carom {
 
 /// Two builds with the same number give the same bits for the same calls. Networked peers should compare it.
-inline constexpr std::uint32_t simulation_version = 1;
+inline constexpr std::uint32_t simulation_version = 2;
 
 } // namespace carom

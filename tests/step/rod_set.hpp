@@ -15,14 +15,14 @@ public:
     struct Rod {
         carom::BodyId a, b; // both must be sims
         T length;
-        T impulse = 0; // P: in one substep, and positive if it pushes
+        T force = 0; // positive if it pushes
     };
 
     // A real set would keep these in the State, so that they are copied, hashed and saved.
     std::vector<Rod> rods;
 
-    void rescale_impulses(detail::State<T>&, T scale) {
-        for (Rod& rod : rods) rod.impulse = detail::mul(rod.impulse, scale);
+    void rescale_forces(detail::State<T>&, T scale) {
+        for (Rod& rod : rods) rod.force = detail::mul(rod.force, scale);
     }
 
     [[nodiscard]] bool may_act(const detail::StepContext<T>&, const detail::State<T>& state,
@@ -31,13 +31,18 @@ public:
     }
     [[nodiscard]] bool has_work(const detail::SolverInput<T>& input) const { return any_awake(input.state); }
 
+    template <class Visit> void each_solved_link(const detail::SolverInput<T>& input, const Visit& visit) const {
+        each_link_to_sleeper(input.step, input.state, visit);
+    }
+
     void gather(const detail::SolverInput<T>& input, detail::SolverGroups& groups) {
         rows_.clear();
         for (Rod& rod : rods) {
-            if (!is_awake(input.state, rod)) continue;
-            rows_.push_back({&rod, slot_of(input.state, rod.a), slot_of(input.state, rod.b)});
-            groups.add(rows_.back().a);
-            groups.add(rows_.back().b);
+            const detail::u32 a = slot_of(input.state, rod.a), b = slot_of(input.state, rod.b);
+            if (!is_awake(input.state, rod) || !input.tier.holds(a, b)) continue;
+            rows_.push_back({&rod, a, b, detail::mul(rod.force, input.tier.soft.h)});
+            groups.add(a);
+            groups.add(b);
         }
     }
 
@@ -52,24 +57,27 @@ public:
     // P <- (1 - s) P - m (C' + b C), which is a contact's equation without the clamp at 0. A rod may turn far in a
     // slice, so it finds its direction afresh in each substep, and first turns the impulse that its bodies are
     // repeating.
-    void solve(const detail::SolverInput<T>& input, const detail::SolverBodies<T>& bodies, detail::Substep) {
-        const T bias_rate = detail::mul(stiffening, detail::bias_rate(input.step.inverse_dt));
+    void solve(const detail::SolverInput<T>& input, const detail::SolverBodies<T>& bodies, detail::u32) {
+        const detail::SoftStep<T>& soft = input.tier.soft;
+        const T bias_rate = detail::mul(stiffening, soft.bias_rate);
         for (Row& row : rows_) {
             const detail::SolverBody<T> a = bodies[row.a], b = bodies[row.b];
-            const carom::Vec2<T> offset = row.start_offset + b.displacement(input.step) - a.displacement(input.step);
+            const carom::Vec2<T> offset = row.start_offset + b.displacement(soft) - a.displacement(soft);
             const carom::Vec2<T> direction = normalized(offset);
             apply(row, bodies, direction);
             const T error =
                 dot(b.velocity() - a.velocity(), direction) + detail::mul(bias_rate, length(offset) - row.rod->length);
-            row.rod->impulse =
-                detail::mul(1 - detail::tuning::softness<T>, row.rod->impulse) - detail::mul(row.effective_mass, error);
+            row.impulse =
+                detail::mul(soft.retention(), row.impulse) - detail::mul(soft.relaxation, row.effective_mass, error);
             apply(row, bodies, direction);
-            a.mark_constrained(detail::magnitude(row.rod->impulse));
-            b.mark_constrained(detail::magnitude(row.rod->impulse));
+            a.mark_constrained(detail::magnitude(row.impulse));
+            b.mark_constrained(detail::magnitude(row.impulse));
         }
     }
 
-    void finish(const detail::SolverInput<T>&, const detail::SolverBodies<T>&) {}
+    void finish(const detail::SolverInput<T>& input, const detail::SolverBodies<T>&, detail::u32) {
+        for (const Row& row : rows_) row.rod->force = detail::mul(row.impulse, input.tier.soft.inverse_h);
+    }
 
     // A massless end is never still, and nothing moves it, so it links nothing.
     template <class Visit> void each_link(const detail::State<T>& state, const Visit& visit) const {
@@ -89,6 +97,7 @@ private:
     struct Row {
         Rod* rod;
         detail::u32 a, b; // slots, which last only for the slice
+        T impulse;        // P
         carom::Vec2<T> start_offset{}, applied{};
         T effective_mass = 0;
     };
@@ -111,7 +120,7 @@ private:
 
     // Makes the impulse that the bodies repeat in each substep the rod's present one.
     static void apply(Row& row, const detail::SolverBodies<T>& bodies, carom::Vec2<T> direction) {
-        const carom::Vec2<T> impulse = direction * row.rod->impulse;
+        const carom::Vec2<T> impulse = direction * row.impulse;
         bodies[row.a].apply_impulse(row.applied - impulse);
         bodies[row.b].apply_impulse(impulse - row.applied);
         row.applied = impulse;

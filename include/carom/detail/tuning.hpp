@@ -49,11 +49,11 @@ template <Scalar T> inline constexpr T mass_drop = T(2);
 
 // Slices
 
-/// Seconds. A longer step is cut into equal slices, since contacts get softer with the square of a slice's length.
+/// Seconds. A longer step is cut into equal slices, since a contact keeps its direction for a whole slice.
 template <Scalar T> inline constexpr T longest_slice = T(0.04);
 
-/// Ratio. Cached impulses grow with the slice's length up to this. More would turn one hit into a lasting force.
-template <Scalar T> inline constexpr T most_warm_start_scale = T(2);
+/// Ratio. Kept forces are cut if a substep grows by more than this, or one hit would turn into a lasting force.
+template <Scalar T> inline constexpr T most_warm_start_scale = T(16);
 
 // Which pairs are impacts, and which are the solver's
 
@@ -61,12 +61,28 @@ template <Scalar T> inline constexpr T most_warm_start_scale = T(2);
 /// alone, a shot into a bouncy pile sets off impacts that never die down.
 template <Scalar T> inline constexpr T contact_dv_weight = T(2);
 
-/// Radii a slice. A free circle that closes faster has an impact even if it does not bounce, or it would sink visibly.
+/// Radii a slice. A free circle that closes faster on a wall has an impact even if it does not bounce, or it would sink
+/// visibly.
 template <Scalar T> inline constexpr T free_soft_depth = T(0.1);
+
+/// Radii a slice. The same for two free circles. It is lower, since their normal turns as they close.
+template <Scalar T> inline constexpr T free_ball_soft_depth = T(0.01);
 
 /// Radii a slice. The same for a circle in lasting contact. It is higher, since an impact cannot see the pile behind
 /// the circle, and the solver can.
 template <Scalar T> inline constexpr T pressed_soft_depth = T(0.5);
+
+/// Radii a slice. Once the solver has run, nothing else will stop a pair in this slice, so outside the bulk even a
+/// pressed pair has an impact from this speed.
+template <Scalar T> inline constexpr T unsolved_soft_depth = T(0.05);
+
+/// A solver contact is a jolt if it closes at over `jolt_dv_ratio` times `external_dv`, which settling does not reach,
+/// and by over `jolt_travel` radii a slice.
+template <Scalar T> inline constexpr T jolt_dv_ratio = T(3);
+template <Scalar T> inline constexpr T jolt_travel = T(0.002);
+
+/// Radians. The solver takes a turning wall as it stands in the middle of the slice, but turned by at most this.
+template <Scalar T> inline constexpr T most_wall_lead = T(0.02);
 
 /// Slices. A circle that will pass another within this time is kept from the solver, whose tangent plane would kick it.
 /// At 1, a near miss still passed on 2.5% of the speed.
@@ -77,14 +93,31 @@ template <Scalar T> inline constexpr T near_miss_speed = T(0.1);
 
 // The solver. step/solver/soft_constraint.hpp has the equations.
 
-/// Substeps in a slice. With 4, a pile overlaps half as much again; 6 cost about 15% more time.
-inline constexpr u32 substeps = 5;
+/// Hertz. The tiers and `Settings::substep_budget` count substeps in one frame at this rate.
+template <Scalar T> inline constexpr T frame_rate = T(60);
+
+/// Substeps a frame, for each tier. With 4 in the first, a pile overlaps half as much again; 6 cost about 15% more
+/// time. Each tier is about twice as stiff as the one before, so that one tier up or down hardly moves a pile.
+inline constexpr u32 tier_substeps[] = {5, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256, 384, 512, 768, 1024};
+inline constexpr u32 tier_count = sizeof tier_substeps / sizeof(u32);
+
+/// Substeps in a slice, however short it is. The second lets a contact answer what the others did in the first.
+inline constexpr u32 least_substeps = 2;
+
+/// Substeps. A slice that asks for this little over a whole number is not given one more, since a clock is never exact.
+template <Scalar T> inline constexpr T substep_slack = T(0.1);
 
 /// Share of its overlap that a contact asks to undo in one substep. With `softness` it sets the contact's stiffness.
 template <Scalar T> inline constexpr T bias_factor = T(0.02);
 
+/// 1/s. The cap on that share a second. A contact that undid more than its overlap in a frame would overshoot.
+template <Scalar T> inline constexpr T most_bias_rate = T(60);
+
 /// Share of its impulse that a contact forgets in one substep. Less gives less overlap, but stacks ring for longer.
 template <Scalar T> inline constexpr T softness = T(0.03);
+
+/// Radii. A firm contact's spring yields at this overlap, or a crush would store up an explosion.
+template <Scalar T> inline constexpr T yield_overlap = T(0.15);
 
 /// Ratio. A contact's spring acts on up to this many times the overlap that its impulse explains, so that the impulse
 /// can grow when the load does.
@@ -106,21 +139,56 @@ template <Scalar T> inline constexpr T token_impulse = Limits<T>::tiny;
 /// dismissed.
 template <Scalar T> inline constexpr T jolt_distance = T(1);
 
-/// Radii. A light circle that a heavy one would press in deeper than this borrows inertia.
-template <Scalar T> inline constexpr T borrowing_overlap = T(0.02);
+/// A firm tier passes corrections on through its islands, once for every `substeps_per_spread` of its substeps, and at
+/// most `most_spreads` times. One shove for each pair would leave overlap in a deep pile for seconds.
+inline constexpr u32 substeps_per_spread = 4;
+inline constexpr u32 most_spreads = 16;
 
-/// Ratio. A circle borrows until the other is this many times as heavy, which the plain solver can hold.
-template <Scalar T> inline constexpr T borrowed_mass_ratio = T(4);
+/// Ratio. Under gravity or a force, the solver takes no circle to be lighter than its island's heaviest by more than
+/// this. A contact is only as stiff as its lighter body is heavy, and the default budget holds up no more.
+template <Scalar T> inline constexpr T most_mass_ratio = T(4000);
 
-/// Ratio. The test for borrowing takes a circle to be this much lighter than it seems, so that a loan is renewed while
-/// it is being repaid.
-template <Scalar T> inline constexpr T borrowing_hysteresis = T(2);
-
-/// Ratio a slice. Borrowed inertia is repaid at this rate. Any faster, and it pumps the ringing of a heavy stack.
-template <Scalar T> inline constexpr T inertia_repayment = T(1.03);
+/// A firm tier stops after `quiet_substeps` if no sim is faster than `quiet_speed` radii a second, which is about a
+/// tenth of what counts as still.
+inline constexpr u32 quiet_substeps = 6;
+template <Scalar T> inline constexpr T quiet_speed = T(0.004);
 
 /// Ratio. A change of velocity up to this many times `external_dv` is a steady acceleration. More is a jolt.
 template <Scalar T> inline constexpr T steady_dv_ratio = T(1.05);
+
+// Which tier an island is solved in. step/solver/tiers.hpp has the rules.
+
+/// Radii. An island needs the substeps at which a typical sim's strongest contact overlaps by this much.
+template <Scalar T> inline constexpr T aimed_overlap = T(0.05);
+
+/// Substeps a frame. A smaller need is left to the first tier, which is much the cheapest. An island that has left that
+/// tier returns only below the second number, so that its own sagging does not send it back.
+template <Scalar T> inline constexpr T least_need = T(8);
+template <Scalar T> inline constexpr T least_lasting_need = T(5.5);
+
+/// Need alone gives an island at most `Settings::substep_budget` / `need_divisor` substeps a frame, unless that is
+/// under `most_need`. It holds for any number of bodies, so it sets the cost of the hardest large pile.
+inline constexpr u32 need_divisor = 4;
+inline constexpr u32 most_need = 64;
+
+/// A sim is strained if it bears over `strained_weights` times its own weight, and over `least_strain` radii/s^2, at
+/// which the first tier overlaps by 0.002 radii. Half of that keeps a firm island strained.
+template <Scalar T> inline constexpr T strained_weights = T(1.5);
+template <Scalar T> inline constexpr T least_strain = T(60);
+
+/// Sims times substeps a frame, which is about 0.1 ms. The strained islands of one size class share this allowance, and
+/// so do the jolted ones. A class spans a ratio of four, so that large islands cannot starve small ones.
+inline constexpr u32 substep_allowance = 16000;
+inline constexpr u32 size_classes = 6;
+
+/// Substeps a frame. A smaller share of the allowance would not pay for the search for islands.
+inline constexpr u32 least_allowance = 16;
+
+/// Tiers that an island may keep above the one that it asks for. Without this band, a pile would pulse.
+inline constexpr u32 tier_band = 2;
+
+/// Seconds between two reviews, at which the bulk is looked at again and a loaded island may go down a tier.
+template <Scalar T> inline constexpr T tier_review_interval = T(0.249);
 
 // Times of impact
 
@@ -135,7 +203,8 @@ inline constexpr int most_turning_rounds = 4096;
 template <Scalar T> inline constexpr T turning_search_step = T(0.02);
 
 /// Radii. After a touch at a seam, the search goes on from this far along the segment's face, to be clear of rounding.
-template <Scalar T> inline constexpr T seam_search_step = T(0.01);
+/// A ball in a curve sinks by this times the bend at every corner.
+template <Scalar T> inline constexpr T seam_search_step = T(0.001);
 
 /// Ratio. The cap on how much faster the true velocity changes than its parabola's, at the start of a damped flight.
 /// Under heavy damping the true ratio has no bound, and would make the velocity turn round.
@@ -143,6 +212,22 @@ template <Scalar T> inline constexpr T most_start_gain = T(1.6);
 
 /// Radii. However hard it is pressed, a circle sinks no deeper into a wall. It is under 1, so the centre stays outside.
 template <Scalar T> inline constexpr T max_penetration = T(0.5);
+
+/// Radii. The same for a steered circle, which would otherwise be driven through a gap that is too narrow for it.
+template <Scalar T> inline constexpr T steered_penetration = T(0.04);
+
+/// Tangent. A dead hit on a wall at a shallower angle is a glance, such as at a corner of a curved chain.
+template <Scalar T> inline constexpr T glance_slope = T(0.25);
+
+/// Glances in a slice. Each is an exact impact that no budget of impacts counts. After this many, corners are merged.
+inline constexpr u32 most_glances = 200;
+
+/// Cosine. A wall whose normal is within about 45 degrees of what holds a sim up takes over holding it.
+template <Scalar T> inline constexpr T support_cosine = T(0.7);
+
+/// Ratio. The most that a sim's speed is raised to match the height that a wall has cost it. A sim that has almost
+/// stopped has no direction to trust.
+template <Scalar T> inline constexpr T most_speed_refund = T(2);
 
 /// Radii a slice. A solver contact that goes no faster into its wall rests on it.
 template <Scalar T> inline constexpr T resting_travel = T(0.001);
@@ -162,8 +247,8 @@ template <Scalar T> inline constexpr T most_stop_easing = T(2);
 
 // Budgets of impacts. B is `Settings::impact_budget`, whose default is 1,024.
 
-/// Impacts. B is cut to this, so that sums of it do not overflow.
-inline constexpr u32 most_impact_budget = 1U << 30U;
+/// Impacts. B is cut to this, so that a sim's count of them does not overflow.
+inline constexpr u32 most_impact_budget = 1U << 23U;
 
 /// A slice may test B / `pair_test_divisor` * (awake bodies + `pair_test_base`) pairs, which keeps its cost linear.
 /// The base, in bodies, gives a small world room for a break shot.
@@ -180,6 +265,16 @@ inline constexpr u32 pressed_body_divisor = 2048;
 inline constexpr u32 collapse_divisor = 128;
 inline constexpr u32 least_collapse = 2;
 
+/// Impacts after which a pair with a steered circle collapses, whatever its restitution. The game will overwrite the
+/// velocity that more would give.
+inline constexpr u32 steered_collapse = 4;
+
+/// Radii. A collapsed pair that would sink deeper than this in the rest of the slice stalls.
+template <Scalar T> inline constexpr T stall_depth = T(0.02);
+
+/// Impacts in a slice after which a sim stalls no more, so that stalls cannot go round a ring for ever.
+inline constexpr u32 most_stall_impacts = 128;
+
 /// Impacts that a body still gets once the slice has used up its pair tests. Those on walls are cheap, and losing one
 /// loses energy, so it gets more of them.
 inline constexpr u32 last_ball_impacts = 4;
@@ -194,6 +289,12 @@ inline constexpr u32 crush_impacts = 4;
 
 /// Cosine. Two walls whose normals are farther apart than this, about 96 degrees, face each other and can crush.
 template <Scalar T> inline constexpr T crush_cosine = T(-0.1);
+
+/// Share of their speed. Two walls that close on each other more slowly move as one, but for rounding.
+template <Scalar T> inline constexpr T rigid_tolerance = T(0.001);
+
+/// Radii. A circle that goes no farther than this between dead hits on two walls that face each other is wedged.
+template <Scalar T> inline constexpr T wedge_travel = T(0.001);
 
 /// Bodies. A search round one circle stops at this many once the pair tests are used up, or in a clump.
 inline constexpr u32 most_hurried_neighbours = 32;

@@ -64,7 +64,7 @@ CAROM_INLINE u32 count_buckets(const Buffer<u32>& buckets, u32* counts, std::siz
 }
 
 /// The index of the first element that is not below `key`, in a sorted buffer.
-inline u32 lower_bound(const Buffer<u64>& sorted, u64 key) {
+template <class Key> u32 lower_bound(const Buffer<Key>& sorted, Exactly<Key> key) {
     u32 low = 0;
     for (u32 high = sorted.size(); low < high;) {
         const u32 middle = low + (high - low) / 2;

@@ -19,6 +19,12 @@ template <Scalar T> void count_sim(State<T>& state, u32 body, int sign) {
     count(state.features.projectiles, entry.filter.projectile);
 }
 
+/// After the game has changed the velocity of a dynamic sim.
+template <Scalar T> CAROM_INLINE void note_velocity_set(State<T>& state, BodySim<T>& sim) {
+    sim.flags |= sim_velocity_set;
+    state.has_steering = true;
+}
+
 /// After a sim was added, teleported, resized or refiltered.
 template <Scalar T> void update_sim_proxy(State<T>& state, u32 slot) {
     const Disc<T> disc = state.sims[slot].disc();
@@ -35,6 +41,7 @@ template <Scalar T> void teleport_sim(State<T>& state, u32 slot, Vec2<T> positio
     if (length_squared(position - sim.position) > square(mul(sim.radius, tuning::teleport_distance<T>))) {
         state.sims.marks.add(slot, mark_impulses_stale);
         sim.contact_dv = 0;
+        state.sims.tiers[slot] = 0;
     }
     sim.position = position;
     state.sims.set_start(slot, position);
@@ -54,7 +61,8 @@ template <Scalar T> void fill_sim(State<T>& state, u32 body, const CircleBody<T>
         state.traits[body] = traits;
     }
     sim.inverse_mass = circle.mass > 0 ? 1 / circle.mass : 0;
-    sim.flags = (circle.mass == 0 ? u32{sim_massless} : 0) | (circle.remove_on_hit ? u32{sim_projectile} : 0);
+    sim.flags = (circle.mass == 0 ? u32{sim_massless} : sim.flags & sim_steering) |
+                (circle.remove_on_hit ? u32{sim_projectile} : 0);
     entry.calm_checks = 0;
     count_sim(state, body, 1);
     state.features.admit(entry.filter);
@@ -70,7 +78,6 @@ template <Scalar T> void insert_sim(State<T>& state, u32 body, const CircleBody<
     fill_sim(state, body, circle);
     state.sims[slot].position = circle.position;
     state.sims.set_start(slot, circle.position);
-    state.sims.solver_inverse_masses[slot] = state.sims[slot].inverse_mass;
     ++state.pair_status.disorder;
     update_sim_proxy(state, slot);
 }
@@ -156,10 +163,8 @@ template <Scalar T> void write_circle(State<T>& state, u32 body, const CircleBod
     disturb(state, slot);
     count_sim(state, body, -1);
     fill_sim(state, body, wanted);
-    if (wanted.mass != present.mass) {
-        state.sims.solver_inverse_masses[slot] = state.sims[slot].inverse_mass;
-        if (mul(wanted.mass, tuning::mass_drop<T>) < present.mass) state.sims.marks.add(slot, mark_impulses_stale);
-    }
+    if (mul(wanted.mass, tuning::mass_drop<T>) < present.mass) state.sims.marks.add(slot, mark_impulses_stale);
+    if (wanted.mass > 0 && wanted.velocity != present.velocity) note_velocity_set(state, state.sims[slot]);
     teleport_sim(state, slot, wanted.position);
     if (wanted.radius != present.radius || entry.filter != filter_of(present)) update_sim_proxy(state, slot);
 }

@@ -1,5 +1,5 @@
-// Waking sleepers. A sleeper keeps its slot, its pairs and their impulses, so with a steady dt waking changes nothing
-// that can be seen.
+// Waking sleepers. A sleeper keeps its slot, its pairs and their forces, so waking changes nothing that can be
+// seen.
 #pragma once
 
 #include <carom/detail/store/state.hpp>
@@ -14,6 +14,7 @@ template <Scalar T, class Woken> void wake_island(State<T>& state, u32 slot, con
         CAROM_ASSERT(state.registry[body].mass > 0, "only a body with mass sleeps");
         sim.flags &= ~u32{sim_asleep};
         sim.inverse_mass = 1 / state.registry[body].mass;
+        sim.contact_dv = mul(sim.contact_dv, state.last_slice, tuning::frame_rate<T>);
         state.registry[body].calm_checks = 0;
         state.sims.count_awake(slot, true);
         --state.sims.asleep;

@@ -15,9 +15,13 @@ CAROM_INLINE Number rest_speed(const Number& external_dv, const Number& contact_
     return external_dv + rounding + mul(greater(contact_dv - external_dv, T(0)), tuning::contact_dv_weight<T>);
 }
 
-/// A length. A hit that would sink deeper than this in a slice is an impact even if it does not bounce.
-template <Scalar T, class Number> CAROM_INLINE Number soft_depth(const Number& contact_dv, const Number& radius) {
-    return mul(radius, select(contact_dv > T(0), Number(tuning::pressed_soft_depth<T>), tuning::free_soft_depth<T>));
+/// A length. A hit that would sink deeper than this in a slice is an impact even if it does not bounce. The two depths
+/// are in radii, for a pair that is free and for one that is in lasting contact.
+template <Scalar T, class Number>
+CAROM_INLINE Number soft_depth(const Number& contact_dv, const Number& radius,
+                               T free_depth = tuning::free_soft_depth<T>,
+                               T pressed_depth = tuning::pressed_soft_depth<T>) {
+    return mul(radius, select(contact_dv > T(0), Number(pressed_depth), free_depth));
 }
 
 } // namespace carom::detail::inline CAROM_ABI

@@ -26,7 +26,9 @@ template <class Archive, Scalar T> void transfer(Archive& archive, Registry<T>& 
 template <class Archive, Scalar T> void transfer(Archive& archive, BodySim<T>& sim) {
     auto& [position, radius, friction, velocity, spin, inverse_mass, restitution, contact_dv, external_dv, flags,
            acceleration, clock, segment] = sim;
-    archive(contact_dv, external_dv, acceleration);
+    u32 steering = flags & sim_steering;
+    archive(contact_dv, external_dv, acceleration, steering);
+    if constexpr (std::is_same_v<Archive, Reader>) flags |= steering & sim_steering;
 }
 
 /// A Reader must be given marks that are clear.
@@ -43,10 +45,10 @@ template <class Archive, Scalar T> void transfer(Archive& archive, DiscColumns<T
 }
 
 template <class Archive, Scalar T> void transfer(Archive& archive, BodySims<T>& sims) {
-    auto& [by_slot, bodies, angles, solver_inverse_masses, start_x, start_y, fat_bounds, marks, awake_lanes, vacant,
-           awake, asleep] = sims;
+    auto& [by_slot, bodies, angles, tiers, start_x, start_y, fat_bounds, marks, awake_lanes, vacant, awake, asleep] =
+        sims;
     archive.each(by_slot);
-    archive.each(solver_inverse_masses);
+    archive.each(tiers);
     archive(fat_bounds, marks);
 }
 
@@ -94,8 +96,8 @@ template <class Archive, Scalar T> void transfer(Archive& archive, SpatialIndex<
 }
 
 template <class Archive, Scalar T> void transfer(Archive& archive, Batch<T>& batch) {
-    auto& [a, b, normal_impulse, tangent_impulse] = batch;
-    archive(a.doubled, b.doubled, normal_impulse, tangent_impulse);
+    auto& [a, b, normal_force, tangent_force] = batch;
+    archive(a.doubled, b.doubled, normal_force, tangent_force);
 }
 
 template <class Archive, Scalar T> void transfer(Archive& archive, PairList<T>& list) {
@@ -113,11 +115,12 @@ template <class Archive> void transfer(Archive& archive, IdPair& pair) { archive
 template <class Archive, Scalar T> void transfer(Archive& archive, State<T>& state) {
     auto& [settings, registry, sims, geometry, features, traits, targets, next_in_island, sim_proxies, solid_colliders,
            sensor_colliders, ball_pairs, wall_pairs, pair_status, awake_batches_stale, overlaps, previous_contacts,
-           one_way_contacts, events, last_slice, since_sleep_check, has_contact_dv, disturbed] = state;
+           one_way_contacts, events, last_slice, since_sleep_check, since_tier_review, has_steering, has_contact_dv,
+           disturbed] = state;
     archive(registry, sims, geometry, features);
     archive(sim_proxies, solid_colliders, sensor_colliders);
     archive(ball_pairs, wall_pairs, pair_status, awake_batches_stale, previous_contacts);
-    archive(last_slice, since_sleep_check, has_contact_dv, disturbed);
+    archive(last_slice, since_sleep_check, since_tier_review, has_steering, has_contact_dv, disturbed);
 }
 
 } // namespace carom::detail::inline CAROM_ABI

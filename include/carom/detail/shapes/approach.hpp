@@ -104,7 +104,9 @@ std::optional<Approach<T>> approach_capsule(const Trajectory<T>& trajectory, T r
                 next = delay + time_to_close(mul(tuning::turning_search_step<T>, radius), closing, normal_acceleration);
             } else if (ruling == Ruling::seam) {
                 const T side = apart.beyond < 0 ? T(1) : T(-1);
-                next = delay + time_to_close(magnitude(apart.beyond) + mul(tuning::seam_search_step<T>, radius),
+                const T past_the_end =
+                    mul(tuning::seam_search_step<T>, radius) + mul(tuning::rounding_error<T>, taxicab(offset));
+                next = delay + time_to_close(magnitude(apart.beyond) + past_the_end,
                                              mul(side, dot(velocity, now.direction)),
                                              mul(side, dot(trajectory.acceleration, now.direction)));
             } else {

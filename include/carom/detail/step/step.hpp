@@ -26,7 +26,7 @@ template <Scalar T> struct Collisions {
     Solution<T> solution{};
     Impacts<T> impacts{};
     u32 contacts = 0;
-    bool solver_groups_current = false; // the solver ran, and no sleeper has woken since
+    u32 substeps = 0;
 };
 
 /// True if every sim can fly its planned parabola to the end of the slice, with no constraint and no impact.
@@ -46,8 +46,8 @@ CAROM_NOINLINE Collisions<T> collide_sims(const StepContext<T>& step, State<T>& 
     NarrowPhase<T> narrow = classify_pairs(step, state, plan.damping_sag, work.one_way, memory);
     CAROM_STAGE_DONE("narrow phase");
 
-    const std::optional<SolverBodies<T>> solved =
-        solve_constraints<T>({step, state, work.awake, narrow}, work.sets, work.solver_groups, memory);
+    const std::optional<Solved<T>> solved =
+        solve_constraints<T>({step, state, work.awake, narrow}, work.sets, work.solver, memory);
     const Touches touches = report_touches(step, state, narrow, work.hits);
     Solution<T> solution = apply_solution(step, state, work.awake, solved, work.chords, memory);
     CAROM_STAGE_DONE("solver: chords");
@@ -57,7 +57,7 @@ CAROM_NOINLINE Collisions<T> collide_sims(const StepContext<T>& step, State<T>& 
     finish_hits(step, state, touches, impacts.new_contacts, work.hits);
     relist_awake(state, work.awake);
     CAROM_STAGE_DONE("impacts: resolve");
-    return {solution, impacts, touches.count, solved && !impacts.woke_sleepers};
+    return {solution, impacts, touches.count, solved ? solved->most_substeps : 0};
 }
 
 /// One slice. It replaces `awake` and `contacts` in the step's stats, and adds to the other fields.
@@ -88,13 +88,11 @@ void run_slice(const StepContext<T>& step, State<T>& state, StepWorkspace<T, Set
     const u32 runaway_sims = integrate_sims(step, state, work.awake, plan.damping, collisions.solution, work.integrate);
     const u32 runaway_lines = integrate_lines(step, state);
     work.projectiles.end_slice(state);
-    // Either list would do. They differ only for a sleeper that the line above woke, which simulation version 1 judges
-    // at once if the solver read its group.
-    const SimGroups& judged = collisions.solver_groups_current ? work.solver_groups.list() : work.awake;
-    update_sleep(step, state, judged, work.sets, collisions.solution, work.sleep);
+    update_sleep(step, state, work.awake, work.sets, collisions.solution, work.sleep);
     CAROM_STAGE_DONE("integrate and sleep");
 
     stats.contacts = collisions.contacts;
+    stats.substeps += collisions.substeps;
     stats.impacts += collisions.impacts.count;
     stats.impacts_over_budget += collisions.impacts.over_budget;
     stats.pairs_refused += pairs.refused + overlaps_refused;
@@ -126,6 +124,16 @@ template <Scalar T> void clear_forces(State<T>& state) {
     state.registry.prune(forced_list, [](u32) { return false; });
 }
 
+/// A sim counts as steered only while its velocity is set before every step.
+template <Scalar T> CAROM_NOINLINE void age_steering(State<T>& state) {
+    u32 all_flags = 0;
+    for (BodySim<T>& sim : state.sims.by_slot) {
+        sim.flags = (sim.flags & ~u32{sim_steering}) | (sim.is(sim_velocity_set) ? u32{sim_velocity_was_set} : 0);
+        all_flags |= sim.flags;
+    }
+    state.has_steering = (all_flags & sim_steering) != 0;
+}
+
 /// Advances the state by `dt` seconds, and leaves the events in `state.events`.
 template <Scalar T, class Sets>
 StepStats run_step(State<T>& state, StepWorkspace<T, Sets>& work, T dt, Executor executor, Listeners listeners) {
@@ -155,6 +163,7 @@ StepStats run_step(State<T>& state, StepWorkspace<T, Sets>& work, T dt, Executor
     if (driving) finish_driving(state);
     if (!instant) {
         clear_forces(state);
+        if (state.has_steering) age_steering(state);
         state.disturbed = false;
     }
     const bool any_ended = state.registry.live != bodies_before || stats.bodies_out_of_range > 0;

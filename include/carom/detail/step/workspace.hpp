@@ -19,7 +19,7 @@ template <Scalar T, class Sets = ConstraintSets<T>> struct StepWorkspace {
     // Each of these belongs to one phase.
     PlanWorkspace<T> plan;
     PairWorkspace<T> pairs;
-    SolverGroups solver_groups;
+    SolverWorkspace<T> solver;
     ChordWorkspace chords;
     ImpactWorkspace<T> impacts;
     HitWorkspace hits;

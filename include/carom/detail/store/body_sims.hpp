@@ -14,7 +14,14 @@ enum SimFlag : u32 {
     sim_massless = 4,   // repeats CollisionFilter::massless, to spare a pair test the look-up
     sim_projectile = 8, // likewise
     sim_consumed = 16,  // a projectile that has ended in this slice
+
+    sim_velocity_set = 32,     // the game has changed its velocity since the last step
+    sim_velocity_was_set = 64, // it did so before the last step
+    sim_steering = sim_velocity_set | sim_velocity_was_set,
 };
+
+/// In `BodySims::tiers`, this marks the bulk: the sims of large islands that the first tier is enough for.
+inline constexpr u8 in_bulk = 0x80;
 
 /// All that a pair test reads: in float, one cache line. store/sim_lanes.hpp relies on the order of its fields.
 ///
@@ -38,9 +45,16 @@ template <Scalar T> struct alignas(tuning::cache_line) BodySim {
 
     alignas(sizeof(T)) Vec2<T> acceleration;
     T clock = 0;                        // seconds into the slice
-    alignas(sizeof(T)) u32 segment = 0; // the number of the present segment, and so of its impacts in this slice
+    alignas(sizeof(T)) u32 segment = 0; // names the present segment: `impacts` plus `one_glance` for each glance
+
+    static constexpr u32 one_glance = 1U << 24U;
 
     [[nodiscard]] CAROM_INLINE bool is(u32 any_of) const { return (flags & any_of) != 0; }
+    /// True if the game sets its velocity on every frame.
+    [[nodiscard]] CAROM_INLINE bool is_steered() const { return (flags & sim_steering) == sim_steering; }
+    /// In this slice so far. A glance, which is a shallow dead hit on a wall, is counted apart from the other impacts.
+    [[nodiscard]] CAROM_INLINE u32 impacts() const { return segment % one_glance; }
+    [[nodiscard]] CAROM_INLINE u32 glances() const { return segment / one_glance; }
     [[nodiscard]] CAROM_INLINE Disc<T> disc() const { return {position, radius}; }
     [[nodiscard]] CAROM_INLINE Trajectory<T> trajectory() const { return {position, velocity, acceleration}; }
     [[nodiscard]] CAROM_INLINE Trajectory<T> trajectory_from(T time) const { return trajectory().from(time - clock); }
@@ -52,11 +66,11 @@ template <Scalar T> inline constexpr T no_fat_bounds = -1;
 /// Slots come in groups of eight, which the lane-wise passes take whole. A vacant slot is inert.
 template <Scalar T> struct BodySims {
     Buffer<BodySim<T>> by_slot;
-    Buffer<u32> bodies;              // the index of each one's id; 0 if vacant
-    Buffer<T> angles;                // radians
-    Buffer<T> solver_inverse_masses; // under the true one while the sim borrows inertia
-    Buffer<T> start_x, start_y;      // where the last step began
-    DiscColumns<T> fat_bounds;       // while a sim stays inside these, its listed pairs are all that it can meet
+    Buffer<u32> bodies;         // the index of each one's id; 0 if vacant
+    Buffer<T> angles;           // radians
+    Buffer<u8> tiers;           // the solver's tier for the sim's island, or `in_bulk`; 0 if the sim is free
+    Buffer<T> start_x, start_y; // where the last step began
+    DiscColumns<T> fat_bounds;  // while a sim stays inside these, its listed pairs are all that it can meet
     Marks marks;
     Buffer<u8> awake_lanes; // by group
     Buffer<u32> vacant;
@@ -89,8 +103,8 @@ template <Scalar T> struct BodySims {
         visit(by_slot, BodySim<T>{});
         visit(bodies, u32{0});
         visit(marks.of, u8{0});
-        for (Buffer<T>* column : {&angles, &solver_inverse_masses, &start_x, &start_y, &fat_bounds.x, &fat_bounds.y})
-            visit(*column, T(0));
+        visit(tiers, u8{0});
+        for (Buffer<T>* column : {&angles, &start_x, &start_y, &fat_bounds.x, &fat_bounds.y}) visit(*column, T(0));
         visit(fat_bounds.radius, no_fat_bounds<T>);
     }
 
@@ -114,7 +128,7 @@ template <Scalar T> struct BodySims {
         count_awake(slot, false);
         by_slot[slot] = {};
         bodies[slot] = 0;
-        solver_inverse_masses[slot] = 0;
+        tiers[slot] = 0;
         fat_bounds.radius[slot] = no_fat_bounds<T>;
     }
 

@@ -11,6 +11,7 @@
 
 #include <carom/bodies.hpp>
 #include <carom/detail/store/field_table.hpp>
+#include <carom/detail/tuning.hpp>
 #include <carom/settings.hpp>
 
 namespace carom::detail::inline CAROM_ABI {
@@ -99,7 +100,7 @@ template <Scalar T> struct FieldTable<Settings<T>> {
         row("max_pairs", &Struct::max_pairs, AtLeast{1}, InRecord{});
         row("on_error", &Struct::on_error, Valid::any, NotSaved{});
         row("error_context", &Struct::error_context, Valid::any, NotSaved{});
-        row("substep_budget", &Struct::substep_budget, AtLeast{5}, InSection{"SSUB"});
+        row("substep_budget", &Struct::substep_budget, AtLeast{tuning::tier_substeps[0]}, InSection{"SSUB"});
     }
 };
 

@@ -1,5 +1,5 @@
 // The neighbour list, also known as a Verlet list: every pair that can meet while the sims stay in their fat bounds,
-// with the impulses that its contact had last.
+// with the forces that its contact had last.
 #pragma once
 
 #include <carom/detail/core/pair_table.hpp>
@@ -44,33 +44,33 @@ struct Side {
 /// lane uses, or side a of lane 0, which is always stored last. Side b of an empty lane is that same sim, or collider
 /// 0.
 template <Scalar T> struct alignas(tuning::cache_line) Batch {
-    /// A contact only pushes, so a real normal impulse is never negative, and this value can say that there is none.
+    /// A contact only pushes, so a real normal force is never negative, and this value can say that there is none.
     static constexpr T not_touching = -1;
 
     Side a, b;
-    T normal_impulse[width];  // in one substep, or `not_touching`
-    T tangent_impulse[width]; // in one substep; neither impulse changes sign if a and b swap
+    T normal_force[width];  // or `not_touching`; forces, unlike impulses, outlast a change of the step
+    T tangent_force[width]; // neither force changes sign if a and b swap
 
     template <PairKind Kind> [[nodiscard]] CAROM_INLINE u32 live_lanes() const {
         const Wide<u32> empty = Kind == PairKind::ball ? Wide<u32>::load(a.doubled) : Wide<u32>(0);
         return all_lanes ^ equal_bits(Wide<u32>::load(b.doubled), empty);
     }
-    [[nodiscard]] CAROM_INLINE u32 touching_lanes() const { return (Wide<T>::load(normal_impulse) >= T(0)).bits(); }
+    [[nodiscard]] CAROM_INLINE u32 touching_lanes() const { return (Wide<T>::load(normal_force) >= T(0)).bits(); }
 
-    /// Sets a pair's impulses to 0. If it touched, it still does.
-    void drop_impulses(u32 lane) {
-        normal_impulse[lane] = lesser(normal_impulse[lane], 0);
-        tangent_impulse[lane] = 0;
+    /// Sets a pair's forces to 0. If it touched, it still does.
+    void drop_forces(u32 lane) {
+        normal_force[lane] = lesser(normal_force[lane], 0);
+        tangent_force[lane] = 0;
     }
 
     void end_contact(u32 lane) {
-        normal_impulse[lane] = not_touching;
-        tangent_impulse[lane] = 0;
+        normal_force[lane] = not_touching;
+        tangent_force[lane] = 0;
     }
 
     CAROM_INLINE void end_all_contacts() {
-        Wide<T>(not_touching).store(normal_impulse);
-        Wide<T>(0).store(tangent_impulse);
+        Wide<T>(not_touching).store(normal_force);
+        Wide<T>(0).store(tangent_force);
     }
 
     template <PairKind Kind> void empty_lane(u32 lane) {

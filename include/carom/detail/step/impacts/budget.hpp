@@ -1,5 +1,5 @@
 // The bounds on a slice's impacts, which are why a step always ends. A pair that is over budget no longer bounces. Two
-// sims then sink into each other until the next slice's solver takes them, and a sim slides along a wall.
+// sims then stall or sink into each other until the next slice's solver takes them, and a sim slides along a wall.
 #pragma once
 
 #include <carom/detail/rules/bounce.hpp>
@@ -13,26 +13,28 @@ template <Scalar T> struct ImpactPair {
     T restitution;                    // mixed
     T radius;                         // the smaller
     T contact_dv, external_dv;        // the larger of each
-    u32 fewest_impacts, most_impacts; // that either has had in this slice, which is the number of its present segment
+    u32 fewest_impacts, most_impacts; // that either has had in this slice
+    bool steered = false;             // either of two sims is
 
     CAROM_INLINE static ImpactPair of(const Settings<T>& settings, const BodySim<T>& a, const BodySim<T>& b) {
         // No impact changes a massless sim's trajectory, so its partner counts for both.
-        const u32 a_impacts = a.is(sim_massless) ? b.segment : a.segment;
-        const u32 b_impacts = b.is(sim_massless) ? a.segment : b.segment;
+        const u32 a_impacts = a.is(sim_massless) ? b.impacts() : a.impacts();
+        const u32 b_impacts = b.is(sim_massless) ? a.impacts() : b.impacts();
         return {mix(settings.restitution_mix, a.restitution, b.restitution),
                 lesser(a.radius, b.radius),
                 greater(a.contact_dv, b.contact_dv),
                 greater(a.external_dv, b.external_dv),
                 lesser(a_impacts, b_impacts),
-                greater(a_impacts, b_impacts)};
+                greater(a_impacts, b_impacts),
+                a.is_steered() || b.is_steered()};
     }
     CAROM_INLINE static ImpactPair of(const Settings<T>& settings, const BodySim<T>& a, const Collider<T>& b) {
         return {mix(settings.restitution_mix, a.restitution, b.restitution),
                 a.radius,
                 a.contact_dv,
                 a.external_dv,
-                a.segment,
-                a.segment};
+                a.impacts(),
+                a.impacts()};
     }
 
     /// As it was a number of impacts ago.
@@ -65,23 +67,32 @@ public:
     CAROM_INLINE void spend_pressed_impact() { --pressed_impacts_; }
     [[nodiscard]] CAROM_INLINE bool has_pair_tests() const { return pair_tests_ > 0; }
 
+    [[nodiscard]] CAROM_INLINE bool has_pressed_impacts() const { return pressed_impacts_ > 0; }
+
+    /// Inelastic collapse: lossy balls in a row would hit each other infinitely often in a finite time.
+    template <Scalar T> [[nodiscard]] CAROM_INLINE bool collapses(const ImpactPair<T>& pair) const {
+        const u32 collapse = greater(per_sim_ / tuning::collapse_divisor, tuning::least_collapse);
+        return mul(static_cast<T>(pair.fewest_impacts), 1 - pair.restitution) >= static_cast<T>(collapse) ||
+               (pair.steered && pair.fewest_impacts >= tuning::steered_collapse);
+    }
+
     /// True if a pair may bounce no more. A sim's first impact is always allowed.
     template <Scalar T> [[nodiscard]] CAROM_INLINE bool is_over(const ImpactPair<T>& pair, PairKind kind) const {
         if (pair.most_impacts == 0) return false;
-        // Inelastic collapse: lossy balls in a row would hit each other infinitely often in a finite time.
-        const u32 collapse = greater(per_sim_ / tuning::collapse_divisor, tuning::least_collapse);
-        const bool collapses =
-            mul(static_cast<T>(pair.fewest_impacts), 1 - pair.restitution) >= static_cast<T>(collapse);
-        const bool shakes_a_pile = pressed_impacts_ <= 0 && pair.is_pressed() && pair.fewest_impacts > 0;
+        const bool shakes_a_pile = !has_pressed_impacts() && pair.is_pressed() && pair.fewest_impacts > 0;
         const u32 last_impacts = kind == PairKind::wall ? tuning::last_wall_impacts : tuning::last_ball_impacts;
-        return pair.most_impacts >= per_sim_ || collapses || shakes_a_pile ||
+        return pair.most_impacts >= per_sim_ || collapses(pair) || shakes_a_pile ||
                (!has_pair_tests() && pair.most_impacts >= last_impacts);
     }
 
-    /// A static wall is never given up. So a sim that goes on hitting walls long after it is over budget is wedged, and
-    /// stops.
+    /// A wall is given up only in a crush. So a sim that goes on hitting walls long after it is over budget is wedged.
     [[nodiscard]] bool is_wedged(u32 impacts) const {
         return impacts > tuning::wedge_impacts + (has_pair_tests() ? per_sim_ : tuning::last_wall_impacts);
+    }
+
+    /// A count of impacts at which a sim is wedged, whatever else happens in the slice.
+    [[nodiscard]] u32 all_impacts() const {
+        return tuning::wedge_impacts + greater(per_sim_, tuning::last_wall_impacts) + 1;
     }
 
 private:
@@ -90,37 +101,6 @@ private:
     u32 per_sim_; // impacts
     Count pair_tests_;
     Count pressed_impacts_;
-};
-
-/// Finds the sims that are caught between two walls. There a moving wall must give way, so that the static one wins. A
-/// sim that has somewhere to go is pushed for as long as it takes.
-template <Scalar T> class CrushDetector {
-public:
-    void clear() { last_hits_.clear(); }
-
-    /// Records that a sim that is over budget has hit a wall of this body.
-    CAROM_NOINLINE void note_wall_hit(u32 slot, u32 body, Vec2<T> normal) {
-        const LastWallHit* const last = last_hits_.find(slot);
-        const bool crushed =
-            last != nullptr &&
-            (last->crushed || (last->body != body && dot(last->normal, normal) < tuning::crush_cosine<T>));
-        last_hits_.set(slot, {body, normal, crushed});
-    }
-
-    /// True if a moving wall should pass over the sim.
-    [[nodiscard]] bool is_crushed(u32 slot, const ImpactPair<T>& pair, const ImpactBudget& budget) {
-        const LastWallHit* const last = last_hits_.find(slot);
-        return last != nullptr && last->crushed && budget.is_over(pair.before(tuning::crush_impacts), PairKind::wall);
-    }
-
-private:
-    struct LastWallHit {
-        u32 body;
-        Vec2<T> normal;
-        bool crushed; // two of its hits in a row were on bodies that face each other
-    };
-
-    PairTable<LastWallHit> last_hits_; // by slot
 };
 
 } // namespace carom::detail::inline CAROM_ABI

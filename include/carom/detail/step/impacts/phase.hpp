@@ -3,6 +3,7 @@
 
 #include <carom/detail/step/impacts/budget.hpp>
 #include <carom/detail/step/impacts/path_log.hpp>
+#include <carom/detail/step/impacts/pinch.hpp>
 #include <carom/detail/step/impacts/toi_queue.hpp>
 #include <carom/detail/step/narrow/one_way.hpp>
 #include <carom/detail/step/projectiles.hpp>
@@ -12,7 +13,7 @@ namespace carom::detail::inline CAROM_ABI {
 
 template <Scalar T> struct ImpactWorkspace {
     ToiQueue<T> queue;
-    CrushDetector<T> crushes;
+    PinchDetector<T> pinches;
     PathLog<T> paths;
     Buffer<u32> neighbours; // of the sim that is being searched round
     Buffer<IdPair> new_contacts;
@@ -21,7 +22,6 @@ template <Scalar T> struct ImpactWorkspace {
 template <Scalar T> struct Impacts {
     u32 count = 0;
     u32 over_budget = 0;
-    bool woke_sleepers = false;
     std::span<const IdPair> new_contacts{}; // the pairs that met and did not bounce
     const PathLog<T>* paths = nullptr;      // null if the phase did not run, so that every sim is on its first segment
 };

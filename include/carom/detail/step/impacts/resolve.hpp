@@ -77,7 +77,6 @@ template <Scalar T> CAROM_INLINE void resolve_ball_impact(ImpactPhase<T>& phase,
     if (((a.flags | b.flags) & sim_asleep) != 0) [[unlikely]] {
         wake(state, event.a);
         wake(state, event.b);
-        phase.result.woke_sleepers = true;
     }
     const auto pair = ImpactPair<T>::of(state.settings, a, b);
     if (pair.is_pressed()) phase.budget.spend_pressed_impact();
@@ -117,68 +116,24 @@ template <Scalar T> CAROM_INLINE void resolve_ball_impact(ImpactPhase<T>& phase,
     if (searches(b)) find_impacts_around(phase, event.b, a.is(sim_massless) ? none : event.a);
 }
 
-/// A turning wall curves into a circle that slides along it, by a little more between each two weak hits. Once the
-/// circle is past `max_penetration`, this speed of parting wins that much back: v^2 = 2 a depth, where a is the
-/// Coriolis and centrifugal acceleration in the wall's frame.
-template <Scalar T>
-T lift_from_turning(const SweptCapsule<T>& wall, const BodySim<T>& sim, Vec2<T> velocity, const Separation<T>& apart) {
-    const T depth = clamp(-apart.gap - mul(tuning::max_penetration<T>, sim.radius), 0,
-                          mul(tuning::most_turning_lift<T>, sim.radius));
-    const T spin = magnitude(wall.spin);
-    const T acceleration = mul(spin, twice(length(velocity - wall.velocity_at(sim.position))) +
-                                         mul(spin, length(sim.position - wall.pivot)));
-    return root(mul(twice(acceleration), depth));
-}
+/// Two sims have collapsed, and more impacts would not part them. Rather than sink in for the rest of the slice, one
+/// keeps pace with the other, and its true velocity waits for the next slice's solver. That is the one whose last
+/// impact is older, since the other has just been stopped by whatever is behind it.
+template <Scalar T> CAROM_NOINLINE void resolve_stall(ImpactPhase<T>& phase, const ToiEvent<T>& event, T time) {
+    BodySims<T>& sims = phase.state.sims;
+    const bool a_stalls = sims[event.a].clock <= sims[event.b].clock;
+    const u32 slot = a_stalls ? event.a : event.b;
+    const Vec2<T> normal = a_stalls ? event.normal : -event.normal;
+    const Trajectory<T> blocker = sims[a_stalls ? event.b : event.a].trajectory_from(time);
+    BodySim<T>& sim = sims[slot];
+    const Vec2<T> velocity = end_segment(phase, slot, time - sim.clock, time);
+    phase.budget.spend_pressed_impact();
 
-template <Scalar T> CAROM_NOINLINE void resolve_wall_impact(ImpactPhase<T>& phase, const ToiEvent<T>& event, T time) {
-    State<T>& state = phase.state;
-    const u32 slot = event.a;
-    BodySim<T>& sim = state.sims[slot];
-    const Collider<T>& collider = state.geometry.colliders[event.b];
-    const bool consumes = surface_of(sim, collider).projectile;
-    if (consumes && (is_consumed(collider) || try_intercept(phase, event, time))) [[unlikely]]
-        return;
-    const auto pair = ImpactPair<T>::of(state.settings, sim, collider);
-    ImpactBody<T> circle = impact_body(state, slot, end_segment(phase, slot, event.delay, time));
-
-    // After a long flight, rounding alone can carry a centre through the wall. It is put back on the side that it came
-    // from.
-    const SweptCapsule<T> capsule = collider.capsule.moves() ? collider.capsule.after(time) : collider.capsule;
-    const Separation<T> apart = capsule.separation(sim.position, sim.radius);
-    if (dot(apart.normal, event.normal) <= 0) [[unlikely]]
-        sim.position +=
-            apart.normal * (apart.gap + sim.radius + capsule.radius) - event.normal * (sim.radius + capsule.radius);
-
-    ImpactBody<T> wall{collider.surface_velocity(capsule, sim.position + event.normal * sim.radius, event.normal)};
-    const T closing = dot(circle.velocity - wall.velocity, event.normal);
-    bool bounces = pair.bounces(phase.step, closing);
-    if (phase.budget.is_over(pair, PairKind::wall)) {
-        phase.work.crushes.note_wall_hit(slot, collider.body, event.normal);
-        if (bounces) ++phase.result.over_budget;
-        bounces = false;
-    }
-    if (capsule.spin != 0) wall.velocity -= event.normal * lift_from_turning(capsule, sim, circle.velocity, apart);
-    const T impulse = exchange_impulse(circle, wall, event.normal, bounces ? pair.restitution : 0,
-                                       mix(state.settings.friction_mix, sim.friction, collider.friction));
-    report_impact(phase, event, collider.body, {closing, impulse, bounces || consumes}, time);
-    if (is_projectile(collider)) phase.projectiles.consume(state, {event.b, PartKind::collider});
-    if (is_projectile(sim)) {
-        phase.projectiles.consume(state, {slot, PartKind::sim});
-        return;
-    }
-
-    set_rim_speed(state, slot, circle.rim_speed);
-    if (phase.budget.is_wedged(sim.segment)) {
-        ++phase.result.over_budget;
-        begin_segment(phase, slot, Vec2<T>{});
-        sim.velocity = sim.acceleration = {};
-        return;
-    }
-    if (bounces) {
-        launch(phase, slot, circle.velocity);
-    } else {
-        slide_along(phase, slot, event.normal, wall.velocity, circle.velocity);
-    }
+    sim.velocity = without_approach(sim.velocity, blocker.velocity, normal);
+    sim.acceleration = without_approach(sim.acceleration, blocker.acceleration, normal);
+    if (!phase.solution.is_constrained(slot))
+        phase.solution.constrain(
+            slot, {velocity + sim.acceleration * (phase.step.dt - time), sim.acceleration * phase.step.dt});
     cover_trajectory(phase, slot);
     find_impacts_around(phase, slot, none);
 }

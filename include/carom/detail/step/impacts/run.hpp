@@ -6,6 +6,7 @@
 #pragma once
 
 #include <carom/detail/step/impacts/resolve.hpp>
+#include <carom/detail/step/impacts/resolve_wall.hpp>
 #include <carom/detail/step/pairs/phase.hpp>
 
 namespace carom::detail::inline CAROM_ABI {
@@ -39,7 +40,7 @@ CAROM_NOINLINE Impacts<T> run_impacts(const StepContext<T>& step, State<T>& stat
                                       Solution<T>& solution, OneWayTracker<T>& one_way, Projectiles<T>& projectiles,
                                       ImpactWorkspace<T>& work) {
     work.queue.clear();
-    work.crushes.clear();
+    work.pinches.clear();
     work.new_contacts.clear();
     if (step.has_sensors) work.paths.reset(state.sims.size());
     ImpactPhase<T> phase{
@@ -55,6 +56,7 @@ CAROM_NOINLINE Impacts<T> run_impacts(const StepContext<T>& step, State<T>& stat
         switch (event.kind) {
         case ToiKind::ball: resolve_ball_impact(phase, event, time); break;
         case ToiKind::wall: resolve_wall_impact(phase, event, time); break;
+        case ToiKind::stall: resolve_stall(phase, event, time); break;
         case ToiKind::stop: resolve_stop(phase, event, time); break;
         }
     }

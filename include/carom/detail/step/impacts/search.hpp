@@ -1,10 +1,8 @@
-// Finds the next time of impact of a pair along the present trajectories, and queues it. A touch that is slow enough is
-// not queued: the two sink in a little, and the next slice's solver takes them.
+// Finds the next time of impact of a pair along the present trajectories, and queues it. rulings.hpp says which touches
+// count.
 #pragma once
 
-#include <carom/detail/rules/seams.hpp>
-#include <carom/detail/shapes/approach.hpp>
-#include <carom/detail/step/impacts/segments.hpp>
+#include <carom/detail/step/impacts/rulings.hpp>
 #include <carom/detail/step/narrow/classify.hpp>
 
 namespace carom::detail::inline CAROM_ABI {
@@ -25,20 +23,12 @@ template <Scalar T> CAROM_NOINLINE void find_ball_impact(ImpactPhase<T>& phase, 
     if (!touch) touch = approach_circle(relative, reach, tolerance, step.dt - now);
     if (!touch) return;
 
-    if (!consumes) {
-        const auto pair = ImpactPair<T>::of(phase.state.settings, a, b);
-        const T closing = touch->closing + dot(true_velocity_offset(phase, first) - true_velocity_offset(phase, second),
-                                               touch->separation.normal);
-        if (!pair.bounces(step, closing) && mul(closing, step.dt) <= soft_depth<T>(pair.contact_dv, pair.radius))
-            return;
-        if (phase.budget.is_over(pair, PairKind::ball)) {
-            ++phase.result.over_budget;
-            return;
-        }
-    }
+    const std::optional<ToiKind> kind =
+        consumes ? ToiKind::ball : rule_on_ball_touch(phase, first, second, *touch, now);
+    if (!kind) return;
     const bool was_apart = length_squared(relative.position) > square(reach + tolerance);
-    phase.schedule(
-        now, {first, second, a.segment, b.segment, touch->separation.normal, touch->delay, ToiKind::ball, was_apart});
+    phase.schedule(now,
+                   {first, second, a.segment, b.segment, touch->separation.normal, touch->delay, *kind, was_apart});
 }
 
 /// One sim, from the start of its present segment, against `others` but for itself and `except`. It overwrites the
@@ -68,69 +58,53 @@ CAROM_INLINE void find_ball_impacts(ImpactPhase<T>& phase, u32 slot, u32 except,
     }
 }
 
-/// True if a hit on a wall is slow enough to sink in, and stays within `max_penetration`.
-///
-/// This is what keeps every centre on its side of every static wall: the trajectories include all that the solver did,
-/// every wall near one is searched, and nothing moves a sim after the impacts. `find_listed_wall_impacts` skips only
-/// pairs that pass a stricter test, and `resolve_wall_impact` puts back a centre that rounding has carried through.
-template <Scalar T> bool may_sink(const StepContext<T>& step, const BodySim<T>& sim, const Approach<T>& touch) {
-    const T normal_acceleration = greater(dot(sim.acceleration, touch.separation.normal), 0);
-    const T travel = mul(touch.closing + mul(normal_acceleration, half(step.dt)), step.dt);
-    const T depth_left = greater(touch.separation.gap + mul(tuning::max_penetration<T>, sim.radius), 0);
-    const T rounding = mul(tuning::touch_tolerance<T>, greater(touch.separation.gap + sim.radius, 0));
-    return travel <= lesser(soft_depth<T>(sim.contact_dv, sim.radius), depth_left + rounding);
-}
-
-/// Decides whether a touch of a collider, which stands as `wall` by then, is an impact. It confirms a one-way contact
-/// at once, even if an earlier impact then keeps the touch from happening.
-template <Scalar T>
-CAROM_INLINE Ruling rule_on_wall_touch(ImpactPhase<T>& phase, u32 slot, u32 index, const Approach<T>& touch,
-                                       const SweptCapsule<T>& wall) {
-    State<T>& state = phase.state;
-    const BodySim<T>& sim = state.sims[slot];
-    const Trajectory<T> then = sim.trajectory().from(touch.delay);
-    switch (phase.one_way.judge_and_confirm(state, slot, index, wall, then)) {
-    case Verdict::passes: return Ruling::ignore;
-    case Verdict::consumed: return Ruling::impact;
-    case Verdict::solid: break;
-    }
-    const auto pair = ImpactPair<T>::of(state.settings, sim, state.geometry.colliders[index]);
-    const bool over_budget = phase.budget.is_over(pair, PairKind::wall);
-    const T closing = touch.closing + dot(true_velocity_offset(phase, slot), touch.separation.normal);
-    const bool bounces = !over_budget && pair.bounces(phase.step, closing);
-    if (!bounces && may_sink(phase.step, sim, touch)) return Ruling::ignore;
-    if (over_budget && wall.moves() && phase.work.crushes.is_crushed(slot, pair, phase.budget)) {
-        ++phase.result.over_budget;
-        return Ruling::ignore;
-    }
-    const EndTouch<T> end{{then.position, sim.radius}, index, touch.separation.beyond, sim.clock + touch.delay};
-    return is_seam(state, state.sim_filter(slot), end) ? Ruling::seam : Ruling::impact;
-}
-
-/// A sim and a collider, from the start of the sim's present segment.
-template <Scalar T> CAROM_NOINLINE void find_wall_impact(ImpactPhase<T>& phase, u32 slot, u32 index) {
+/// A sim and a collider, from the start of the sim's present segment and for `horizon` seconds. Returns the horizon
+/// for the sim's other colliders, since an impact puts all its later ones out of date.
+template <Scalar T> CAROM_NOINLINE T find_wall_impact(ImpactPhase<T>& phase, u32 slot, u32 index, T horizon) {
     const State<T>& state = phase.state;
     const BodySim<T>& sim = state.sims[slot];
     const Collider<T>& collider = state.geometry.colliders[index];
     if (is_consumed(collider) || is_consumed(sim) || sim.is(sim_asleep) ||
         !collides(state.sim_filter(slot), state.collider_filter(index)))
-        return;
+        return horizon;
     const T now = sim.clock;
     const auto rule = [&](const Approach<T>& touch, const SweptCapsule<T>& wall) {
         return rule_on_wall_touch(phase, slot, index, touch, wall);
     };
 
     const SweptCapsule<T> wall = collider.capsule.moves() ? collider.capsule.after(now) : collider.capsule;
-    std::optional<Approach<T>> touch = approach_capsule(sim.trajectory(), sim.radius, wall, phase.step.dt - now, rule);
-    if (surface_of(sim, collider).projectile) [[unlikely]] {
+    std::optional<Approach<T>> touch = approach_capsule(sim.trajectory(), sim.radius, wall, horizon, rule);
+    const bool consumes = surface_of(sim, collider).projectile;
+    if (consumes) [[unlikely]] {
         const std::optional<Approach<T>> at_once = projectile_touch_now(wall.separation(sim.position, sim.radius),
                                                                         sim.velocity - wall.velocity_at(sim.position),
                                                                         mul(tuning::touch_tolerance<T>, sim.radius));
         if (at_once && rule(*at_once, wall) == Ruling::impact) touch = at_once;
     }
-    if (touch)
-        phase.schedule(now, {slot, index, sim.segment, 0, touch->separation.normal, touch->delay, ToiKind::wall,
-                             touch->delay > 0});
+    if (!touch) return horizon;
+    phase.schedule(
+        now, {slot, index, sim.segment, 0, touch->separation.normal, touch->delay, ToiKind::wall, touch->delay > 0});
+    return consumes ? horizon : touch->delay; // a projectile may be gone before its turn
+}
+
+/// The filter bits of what a sim can strike.
+template <Scalar T> CAROM_INLINE FilterBits struck_bits(const State<T>& state, u32 slot) {
+    return solid_bits(state.features.shared_bits != 0 ? ~0U : state.sim_filter(slot).struck());
+}
+
+enum class Walls { all, static_only };
+
+/// A sim against the colliders along its `path`.
+template <Scalar T>
+CAROM_INLINE void find_wall_impacts_around(ImpactPhase<T>& phase, u32 slot, const Capsule<T>& path, Walls which) {
+    const State<T>& state = phase.state;
+    T horizon = phase.step.dt - state.sims[slot].clock;
+    state.solid_colliders.search_inline(QueryVolume<T>(path, struck_bits(state, slot)), [&](u32 collider) {
+        phase.budget.spend_pair_tests(1);
+        if (which == Walls::all || !state.geometry.colliders[collider].capsule.moves())
+            horizon = find_wall_impact(phase, slot, collider, horizon);
+        return true;
+    });
 }
 
 /// Lists in `work.neighbours` the sims that may meet a sim's trajectory. If the slice is short of pair tests, it lists
@@ -163,16 +137,12 @@ template <Scalar T> CAROM_NOINLINE void find_impacts_around(ImpactPhase<T>& phas
     const State<T>& state = phase.state;
     const BodySim<T>& sim = state.sims[slot];
     const Capsule<T> path = sim.trajectory().swept(sim.radius, phase.step.dt - sim.clock);
-    const FilterBits wanted = solid_bits(state.features.shared_bits != 0 ? ~0U : state.sim_filter(slot).struck());
+    const FilterBits wanted = struck_bits(state, slot);
     if ((wanted & state.features.solid_categories) != 0) {
         list_neighbours(phase, slot, path.widened(state.pair_status.query_margin), wanted);
         find_ball_impacts(phase, slot, except, phase.work.neighbours);
     }
-    state.solid_colliders.search_inline(QueryVolume<T>(path, wanted), [&](u32 collider) {
-        phase.budget.spend_pair_tests(1);
-        find_wall_impact(phase, slot, collider);
-        return true;
-    });
+    find_wall_impacts_around(phase, slot, path, Walls::all);
 }
 
 /// The listed ball pairs that the narrow phase gave to the impacts.
@@ -207,7 +177,7 @@ CAROM_NOINLINE void find_listed_wall_impacts(ImpactPhase<T>& phase, std::span<co
             reach.gap > reach.radius * (tuning::penetration_margin<T> - tuning::max_penetration<T>));
         const u32 rests = shallow.bits() & classes[nth].solver & ~reach.turning;
         for (const u32 lane : EachBit{batch.template live_lanes<PairKind::wall>() & ~(reach.clear | rests)})
-            find_wall_impact(phase, batch.a[lane], batch.b[lane]);
+            find_wall_impact(phase, batch.a[lane], batch.b[lane], phase.step.dt);
     }
 }
 

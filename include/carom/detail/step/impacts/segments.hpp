@@ -23,60 +23,73 @@ template <Scalar T> CAROM_INLINE Vec2<T> end_segment(ImpactPhase<T>& phase, u32 
     const Trajectory<T> trajectory = sim.trajectory();
     const T planned_span = phase.step.dt - sim.clock;
     sim.position = trajectory.position_at(elapsed);
+    sim.velocity = trajectory.velocity_at(elapsed);
     sim.clock = time;
     ++sim.segment;
     if (phase.solution.is_constrained(slot)) return phase.solution.true_velocity(phase.step, slot, time);
-    if (state.features.damped == 0 || sim.is(sim_massless)) return trajectory.velocity_at(elapsed);
+    if (state.features.damped == 0 || sim.is(sim_massless)) return sim.velocity;
     return true_velocity(trajectory, state.traits[state.sims.bodies[slot]].linear_damping,
                          lesser(elapsed, planned_span), greater(planned_span, Limits<T>::tiny));
 }
 
-/// Puts a dynamic sim on a parabola for the rest of the slice, from its true velocity. A constrained one is released
-/// from its chord. Returns the seconds until table friction stops it, or `huge`.
-template <Scalar T> CAROM_INLINE T begin_segment(ImpactPhase<T>& phase, u32 slot, Vec2<T> velocity) {
-    const State<T>& state = phase.state;
+/// A ball that is struck while it rests on a table must not fall into the table for the rest of the slice. So what held
+/// it up still does, in part. This returns the share that is kept of `support`, the acceleration that its contacts
+/// gave.
+///
+/// A sim that leaves at speed v along the support S comes back as the slice ends if v t = (1 - share) S t^2 / 2. The
+/// support then does no work. A wall that the sim has just hit from the same side takes over, and leaves none.
+template <Scalar T> T kept_support(Vec2<T> support, Vec2<T> velocity, Vec2<T> wall_normal, T remaining) {
+    const T strength2 = length_squared(support);
+    if (-dot(wall_normal, support) > mul(tuning::support_cosine<T>, root(strength2))) return 0;
+    return clamp(1 - twice(dot(velocity, support)) / (mul(strength2, remaining) + Limits<T>::tiny), 0, 1);
+}
+
+/// Returns the pull on a sim that was in lasting contact, with what is kept of its support. A constrained sim is
+/// released from its chord.
+template <Scalar T>
+CAROM_NOINLINE Vec2<T> supported_pull(ImpactPhase<T>& phase, u32 slot, const Traits<T>& traits, Vec2<T> velocity,
+                                      Vec2<T> wall_normal) {
     BodySim<T>& sim = phase.state.sims[slot];
     const T remaining = phase.step.dt - sim.clock;
-    const Traits<T> traits = flight_traits(state, slot);
-    Vec2<T> pull = free_pull(state, sim, traits);
-
-    // A ball that is struck while it rests on a table must not fall into the table for the rest of the slice. So what
-    // held it up still does, unless it was knocked away from that too fast to come back in time.
+    const Vec2<T> pull = free_pull(phase.state, sim, traits);
     const bool constrained = phase.solution.is_constrained(slot);
-    if (constrained || (sim.contact_dv > 0 && sim.segment > 0)) {
-        Vec2<T> supported = constrained ? phase.solution.steady_acceleration(phase.step, slot) : sim.acceleration;
-        if (traits.linear_damping > 0 || traits.deceleration > 0)
-            supported = {}; // it holds their effect, which is added again below
-        const Vec2<T> from_contacts = supported - pull;
-        if (dot(velocity, from_contacts) <= mul(length_squared(from_contacts), remaining)) pull = supported;
-        if (constrained) phase.solution.release(slot);
+    Vec2<T> supported = constrained ? phase.solution.steady_acceleration(phase.step, slot) : sim.acceleration;
+    if (traits.linear_damping > 0 || traits.deceleration > 0)
+        supported = {}; // it holds their effect, which the plan adds again
+    const T kept = kept_support(supported - pull, velocity, wall_normal, remaining);
+    if (constrained) {
+        sim.spin -= mul(phase.solution.spin_changes[slot], 1 - kept, mul(remaining, phase.step.inverse_dt));
+        phase.solution.release(slot);
     }
-    plan_segment(state, sim, velocity, pull, traits, remaining);
+    return supported + (pull - supported) * (1 - kept);
+}
+
+/// Puts a dynamic sim on a parabola for the rest of the slice, from its true velocity. `wall_normal` leads to the wall
+/// that it has hit, or is zero. Returns the seconds until table friction stops it, or `huge`.
+template <Scalar T>
+CAROM_INLINE T begin_segment(ImpactPhase<T>& phase, u32 slot, Vec2<T> velocity, Vec2<T> wall_normal = {}) {
+    const State<T>& state = phase.state;
+    BodySim<T>& sim = phase.state.sims[slot];
+    const Traits<T> traits = flight_traits(state, slot);
+    const bool supported = phase.solution.is_constrained(slot) || (sim.contact_dv > 0 && sim.segment > 0);
+    const Vec2<T> pull =
+        supported ? supported_pull(phase, slot, traits, velocity, wall_normal) : free_pull(state, sim, traits);
+    plan_segment(state, sim, velocity, pull, traits, phase.step.dt - sim.clock);
     return state.flies_plainly() ? Limits<T>::huge : time_to_stop(sim.trajectory(), traits.deceleration);
 }
 
 /// The same, and queues the stop if it comes within the slice.
-template <Scalar T> CAROM_INLINE void launch(ImpactPhase<T>& phase, u32 slot, Vec2<T> velocity) {
-    const T stop = begin_segment(phase, slot, velocity);
+template <Scalar T>
+CAROM_INLINE void launch(ImpactPhase<T>& phase, u32 slot, Vec2<T> velocity, Vec2<T> wall_normal = {}) {
+    const T stop = begin_segment(phase, slot, velocity, wall_normal);
     const BodySim<T>& sim = phase.state.sims[slot];
     if (stop <= phase.step.dt - sim.clock)
         phase.schedule(sim.clock, {slot, slot, sim.segment, sim.segment, {}, stop, ToiKind::stop, false});
 }
 
-/// After a hit on a wall that did not bounce: the rest of the sim's trajectory runs along the wall. A constrained sim
-/// stays on its chord, less the part that leads into the wall.
-template <Scalar T>
-void slide_along(ImpactPhase<T>& phase, u32 slot, Vec2<T> normal, Vec2<T> wall_velocity, Vec2<T> velocity) {
-    BodySim<T>& sim = phase.state.sims[slot];
-    if (phase.solution.is_constrained(slot)) {
-        Vec2<T> change = phase.solution.steady_acceleration(phase.step, slot) * phase.step.dt;
-        change -= normal * greater(dot(change, normal), 0);
-        phase.solution.motions[slot] = {velocity + change * (1 - mul(sim.clock, phase.step.inverse_dt)), change};
-    } else {
-        launch(phase, slot, velocity);
-    }
-    sim.velocity -= normal * greater(dot(sim.velocity - wall_velocity, normal), 0);
-    sim.acceleration -= normal * greater(dot(sim.acceleration, normal), 0);
+/// A velocity or an acceleration, less any part by which it gains on another along the normal.
+template <Scalar T> CAROM_INLINE Vec2<T> without_approach(Vec2<T> own, Vec2<T> other, Vec2<T> normal) {
+    return own - normal * greater(dot(own - other, normal), 0);
 }
 
 /// Makes sure that the broadphase finds a sim all along the rest of its trajectory.

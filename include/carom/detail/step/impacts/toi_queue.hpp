@@ -8,9 +8,10 @@
 namespace carom::detail::inline CAROM_ABI {
 
 enum class ToiKind : u8 {
-    ball, // a and b are slots
-    wall, // a is a slot, and b a collider
-    stop, // table friction stops the sim in slot a
+    ball,  // a and b are slots
+    stall, // likewise, but the two have collapsed
+    wall,  // a is a slot, and b a collider
+    stop,  // table friction stops the sim in slot a
 };
 
 /// An impact that will happen unless one of its sims has another first.
@@ -23,7 +24,7 @@ template <Scalar T> struct ToiEvent {
     bool was_apart = false; // when it was found
 
     [[nodiscard]] CAROM_INLINE bool is_out_of_date(const BodySims<T>& sims) const {
-        return sims[a].segment != a_segment || (kind == ToiKind::ball && sims[b].segment != b_segment);
+        return sims[a].segment != a_segment || (kind <= ToiKind::stall && sims[b].segment != b_segment);
     }
 };
 

@@ -4,14 +4,14 @@
 
 #include <carom/detail/rules/stillness.hpp>
 #include <carom/detail/step/islands/awake.hpp>
+#include <carom/detail/step/islands/union_find.hpp>
 #include <carom/detail/step/solver/constraint_set.hpp>
 #include <carom/detail/step/solver/solution.hpp>
 
 namespace carom::detail::inline CAROM_ABI {
 
-/// One for each awake sim. All but `parent` are kept at the root of each island alone.
+/// The sums of one island, which are kept at its root.
 template <Scalar T> struct IslandNode {
-    u32 parent;
     u32 size = 0;
     u32 last_asleep = none; // the body that joined its ring last
     bool restless = false;  // one of its sims has not been still for long enough
@@ -21,16 +21,9 @@ template <Scalar T> struct IslandNode {
 
 template <Scalar T> struct SleepWorkspace {
     SimGroups groups;
+    Buffer<u32> parents;         // by slot
     Buffer<IslandNode<T>> nodes; // by slot
 };
-
-template <Scalar T> u32 island_root(IslandNode<T>* nodes, u32 slot) {
-    while (nodes[slot].parent != slot) {
-        nodes[slot].parent = nodes[nodes[slot].parent].parent;
-        slot = nodes[slot].parent;
-    }
-    return slot;
-}
 
 template <Scalar T> bool is_ready_to_sleep(const State<T>& state, u32 slot) {
     return state.registry[state.sims.bodies[slot]].calm_checks >= tuning::checks_to_sleep;
@@ -87,7 +80,9 @@ template <Scalar T> void put_to_sleep(State<T>& state, u32 slot, IslandNode<T>& 
     sim.velocity = sim.acceleration = {};
     sim.spin = sim.inverse_mass = sim.clock = 0;
     sim.segment = 0;
-    sim.flags |= sim_asleep;
+    sim.flags = (sim.flags & ~u32{sim_steering}) | sim_asleep;
+    // It may wake in a slice of another length, so until then this is for one frame.
+    sim.contact_dv /= mul(state.last_slice, tuning::frame_rate<T>);
     state.sims.set_start(slot, sim.position);
     state.sims.count_awake(slot, false);
     ++state.sims.asleep;
@@ -101,22 +96,24 @@ CAROM_NOINLINE void sleep_still_islands(const StepContext<T>& step, State<T>& st
     // Removing a projectile may have woken more sims since the slice last listed them, and each needs a node.
     list_awake_groups(sims, work.groups);
     work.nodes.resize(sims.size());
+    work.parents.resize(sims.size());
     IslandNode<T>* const nodes = work.nodes.data();
-    each_awake(sims, work.groups, [&](u32 slot) { nodes[slot] = {slot}; });
+    u32* const parents = work.parents.data();
+    each_awake(sims, work.groups, [&](u32 slot) {
+        nodes[slot] = {};
+        parents[slot] = slot;
+    });
 
-    const auto unite = [&](u32 a, u32 b) {
-        if (!sims.is_awake(a) || !sims.is_awake(b)) return;
-        const u32 a_root = island_root(nodes, a);
-        const u32 b_root = island_root(nodes, b);
-        nodes[greater(a_root, b_root)].parent = lesser(a_root, b_root);
+    const auto link = [&](u32 a, u32 b) {
+        if (sims.is_awake(a) && sims.is_awake(b)) unite(parents, a, b);
     };
-    each_set(sets, [&](const auto& set) { set.each_link(state, unite); });
+    each_set(sets, [&](const auto& set) { set.each_link(state, link); });
 
     each_awake(sims, work.groups,
-               [&](u32 slot) { add_to_island(step, state, solution, slot, nodes[island_root(nodes, slot)]); });
+               [&](u32 slot) { add_to_island(step, state, solution, slot, nodes[find_root(parents, slot)]); });
     state.next_in_island.extend(state.registry.entries.size(), none);
     each_awake(sims, work.groups, [&](u32 slot) {
-        IslandNode<T>& island = nodes[island_root(nodes, slot)];
+        IslandNode<T>& island = nodes[find_root(parents, slot)];
         if (may_sleep(island)) put_to_sleep(state, slot, island);
     });
 }

@@ -2,8 +2,7 @@
 //
 // A pair goes to the impacts if it will bounce, if it is fast, or if it is a near miss. Any other is a solver contact.
 // That need not touch: with a gap it is a speculative contact, which acts if the pair closes fast enough to use up the
-// gap in about a slice. It can act a little early, since it goes by the speed at the end of the slice. And a batch is
-// solved whole, so a contact that is just out of reach acts if another needs the solver.
+// gap in about a slice. It can act a little early, since it goes by the speed at the end of the slice.
 #pragma once
 
 #include <carom/detail/core/arena.hpp>
@@ -21,12 +20,13 @@ struct PairClasses {
     u8 solver = 0;       // solver contacts
     u8 toi = 0;          // their time of impact is to be searched for
     u8 overlapped = 0;   // the solver is to push them apart, whichever of the two they are
-    u8 needs_solver = 0; // overlapped, or solver contacts within reach; a batch with none is not solved
+    u8 needs_solver = 0; // either of those two; a batch with none is not solved
+    u8 jolts = 0;        // solver contacts of two sims in which a dead hit is landing
     u8 touching = 0;
     u8 began = 0; // touching, and were not in the last slice
 };
 
-/// Eight contacts: all that a substep reads of them, but for their impulses. The two halves are one struct because the
+/// Eight contacts: all that a substep reads of them, but for their forces. The two halves are one struct because the
 /// solver took 7% longer when it read them from two arrays.
 template <Scalar T> struct ContactRows {
     // Set by the narrow phase.
@@ -36,7 +36,7 @@ template <Scalar T> struct ContactRows {
     // Set by the solver, in the notation of solver/soft_constraint.hpp.
     Wide<T> bias;              // a speed: b C0 for an overlap, and C0 / dt for a gap
     Wide<T> effective_mass;    // m; 0 in a lane that is not a solver contact, which therefore gets no impulse
-    Wide<T> strongest_impulse; // the largest P so far
+    Wide<T> strongest_impulse; // the largest P so far; in a firm tier, the mean P, once it has ended
 };
 
 /// What the solver needs of eight contacts only to prepare them.
@@ -63,34 +63,36 @@ template <Scalar T> struct NarrowPhase {
 template <Scalar T> struct Classifier {
     T dt, inverse_dt, damping_sag;
 
-    /// It also updates which pairs of the batch touch, and drops the cached impulses of those that are not solver
+    /// It also updates which pairs of the batch touch, and drops the cached forces of those that are not solver
     /// contacts.
-    CAROM_INLINE PairClasses classify(const ContactGeometry<T>& pair, Batch<T>& batch) const {
+    template <PairKind Kind> CAROM_INLINE PairClasses classify(const ContactGeometry<T>& pair, Batch<T>& batch) const {
         const Wide<T> closing = dot(pair.velocity, pair.normal);
         const Wide<T> travel = closing * dt;
-        const LaneMask<T> fast = travel > soft_depth<T>(pair.contact_dv, pair.radius);
-        const LaneMask<T> for_solver = without(pair.solid, bounces(pair, closing) | fast | is_near_miss(pair, travel));
         const LaneMask<T> overlapped = pair.solid & (pair.gap < pair.radius * -tuning::overlap_slop<T>);
-        const LaneMask<T> in_reach = within_reach(pair, travel, dt, damping_sag);
+        const LaneMask<T> in_reach = pair.solid & within_reach(pair, travel, dt, damping_sag);
+        const LaneMask<T> for_impacts =
+            bounces(pair, closing) | is_fast<Kind>(pair, closing) | is_near_miss(pair, travel);
+        const LaneMask<T> for_solver = without(in_reach | overlapped, for_impacts);
 
-        // A pair starts to touch when it meets, and goes on touching while it is close or still has an impulse.
-        const Wide<T> old_normal_impulse = Wide<T>::load(batch.normal_impulse);
-        const Wide<T> old_tangent_impulse = Wide<T>::load(batch.tangent_impulse);
-        const LaneMask<T> touched = old_normal_impulse >= T(0);
+        // A pair starts to touch when it meets, and goes on touching while it is close or still has a force.
+        const Wide<T> old_normal_force = Wide<T>::load(batch.normal_force);
+        const Wide<T> old_tangent_force = Wide<T>::load(batch.tangent_force);
+        const LaneMask<T> touched = old_normal_force >= T(0);
         const LaneMask<T> meets =
             overlapped | (pair.solid & (pair.gap <= pair.radius * tuning::touch_tolerance<T>)&(closing >= T(0)));
-        const Wide<T> normal_impulse = keep(for_solver & touched, old_normal_impulse);
+        const Wide<T> normal_force = keep(for_solver & touched, old_normal_force);
         const LaneMask<T> close = pair.gap <= pair.radius * tuning::contact_margin<T>;
-        const LaneMask<T> touches = meets | (touched & (close | (normal_impulse > T(0))));
-        // The other lanes keep what they hold, which for sleepers is the impulses that they will wake with.
-        select(pair.solid, select(touches, normal_impulse, Batch<T>::not_touching), old_normal_impulse)
-            .store(batch.normal_impulse);
-        select(pair.solid, keep(for_solver, old_tangent_impulse), old_tangent_impulse).store(batch.tangent_impulse);
+        const LaneMask<T> touches = meets | (touched & (close | (normal_force > T(0))));
+        // The other lanes keep what they hold, which for sleepers is the forces that they will wake with.
+        select(pair.solid, select(touches, normal_force, Batch<T>::not_touching), old_normal_force)
+            .store(batch.normal_force);
+        select(pair.solid, keep(for_solver, old_tangent_force), old_tangent_force).store(batch.tangent_force);
 
         return {.solver = static_cast<u8>(for_solver.bits()),
-                .toi = static_cast<u8>(without(pair.solid & in_reach, for_solver).bits()),
+                .toi = static_cast<u8>((in_reach & for_impacts).bits()),
                 .overlapped = static_cast<u8>(overlapped.bits()),
-                .needs_solver = static_cast<u8>(((for_solver & in_reach) | overlapped).bits()),
+                .needs_solver = static_cast<u8>((for_solver | overlapped).bits()),
+                .jolts = static_cast<u8>(Kind == PairKind::ball ? (for_solver & is_jolt(pair, closing)).bits() : 0),
                 .touching = static_cast<u8>((pair.solid & touches).bits()),
                 .began = static_cast<u8>(without(meets, touched).bits())};
     }
@@ -103,6 +105,19 @@ private:
         // A pair that is parting fast counts too, since it has just bounced, and may be knocked together again.
         const Wide<T> speed = magnitude(closing) + keep(falls, pair.external_dv);
         return pair.restitution * speed > rest_speed(pair.external_dv, pair.contact_dv, pair.radius, inverse_dt);
+    }
+
+    // A hit that is not much faster than what its contacts already bear is part of that load, however far it travels.
+    template <PairKind Kind>
+    [[nodiscard]] CAROM_INLINE LaneMask<T> is_fast(const ContactGeometry<T>& pair, const Wide<T>& closing) const {
+        const T free_depth = Kind == PairKind::ball ? tuning::free_ball_soft_depth<T> : tuning::free_soft_depth<T>;
+        return closing > greater(soft_depth<T>(pair.contact_dv, pair.radius, free_depth) * inverse_dt,
+                                 pair.contact_dv * tuning::contact_dv_weight<T>);
+    }
+
+    [[nodiscard]] CAROM_INLINE LaneMask<T> is_jolt(const ContactGeometry<T>& pair, const Wide<T>& closing) const {
+        const Wide<T> least_travel = greater(pair.gap, pair.radius * tuning::jolt_travel<T>);
+        return closing > greater(least_travel * inverse_dt, pair.external_dv * tuning::jolt_dv_ratio<T>);
     }
 
     // The solver sees a round surface as its tangent plane, so it would kick a circle that is only passing. With v the
@@ -138,14 +153,14 @@ CAROM_NOINLINE void classify_balls(State<T>& state, const Classifier<T> classifi
         const u32 live = batch.template live_lanes<PairKind::ball>();
         const u32 projectiles = live & projectile_lanes<PairKind::ball>(state, batch);
         const ContactGeometry<T> pair = ball_geometry(state.sims, batch, live & ~projectiles, rules);
-        PairClasses classes = classifier.classify(pair, batch);
+        PairClasses classes = classifier.template classify<PairKind::ball>(pair, batch);
         classes.toi |= static_cast<u8>(projectiles);
         record_pairs(result, nth, pair, classes);
     }
 }
 
 /// Takes from the solid lanes the wall pairs that the solver must leave alone: projectiles, seams, and one-way lines
-/// that let the sim pass, and drops their impulses. Only a lane with a one-way line or the end of a segment is looked
+/// that let the sim pass, and drops their forces. Only a lane with a one-way line or the end of a segment is looked
 /// at on its own.
 template <Scalar T>
 CAROM_INLINE void exclude_walls(State<T>& state, OneWayTracker<T>& one_way, Batch<T>& batch, WallGeometry<T>& walls,
@@ -158,9 +173,7 @@ CAROM_INLINE void exclude_walls(State<T>& state, OneWayTracker<T>& one_way, Batc
     if (state.features.one_way_lines > 0 || state.features.projectiles > 0) {
         const Collider<T>* const colliders = state.geometry.colliders.records.data();
         projectiles = solid & projectile_lanes<PairKind::wall>(state, batch);
-        // Simulation version 1 also tests a segment of no length for a seam, but in these worlds alone.
-        const u32 points = pair.curved.bits() & ~lanes_with_flags(colliders, batch.b, collider_round);
-        doubtful |= solid & (points | lanes_with_flags(colliders, batch.b, collider_one_way));
+        doubtful |= solid & lanes_with_flags(colliders, batch.b, collider_one_way);
     }
     if ((doubtful | projectiles) == 0) return;
 
@@ -180,7 +193,7 @@ CAROM_INLINE void exclude_walls(State<T>& state, OneWayTracker<T>& one_way, Batc
             excluded |= 1U << lane;
     }
     for (const u32 lane : EachBit{excluded})
-        has_lane(distant, lane) ? batch.end_contact(lane) : batch.drop_impulses(lane);
+        has_lane(distant, lane) ? batch.end_contact(lane) : batch.drop_forces(lane);
     pair.solid = LaneMask<T>::from_bits(solid & ~excluded);
 }
 
@@ -193,7 +206,9 @@ CAROM_NOINLINE void classify_walls(State<T>& state, const Classifier<T> classifi
         Batch<T>& batch = state.wall_pairs.awake_batch(nth);
         WallGeometry<T> walls(state, batch, rules);
         exclude_walls(state, one_way, batch, walls, classifier.dt);
-        record_pairs(result.walls, nth, walls.pair, classifier.classify(walls.pair, batch));
+        const PairClasses classes = classifier.template classify<PairKind::wall>(walls.pair, batch);
+        if (walls.turns) walls.lead_turning_walls(state, batch, classifier.dt);
+        record_pairs(result.walls, nth, walls.pair, classes);
         result.wall_speeds[nth] = walls.speeds;
     }
 }

@@ -107,6 +107,7 @@ template <Scalar T> struct WallGeometry {
     WallSpeeds<T> speeds;
     Wide<T> beyond;
     u32 has_length; // the lanes whose wall is neither a circle nor a point
+    bool turns;     // some wall does
 
     CAROM_INLINE WallGeometry(const State<T>& state, const Batch<T>& batch, MixRules rules) {
         const SimLanes<T> sims(state.sims, batch.a);
@@ -132,6 +133,19 @@ template <Scalar T> struct WallGeometry {
                   cross(apart.normal, apart.velocity + capsule.direction * material.surface_speed)};
         beyond = apart.beyond;
         has_length = (capsule.high > T(0)).bits();
+        turns = any(magnitude(capsule.spin) > T(0));
+    }
+
+    /// Moves the normal and the speeds of each turning face on to the middle of the slice. The solver keeps them for
+    /// the whole slice, so those of its start would tilt every tray half a slice late.
+    CAROM_NOINLINE void lead_turning_walls(const State<T>& state, const Batch<T>& batch, T dt) {
+        const CapsuleLanes<T> capsule = ColliderLanes<T>(state.geometry, batch.b).capsule();
+        const Wide<T> spin = keep(magnitude(beyond) <= T(0), capsule.spin);
+        const Wide<T> lead = lesser(Wide<T>(tuning::most_wall_lead<T>) / (magnitude(spin) + Limits<T>::tiny), half(dt));
+        const WideVec<T> turned = pair.normal + perp(pair.normal) * (spin * lead);
+        pair.normal = turned * (Wide<T>(1) / length(turned));
+        // In the wall's turning frame, only the sim's own travel along the face changes the speed of what is under it.
+        speeds.normal = speeds.normal - cross(pair.normal, pair.velocity) * (spin * lead);
     }
 };
 

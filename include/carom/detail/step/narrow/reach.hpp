@@ -75,25 +75,11 @@ template <Scalar T> CAROM_NOINLINE bool any_pair_may_touch(const State<T>& state
     return false;
 }
 
-/// The further test for a world with one-way lines: true if the narrow phase would have work, though nothing may touch.
-///
-/// It must see every pair with a one-way line, to note who has cleared the line. And it reaches a little farther than
-/// the test above, so it can start a speculative contact one slice sooner. Simulation version 1 does so in these worlds
-/// alone.
-template <Scalar T> CAROM_NOINLINE bool any_pair_needs_narrow_phase(const State<T>& state, T dt, T damping_sag) {
-    const MixRules rules(state.settings);
-    const auto any_within_reach = [&](const ContactGeometry<T>& pair) CAROM_INLINE_LAMBDA {
-        return any(pair.solid & within_reach(pair, dot(pair.velocity, pair.normal) * dt, dt, damping_sag));
-    };
+/// True if a sim is listed with a one-way line. The narrow phase must see every such pair, to note who has cleared it.
+template <Scalar T> CAROM_NOINLINE bool any_pair_is_one_way(const State<T>& state) {
     for (const u32 index : state.wall_pairs.awake) {
         const Batch<T>& batch = state.wall_pairs.batches[index];
         if (lanes_with_flags(state.geometry.colliders.records.data(), batch.b, collider_one_way) != 0) return true;
-        if (any_within_reach(WallGeometry<T>(state, batch, rules).pair)) return true;
-    }
-    for (const u32 index : state.ball_pairs.awake) {
-        const Batch<T>& batch = state.ball_pairs.batches[index];
-        if (any_within_reach(ball_geometry(state.sims, batch, batch.template live_lanes<PairKind::ball>(), rules)))
-            return true;
     }
     return false;
 }

@@ -28,7 +28,7 @@ struct PairColumns {
     CAROM_INLINE void add(u32 first, u32 second) { a.push_back(first), b.push_back(second); }
 };
 
-template <Scalar T> struct CachedImpulses { T normal, tangent; };
+template <Scalar T> struct CachedForces { T normal, tangent; };
 
 template <Scalar T> struct PairWorkspace {
     GridBuilder<T> grid_builder;
@@ -38,7 +38,7 @@ template <Scalar T> struct PairWorkspace {
     Buffer<Block> blocks;
     u32 pair_room = tuning::first_pair_room; // pairs for each 16 sims of a block
     PairColumns tail;
-    PairTable<CachedImpulses<T>> tail_impulses;
+    PairTable<CachedForces<T>> tail_forces;
     PairTable<bool> patched; // the pairs of the marked bodies that are listed
     Buffer<u32> uncovered;
 };

@@ -1,4 +1,4 @@
-// Builds the sims' broadphase and both pair lists afresh, and carries over the impulses of the pairs that touch.
+// Builds the sims' broadphase and both pair lists afresh, and carries over the forces of the pairs that touch.
 #pragma once
 
 #include <carom/detail/step/pairs/grid_pairs.hpp>
@@ -32,7 +32,7 @@ template <Scalar T> void index_fat_bounds(PairPhase<T>& phase, const FatBoundsSt
 /// Copies of a list's batches that hold a touching pair, kept while the list is written afresh.
 template <Scalar T> struct OldContacts {
     Batch<T>* batches;
-    u8* waiting; // for each batch, the touching lanes whose impulses have not found their new place yet
+    u8* waiting; // for each batch, the touching lanes whose forces have not found their new place yet
     u32 count = 0;
 
     OldContacts(const PairList<T>& list, Arena::Scope& memory)
@@ -45,16 +45,16 @@ template <Scalar T> struct OldContacts {
         }
     }
 
-    [[nodiscard]] CAROM_INLINE CachedImpulses<T> impulses(u32 index, u32 lane) const {
-        return {batches[index].normal_impulse[lane], batches[index].tangent_impulse[lane]};
+    [[nodiscard]] CAROM_INLINE CachedForces<T> forces(u32 index, u32 lane) const {
+        return {batches[index].normal_force[lane], batches[index].tangent_force[lane]};
     }
 };
 
 /// `lane` counts from the start of the list, and may be `none`.
-template <Scalar T> CAROM_INLINE void set_impulses(Batch<T>* batches, u32 lane, CachedImpulses<T> impulses) {
+template <Scalar T> CAROM_INLINE void set_forces(Batch<T>* batches, u32 lane, CachedForces<T> forces) {
     if (lane == none) return;
-    batches[lane / width].normal_impulse[lane % width] = impulses.normal;
-    batches[lane / width].tangent_impulse[lane % width] = impulses.tangent;
+    batches[lane / width].normal_force[lane % width] = forces.normal;
+    batches[lane / width].tangent_force[lane % width] = forces.tangent;
 }
 
 /// Leaves waiting only the contacts with a sim outside the grid's first layer.
@@ -73,7 +73,7 @@ void carry_into_grid_pairs(const PairPhase<T>& phase, const GridPairs<T>& found,
                 if (higher >= pairs.ranks) {
                     left |= 1U << lane;
                 } else {
-                    set_impulses(batches, pairs.lane_of(lower, higher), old.impulses(index, lane));
+                    set_forces(batches, pairs.lane_of(lower, higher), old.forces(index, lane));
                 }
             }
             old.waiting[index] = static_cast<u8>(left);
@@ -93,7 +93,7 @@ template <Scalar T, class SlotOf> void note_refused(PairPhase<T>& phase, PairRan
     }
 }
 
-/// Colours the pairs that were found by searching, and appends them to their list with the impulses that are waiting.
+/// Colours the pairs that were found by searching, and appends them to their list with the forces that are waiting.
 template <PairKind Kind, Scalar T>
 void append_tail(PairPhase<T>& phase, const PairColumns& tail, const OldContacts<T>& old, Arena& arena) {
     PairList<T>& list = phase.state.template pairs<Kind>();
@@ -118,15 +118,14 @@ void append_tail(PairPhase<T>& phase, const PairColumns& tail, const OldContacts
     lay_out_pairs<Kind>(pairs, colouring, list.batches.data(), first_batch, itself);
     if (colouring.refused > 0) note_refused(phase, pairs, colouring.refused, itself);
 
-    PairTable<CachedImpulses<T>>& impulses = phase.work.tail_impulses;
-    impulses.clear();
+    PairTable<CachedForces<T>>& forces = phase.work.tail_forces;
+    forces.clear();
     for (u32 index = 0; index < old.count; ++index)
         for (const u32 lane : EachBit{old.waiting[index]})
-            impulses.set(pair_key<Kind>(old.batches[index].a[lane], old.batches[index].b[lane]),
-                         old.impulses(index, lane));
-    for (u32 pair = 0; !impulses.empty() && pair < count; ++pair)
-        if (const CachedImpulses<T>* kept = impulses.find(pair_key<Kind>(pairs.a[pair], pairs.b[pair])))
-            set_impulses(list.batches.data(), pairs.lanes[pair], *kept);
+            forces.set(pair_key<Kind>(old.batches[index].a[lane], old.batches[index].b[lane]), old.forces(index, lane));
+    for (u32 pair = 0; !forces.empty() && pair < count; ++pair)
+        if (const CachedForces<T>* kept = forces.find(pair_key<Kind>(pairs.a[pair], pairs.b[pair])))
+            set_forces(list.batches.data(), pairs.lanes[pair], *kept);
 }
 
 /// Starts the list of ball pairs afresh with the pairs of the blocks.
@@ -179,7 +178,7 @@ template <Scalar T> void rebuild_wall_pairs(PairPhase<T>& phase, Arena& arena) {
 template <Scalar T>
 CAROM_NOINLINE void rebuild_lists(PairPhase<T>& phase, const FatBoundsStyle<T>& style, Arena& arena) {
     State<T>& state = phase.state;
-    // The impulses of removed and teleported bodies must not be carried over.
+    // The forces of removed and teleported bodies must not be carried over.
     if (((state.sims.marks.kinds | state.geometry.marks.kinds) & (mark_replaced | mark_impulses_stale)) != 0) {
         const auto keep_all = [](u32, u32) { return true; };
         review_pairs<PairKind::ball>(state, keep_all);

@@ -6,7 +6,7 @@
 namespace carom::detail::inline CAROM_ABI {
 
 /// Empties the lanes of bodies that are gone, and of moved ones for which `still_paired(a, b)` is false. It also drops
-/// the impulses that are marked as stale.
+/// the forces that are marked as stale.
 template <PairKind Kind, Scalar T, class StillPaired>
 void review_pairs(State<T>& state, const StillPaired& still_paired) {
     PairList<T>& list = state.template pairs<Kind>();
@@ -31,7 +31,7 @@ void review_pairs(State<T>& state, const StillPaired& still_paired) {
                 batch.template empty_lane<Kind>(lane);
                 if constexpr (Kind == PairKind::ball) --state.pair_status.ball_pairs;
             } else if ((marks & mark_impulses_stale) != 0) {
-                batch.drop_impulses(lane);
+                batch.drop_forces(lane);
             }
         }
     }

@@ -13,7 +13,7 @@ namespace carom::detail::inline CAROM_ABI {
 template <Scalar T> struct SolverMotion {
     Vec2<T> linear;
     T rim;          // the angular part times the radius
-    T inverse_mass; // w, which is less than the true one while the sim borrows inertia; 0 in a displacement
+    T inverse_mass; // w, which `most_mass_ratio` may make less than the true one; 0 in a displacement
 };
 
 /// What the constraints have done to a body, other than through its velocity.
@@ -75,8 +75,8 @@ public:
     /// v.
     [[nodiscard]] Vec2<T> velocity() const { return biased_velocity_.linear - scaled_displacement_.linear; }
     /// x: how far it has moved since the slice began.
-    [[nodiscard]] Vec2<T> displacement(const StepContext<T>& step) const {
-        return scaled_displacement_.linear / bias_rate(step.inverse_dt);
+    [[nodiscard]] Vec2<T> displacement(const SoftStep<T>& soft) const {
+        return scaled_displacement_.linear / soft.bias_rate;
     }
 
     // Whatever these two add is added again in every later substep of the slice. So a constraint keeps its impulse, and
@@ -98,30 +98,39 @@ private:
     SolverEffects<T>& effects_;
 };
 
-/// The groups of sims that get solver bodies: the awake ones, and any others that a constraint reads.
+/// The groups of sims that get solver bodies in one tier.
 class SolverGroups {
 public:
-    template <Scalar T> void reset(const BodySims<T>& sims, const SimGroups& awake) {
-        groups_ = awake;
-        has_all_ = awake.size() == sims.groups();
-        if (!has_all_) listed_ = sims.awake_lanes;
+    void reset(u32 groups) {
+        uses_.assign(groups, Use::unused);
+        read_.clear();
+        moved_.clear();
     }
 
-    /// If so, there is no need to `add` anything.
-    [[nodiscard]] bool has_all() const { return has_all_; }
+    /// If so, there is no need to add anything.
+    [[nodiscard]] bool has_all() const { return moved_.size() == uses_.size(); }
 
-    void add(u32 slot) {
-        if (has_all_ || listed_[slot / width] != 0) return;
-        listed_[slot / width] = all_lanes;
-        groups_.push_back(slot / width);
+    /// For a sim that a constraint of the tier acts on.
+    CAROM_INLINE void add(u32 slot) {
+        add_bystander(slot);
+        if (std::exchange(uses_[slot / width], Use::moved) != Use::moved) moved_.push_back(slot / width);
     }
 
-    [[nodiscard]] const SimGroups& list() const { return groups_; }
+    /// For a sim that is only read and written back, because it shares a batch with one that is acted on.
+    CAROM_INLINE void add_bystander(u32 slot) {
+        if (uses_[slot / width] != Use::unused) return;
+        uses_[slot / width] = Use::read;
+        read_.push_back(slot / width);
+    }
+
+    [[nodiscard]] const SimGroups& read() const { return read_; } // all of them
+    [[nodiscard]] const SimGroups& moved() const { return moved_; }
 
 private:
-    SimGroups groups_;
-    Buffer<u8> listed_; // by group: not 0 if it is in `groups_`
-    bool has_all_ = false;
+    enum class Use : u8 { unused, read, moved };
+
+    Buffer<Use> uses_; // by group
+    SimGroups read_, moved_;
 };
 
 /// All the solver bodies, by slot. Only those of the SolverGroups are set.
@@ -142,64 +151,84 @@ template <Scalar T> struct SolverBodies {
 /// The passes below treat every number of a record alike, so they take two whole records at a time, with no transpose.
 inline constexpr u32 records_per_wide = width / 4;
 
-/// Starts each body at its sim's velocity plus one substep of its planned acceleration. It also repays borrowed
-/// inertia.
-template <Scalar T>
-CAROM_NOINLINE void begin_bodies(const StepContext<T>& step, BodySims<T>& sims, const SimGroups& groups,
-                                 const SolverBodies<T>& bodies, SolverMotion<T>* previous_velocity) {
-    each_group(step.executor, groups,
-               [&sims, bodies, previous_velocity, h = step.dt / tuning::substeps](u32 group, u32) CAROM_INLINE_LAMBDA {
-                   sims.prefetch_beyond(group);
-                   const SimLanes<T> lanes(sims, group);
-                   const MotionLanes<T> motion = lanes.motion();
-                   const LaneMask<T> dynamic = motion.dynamic();
-                   T* const stored = &sims.solver_inverse_masses[group * width];
-                   const Wide<T> stored_inverse_mass = Wide<T>::load(stored);
-                   const Wide<T> inverse_mass = keep(dynamic, stored_inverse_mass);
-                   select(dynamic, lesser(motion.inverse_mass, inverse_mass * tuning::inertia_repayment<T>),
-                          stored_inverse_mass)
-                       .store(stored);
+/// What the passes below work on. The tiers take turns at the same bodies, so each must spare those of the ones before.
+template <Scalar T> struct BodyPass {
+    SolverBodies<T> bodies;
+    SolverMotion<T>* previous_velocity; // by slot: v from before the substep that has just ended
+    const u8* solved_lanes;             // by group: the sims of earlier tiers
+};
 
-                   // Borrowed inertia must not add weight or force, so the whole planned acceleration shrinks as the
-                   // mass grows.
-                   const WideVec<T> gained =
-                       lanes.segment().acceleration * keep(dynamic, inverse_mass / motion.inverse_mass * h);
-                   const Wide<T> rim_speed = motion.spin * lanes.shape().radius;
-                   SolverMotionLanes<T>{motion.velocity, rim_speed, inverse_mass}.store(
-                       gather_group<T>(previous_velocity, group));
-                   SolverMotionLanes<T>{motion.velocity + gained, rim_speed, inverse_mass}.store(
-                       gather_group<T>(bodies.biased_velocity, group));
-                   for (u32 lane = 0; lane < width; lane += records_per_wide) {
-                       Wide<T>(0).store(&bodies.scaled_displacement[group * width + lane].linear.x);
-                       Wide<T>(0).store(&bodies.effects[group * width + lane].correction.x);
-                   }
-               });
+/// Starts each body at its sim's velocity plus one substep of its planned acceleration.
+template <Scalar T>
+CAROM_NOINLINE void begin_bodies(const Executor& executor, const BodySims<T>& sims, const SimGroups& groups,
+                                 const BodyPass<T>& pass, T h) {
+    each_group(executor, groups, [&sims, pass, h](u32 group, u32) CAROM_INLINE_LAMBDA {
+        const SolverBodies<T>& bodies = pass.bodies;
+        if (pass.solved_lanes[group] != 0) [[unlikely]] {
+            for (const u32 lane : EachBit{all_lanes ^ pass.solved_lanes[group]}) {
+                const u32 slot = group * width + lane;
+                const BodySim<T>& sim = sims[slot];
+                pass.previous_velocity[slot] = {sim.velocity, mul(sim.spin, sim.radius), sim.inverse_mass};
+                bodies.biased_velocity[slot] = pass.previous_velocity[slot];
+                bodies.biased_velocity[slot].linear += sim.acceleration * h;
+                bodies.scaled_displacement[slot] = {};
+                bodies.effects[slot] = {};
+            }
+            return;
+        }
+        sims.prefetch_beyond(group);
+        const SimLanes<T> lanes(sims, group);
+        const MotionLanes<T> motion = lanes.motion();
+        const Wide<T> rim_speed = motion.spin * lanes.shape().radius;
+        SolverMotionLanes<T>{motion.velocity, rim_speed, motion.inverse_mass}.store(
+            gather_group<T>(pass.previous_velocity, group));
+        SolverMotionLanes<T>{motion.velocity + lanes.segment().acceleration * h, rim_speed, motion.inverse_mass}.store(
+            gather_group<T>(bodies.biased_velocity, group));
+        for (u32 lane = 0; lane < width; lane += records_per_wide) {
+            Wide<T>(0).store(&bodies.scaled_displacement[group * width + lane].linear.x);
+            Wide<T>(0).store(&bodies.effects[group * width + lane].correction.x);
+        }
+    });
 }
 
-/// Between two substeps: moves each body, and repeats its last change of velocity. `previous_velocity` holds, by slot,
-/// each body's v from before the substep that has just ended.
+/// Advances the two records from `slot` on. If `Spares`, it leaves alone those whose bit is set in `spared`.
+template <bool Spares, Scalar T>
+CAROM_INLINE void advance_records(const BodyPass<T>& pass, u32 slot, const Wide<T>& bias_factor, u32 spared) {
+    T* const biased_at = &pass.bodies.biased_velocity[slot].linear.x;
+    T* const moved_at = &pass.bodies.scaled_displacement[slot].linear.x;
+    T* const previous_at = &pass.previous_velocity[slot].linear.x;
+    const Wide<T> old_biased = Wide<T>::load(biased_at);
+    const Wide<T> old_moved = Wide<T>::load(moved_at);
+    const Wide<T> velocity = old_biased - old_moved;
+    Wide<T> moved = old_moved + velocity * bias_factor;
+    Wide<T> biased = velocity + (velocity - Wide<T>::load(previous_at)) + moved;
+    if constexpr (Spares) {
+        const auto numbers =
+            LaneMask<T>::from_bits((has_lane(spared, 0) ? 0x0fU : 0) | (has_lane(spared, 1) ? 0xf0U : 0));
+        moved = select(numbers, old_moved, moved);
+        biased = select(numbers, old_biased, biased);
+    }
+    biased.store(biased_at);
+    moved.store(moved_at);
+    velocity.store(previous_at);
+}
+
+/// Between two substeps: moves each body, and repeats its last change of velocity.
 template <Scalar T>
-CAROM_NOINLINE void advance_bodies(const StepContext<T>& step, const SimGroups& groups, const SolverBodies<T>& bodies,
-                                   SolverMotion<T>* previous_velocity) {
+CAROM_NOINLINE void advance_bodies(const Executor& executor, const SimGroups& groups, const BodyPass<T>& pass, T bh) {
     // b h for each number of two records. With 0 for the inverse mass w, the equations give w + (w - w) + 0, and so
     // leave it as it is.
-    constexpr T bh = tuning::bias_factor<T>;
-    constexpr T each_bh[width] = {bh, bh, bh, 0, bh, bh, bh, 0};
-    const auto advance = [bodies, previous_velocity, bias_factor = Wide<T>::load(each_bh)](u32 group,
-                                                                                           u32) CAROM_INLINE_LAMBDA {
-        CAROM_UNROLL
-        for (u32 lane = 0; lane < width; lane += records_per_wide) {
-            const u32 slot = group * width + lane;
-            const Wide<T> old_scaled_displacement = Wide<T>::load(&bodies.scaled_displacement[slot].linear.x);
-            const Wide<T> velocity = Wide<T>::load(&bodies.biased_velocity[slot].linear.x) - old_scaled_displacement;
-            const Wide<T> scaled_displacement = old_scaled_displacement + velocity * bias_factor;
-            const Wide<T> last_change = velocity - Wide<T>::load(&previous_velocity[slot].linear.x);
-            (velocity + last_change + scaled_displacement).store(&bodies.biased_velocity[slot].linear.x);
-            scaled_displacement.store(&bodies.scaled_displacement[slot].linear.x);
-            velocity.store(&previous_velocity[slot].linear.x);
+    const T each_bh[width] = {bh, bh, bh, 0, bh, bh, bh, 0};
+    each_group(executor, groups, [pass, bias_factor = Wide<T>::load(each_bh)](u32 group, u32) CAROM_INLINE_LAMBDA {
+        if (const u32 spared = pass.solved_lanes[group]; spared != 0) [[unlikely]] {
+            for (u32 lane = 0; spared != all_lanes && lane < width; lane += records_per_wide)
+                advance_records<true>(pass, group * width + lane, bias_factor, spared >> lane);
+            return;
         }
-    };
-    each_group(step.executor, groups, advance);
+        CAROM_UNROLL
+        for (u32 lane = 0; lane < width; lane += records_per_wide)
+            advance_records<false>(pass, group * width + lane, bias_factor, 0);
+    });
 }
 
 } // namespace carom::detail::inline CAROM_ABI

@@ -9,36 +9,47 @@
 namespace carom::detail::inline CAROM_ABI {
 
 struct ChordWorkspace {
-    Buffer<u8> uncovered_lanes; // by position in the awake groups
+    Buffer<u8> uncovered_lanes; // by position in the solved members
     Buffer<u32> uncovered;
 };
 
-/// Sets `contact_dv` for the awake sims of a group. A sleeper keeps the one that it will wake with.
-template <Scalar T> CAROM_INLINE void store_contact_dv(BodySims<T>& sims, u32 group, const Wide<T>& contact_dv) {
+/// Sets `contact_dv` for some sims of a group.
+template <Scalar T>
+CAROM_INLINE void store_contact_dv(BodySims<T>& sims, GroupLanes chosen, const Wide<T>& contact_dv) {
     T each_dv[width];
     contact_dv.store(each_dv);
-    BodySim<T>* const group_sims = &sims[group * width];
-    if (sims.awake_lanes[group] == all_lanes) {
+    BodySim<T>* const group_sims = &sims[chosen.group * width];
+    if (chosen.lanes == all_lanes) {
         CAROM_UNROLL
         for (u32 lane = 0; lane < width; ++lane) group_sims[lane].contact_dv = each_dv[lane];
     } else {
-        for (const u32 lane : EachBit{sims.awake_lanes[group]}) group_sims[lane].contact_dv = each_dv[lane];
+        for (const u32 lane : EachBit{chosen.lanes}) group_sims[lane].contact_dv = each_dv[lane];
     }
+}
+
+/// A free sim belongs to no island, and so forgets its tier.
+template <Scalar T> CAROM_INLINE void forget_tiers(BodySims<T>& sims, GroupLanes freed) {
+    u8* const tiers = &sims.tiers[freed.group * width];
+    u64 all_eight = 0;
+    std::memcpy(&all_eight, tiers, sizeof all_eight);
+    for (const u32 lane : EachBit{all_eight != 0 ? freed.lanes : 0}) tiers[lane] = 0;
 }
 
 /// Returns the lanes that are left uncovered.
 template <Scalar T>
-CAROM_INLINE u32 follow_chords(BodySims<T>& sims, const SolverBodies<T>& bodies, Solution<T>& solution, u32 group, T dt,
-                               T inverse_dt, T query_margin) {
-    constexpr T bh = tuning::bias_factor<T>;
+CAROM_INLINE u32 follow_chords(BodySims<T>& sims, const SolverBodies<T>& bodies, Solution<T>& solution,
+                               GroupLanes members, const SoftStep<T>& soft, T dt, T inverse_dt, T query_margin) {
+    const u32 group = members.group;
+    const auto substeps = static_cast<T>(soft.substeps);
     sims.prefetch_beyond(group);
     const auto biased = SolverMotionLanes<T>::load(gather_group<T>(bodies.biased_velocity, group));
     const auto effects = SolverEffectLanes<T>::load(gather_group<T>(bodies.effects, group));
-    const LaneMask<T> constrained = (effects.strongest_impulse > T(0)) & (biased.inverse_mass > T(0));
+    const LaneMask<T> constrained =
+        LaneMask<T>::from_bits(members.lanes) & (effects.strongest_impulse > T(0)) & (biased.inverse_mass > T(0));
     // The largest impulse counts, as if it lasted all slice. A body that is hit in the last substep is then in contact
     // as much as one that was hit in the first.
-    store_contact_dv(sims, group, effects.strongest_impulse * biased.inverse_mass * T(tuning::substeps));
-    solution.constrained[group] = static_cast<u8>(constrained.bits());
+    store_contact_dv(sims, members, effects.strongest_impulse * biased.inverse_mass * substeps);
+    forget_tiers(sims, {group, members.lanes & ~constrained.bits()});
     if (!any(constrained)) return 0;
 
     const SimLanes<T> lanes(sims, group);
@@ -49,7 +60,6 @@ CAROM_INLINE u32 follow_chords(BodySims<T>& sims, const SolverBodies<T>& bodies,
     const WideVec<T> change = end_velocity - motion.velocity;
     const LaneMask<T> steady =
         length_squared(change) <= square(lanes.contact().external_dv * tuning::steady_dv_ratio<T>);
-    solution.store_motions(group, end_velocity, keep(steady, change));
 
     // The chord's velocity is the whole displacement over dt: (b x + b h v) / (b dt), with the last substep's move
     // added. Each substep moves at its final velocity, which under a steady acceleration runs ahead by half a substep,
@@ -57,10 +67,11 @@ CAROM_INLINE u32 follow_chords(BodySims<T>& sims, const SolverBodies<T>& bodies,
     const WideVec<T> correction =
         effects.correction *
         lesser(shape.radius * tuning::most_correction<T> / (taxicab(effects.correction) + Limits<T>::tiny), T(1));
-    const WideVec<T> chord = (moved.linear + end_velocity * bh) * (1 / (bh * tuning::substeps)) -
-                             keep(steady, change * (T(0.5) / tuning::substeps)) + correction * inverse_dt;
+    const WideVec<T> chord = (moved.linear + end_velocity * soft.bias_factor) * (inverse_dt / soft.bias_rate) -
+                             keep(steady, change * (T(0.5) / substeps)) + correction * inverse_dt;
     // The angle has no chord: integration turns a sim at its final spin.
     const Wide<T> spin_change = keep(constrained, (biased.rim - moved.rim - motion.spin * shape.radius) / shape.radius);
+    solution.store_motions(group, constrained, end_velocity, keep(steady, change), keep(steady, spin_change));
     const WideVec<T> acceleration = select(constrained, WideVec<T>(Vec2<T>{}), lanes.segment().acceleration);
     lanes.store(
         MotionLanes<T>{select(constrained, chord, motion.velocity), motion.spin + spin_change, motion.inverse_mass});
@@ -74,35 +85,49 @@ CAROM_INLINE u32 follow_chords(BodySims<T>& sims, const SolverBodies<T>& bodies,
     return (jolted | lanes_escaping(sims, group, shape.position, chord * dt, reach)) & constrained.bits();
 }
 
-/// With no solve, no sim is in lasting contact, and none needs borrowed inertia.
-template <Scalar T> void free_all_sims(BodySims<T>& sims, const SimGroups& awake) {
-    each_awake(sims, awake, [&](u32 slot) {
-        sims[slot].contact_dv = 0;
-        sims.solver_inverse_masses[slot] = sims[slot].inverse_mass;
-    });
+/// An awake sim that no tier has solved is not in lasting contact. A sleeper keeps what it will wake with.
+template <Scalar T> void free_unsolved_sims(BodySims<T>& sims, const SimGroups& awake, const u8* solved_lanes) {
+    for (const u32 group : awake) {
+        const GroupLanes freed{group, sims.awake_lanes[group] & ~(solved_lanes != nullptr ? solved_lanes[group] : 0U)};
+        if (freed.lanes == 0) continue;
+        store_contact_dv(sims, freed, Wide<T>(0));
+        forget_tiers(sims, freed);
+    }
 }
 
-/// `bodies` is empty if the solver had nothing to do. The result lives in `memory` and in `work`.
+/// `solved` is empty if the solver had nothing to do. The result lives in `memory` and in `work`.
 template <Scalar T>
 CAROM_NOINLINE Solution<T> apply_solution(const StepContext<T>& step, State<T>& state, const SimGroups& awake,
-                                          const std::optional<SolverBodies<T>>& bodies, ChordWorkspace& work,
+                                          const std::optional<Solved<T>>& solved, ChordWorkspace& work,
                                           Arena::Scope& memory) {
     BodySims<T>& sims = state.sims;
-    if (!bodies && state.has_contact_dv) free_all_sims(sims, awake);
-    state.has_contact_dv = bodies.has_value();
-    if (!bodies) return {};
-
-    Solution<T> solution{memory.borrow<u8>(sims.groups()), memory.borrow<TrueMotion<T>>(sims.size())};
+    if (std::exchange(state.has_contact_dv, solved.has_value()))
+        free_unsolved_sims(sims, awake, solved ? solved->lanes : nullptr);
+    Solution<T> solution{memory.borrow<u8>(sims.groups()), memory.borrow<TrueMotion<T>>(sims.size()),
+                         memory.borrow<T>(sims.size())};
     std::memset(solution.constrained, 0, sims.groups());
-    work.uncovered_lanes.resize(awake.size());
-    const auto follow = [&sims, solved = *bodies, &solution, dt = step.dt, inverse_dt = step.inverse_dt,
-                         margin = state.pair_status.query_margin,
-                         uncovered = work.uncovered_lanes.data()](u32 group, u32 nth) CAROM_INLINE_LAMBDA {
-        uncovered[nth] = static_cast<u8>(follow_chords(sims, solved, solution, group, dt, inverse_dt, margin));
-    };
-    each_group(step.executor, awake, follow);
+    if (!solved) return solution;
+
+    const std::span<const GroupLanes> members = solved->members;
+    work.uncovered_lanes.resize(static_cast<u32>(members.size()));
+    u32 first = 0;
+    for (const SolvedTier<T>& tier : solved->tiers) {
+        in_chunks(step.executor, tier.members_end - first, [&](u32 begin, u32 end, u32) {
+            // Copies, so that the compiler need not read them again after every store.
+            const SolverBodies<T> bodies = solved->bodies;
+            const SoftStep<T> soft = tier.soft;
+            const T dt = step.dt, inverse_dt = step.inverse_dt, margin = state.pair_status.query_margin;
+            u8* const uncovered = work.uncovered_lanes.data();
+            for (u32 nth = first + begin, last = first + end; nth < last; ++nth)
+                uncovered[nth] =
+                    static_cast<u8>(follow_chords(sims, bodies, solution, members[nth], soft, dt, inverse_dt, margin));
+        });
+        first = tier.members_end;
+    }
     work.uncovered.clear();
-    SimSelection{awake, work.uncovered_lanes}.each([&](u32 slot) { work.uncovered.push_back(slot); });
+    for (u32 nth = 0; nth < members.size(); ++nth)
+        for (const u32 lane : EachBit{work.uncovered_lanes[nth]})
+            work.uncovered.push_back(members[nth].group * width + lane);
     solution.uncovered = work.uncovered.view();
     return solution;
 }

@@ -16,39 +16,45 @@ namespace carom::detail::inline CAROM_ABI {
 /// What a set is given throughout one solve.
 template <Scalar T> struct SolverInput {
     const StepContext<T>& step;
-    State<T>& state; // a set writes only what its own constraints keep, such as their impulses
+    State<T>& state; // a set writes only what its own constraints keep, such as their forces
     const SimGroups& awake;
     NarrowPhase<T>& pairs; // the contact set completes its rows, and notes the speculative contacts that close
+    Tier<T> tier{};        // the one that is being solved, from `gather` to `finish`
 };
 
 /// Stands in the concept for any callable that takes the slots of two sims. A set must take its visitor as a template
 /// parameter.
 struct AnyLinkVisitor {
-    void operator()(u32 a, u32 b) const;
+    void operator()(u32 a, u32 b, bool jolts = false) const;
 };
 
 template <class Set, class T>
 concept ConstraintSet = requires(Set& set, const Set& const_set, const StepContext<T>& step, const State<T>& state,
                                  const Plan<T>& plan, const SolverInput<T>& input, SolverGroups& groups,
-                                 const SolverBodies<T>& bodies, Arena::Scope& memory, Substep substep,
-                                 AnyLinkVisitor visit, State<T>& to_change, T scale) {
-    // First, if the length of the slice has changed: multiplies the impulses that are kept for the warm start.
-    set.rescale_impulses(to_change, scale);
+                                 const SolverBodies<T>& bodies, Arena::Scope& memory, u32 substep, AnyLinkVisitor visit,
+                                 State<T>& to_change, T scale) {
+    // First, if the slice is far longer than the last: multiplies the forces that are kept for the warm start.
+    set.rescale_forces(to_change, scale);
 
     // False if no constraint can act in this slice while every sim flies its plan. If every set says so, the slice
     // skips the narrow phase, the solver and the impacts.
     { const_set.may_act(step, state, plan) } -> std::same_as<bool>;
     // After the narrow phase: true if the solver must run. If any set says so, all of them take part.
     { const_set.has_work(input) } -> std::same_as<bool>;
+    // Calls `visit(a, b, jolts)` for the sims of each constraint that is to be solved, with a = b if it has only one.
+    // `jolts` is true if a blow is landing on it. It may skip a constraint whose sims are all `in_bulk`.
+    const_set.each_solved_link(input, visit);
 
-    // Chooses the constraints to solve, and adds to `groups` each sim of theirs that may not be awake.
+    // These four are called for each tier in turn. The first chooses the constraints that `input.tier` holds, and adds
+    // their sims to `groups`.
     set.gather(input, groups);
     // Works out what stays constant in the slice, and applies the warm start. `memory` lasts until after `finish`.
     set.prepare(input, bodies, memory);
     // One pass over the constraints. It must call `mark_constrained` for each body that it pushes.
     set.solve(input, bodies, substep);
-    // After the last substep: keeps what the next slice or the game needs.
-    set.finish(input, bodies);
+    // After the last substep: keeps what the next slice or the game needs. It is told how many substeps ran, since a
+    // firm tier stops early if it is quiet.
+    set.finish(input, bodies, substep);
 
     // Calls `visit(a, b)` for each two sims that must sleep and wake together. It may also name sleepers.
     const_set.each_link(state, visit);

@@ -29,16 +29,41 @@ enum class KernelKind {
     wall,         // wall pairs, whose side b is never pushed
 };
 
+/// A batch that holds contacts of the tier that is being solved.
+struct ActiveBatch {
+    u32 nth;          // its position among the list's awake batches
+    u8 lanes;         // the pairs that need the solver, and are this tier's
+    u8 corrected = 0; // those that have overlap to undo
+};
+
+/// The first tier's kernel, and the parts that the firm one shares.
 template <KernelKind Kind, Scalar T> struct ContactKernel {
+    using Lanes = SolverMotionLanes<T>;
     static constexpr bool two_sided = Kind != KernelKind::wall;
     static constexpr bool has_friction = Kind != KernelKind::frictionless;
     static constexpr bool has_friction_rows = Kind == KernelKind::general || Kind == KernelKind::wall;
+    static constexpr T disc_factor = disc_inverse_inertia_factor<T>;
 
     Batch<T>& batch;
+    ActiveBatch& active;
     PairClasses& classes;
     const WallSpeeds<T>* wall_speeds; // for walls
     ContactRows<T>& rows;
     FrictionRows<T>* friction_rows; // if has_friction_rows
+
+    /// The two bodies of each contact, and how they move against each other.
+    struct Sides {
+        Lanes a, b;
+        Wide<T> normal_speed; // n . (qb - qa)
+        Wide<T> slip_speed;   // t . (qb - qa) - ua - ub
+    };
+
+    /// What `warm_start` found.
+    struct Start {
+        Wide<T> normal_impulse, tangent_impulse;
+        Wide<T> a_inverse_mass, b_inverse_mass, effective_mass;
+        Wide<T> parting; // a length: how far each pair is to be moved apart, with no velocity
+    };
 
     /// Hints that its turn is coming.
     CAROM_INLINE void prefetch() const {
@@ -46,96 +71,107 @@ template <KernelKind Kind, Scalar T> struct ContactKernel {
         prefetch_whole(rows);
     }
 
-    /// Applies the warm start, sets the rows, starts to undo overlap, and lends inertia for the next slice.
-    CAROM_INLINE void prepare(State<T>& state, const SolverBodies<T>& bodies, const ContactGaps<T>& gaps,
-                              T inverse_dt) const {
-        Lanes a = Lanes::load(side_a(bodies.biased_velocity));
-        Lanes b = two_sided ? Lanes::load(side_b(bodies.biased_velocity)) : Lanes{Vec2<T>{}, T(0), T(0)};
-        if constexpr (has_friction_rows) prepare_friction(state, a, b);
-        const LaneMask<T> solved = LaneMask<T>::from_bits(classes.solver);
-        const Wide<T> stored_impulse = Wide<T>::load(batch.normal_impulse);
-        const Wide<T> normal_impulse = keep(solved, greater(stored_impulse, T(0)));
-        select(solved, normal_impulse, stored_impulse).store(batch.normal_impulse);
-        if constexpr (!has_friction) Wide<T>(0).store(batch.tangent_impulse);
-        apply_impulses(a, b, normal_impulse, keep(solved, Wide<T>::load(batch.tangent_impulse)));
-        store(bodies.biased_velocity, a, b);
-
-        // A spring on all of a deep overlap would throw the bodies apart. So C0 is at most a little more than the
-        // overlap that the contact's impulse explains, s P / (m b), and the excess is moved out with no velocity. A
-        // speculative contact may close its whole gap in the slice.
-        const T rate = bias_rate(inverse_dt);
-        const Wide<T> gap = gaps.gap;
-        const Wide<T> radius = gaps.radius;
-        const Wide<T> inverse_mass_sum = a.inverse_mass + b.inverse_mass;
-        const Wide<T> effective_mass = Wide<T>(1) / inverse_mass_sum;
-        const Wide<T> explained_gap =
-            normal_impulse * inverse_mass_sum * (-tuning::spring_headroom<T> * tuning::softness<T> / rate);
-        const Wide<T> spring_gap = greater(gap, explained_gap);
-        rows.bias = spring_gap * select(gap > T(0), Wide<T>(inverse_dt), rate);
-        rows.effective_mass = keep(solved, effective_mass);
-
-        const Wide<T> excess = spring_gap - gap;
-        const LaneMask<T> corrected =
-            LaneMask<T>::from_bits(classes.overlapped) & (excess > radius * tuning::overlap_slop<T>);
-        // A correction is no impulse, but its bodies must count as constrained, or it would be discarded.
-        rows.strongest_impulse = keep(corrected, tuning::token_impulse<T>);
-        if (any(corrected))
-            correct_overlap(bodies, a, b, keep(corrected, excess * effective_mass * tuning::correction_share<T>));
-
-        if constexpr (two_sided) {
-            const Wide<T> bearable_dv = radius * (mul(tuning::borrowing_overlap<T>, rate) / tuning::softness<T>);
-            lend_inertia(state.sims, a, b, normal_impulse, bearable_dv);
-        }
+    /// Until `finish`, the solved lanes of the batch hold impulses in place of their forces.
+    CAROM_INLINE void prepare(const State<T>& state, const SolverBodies<T>& bodies, const ContactGaps<T>& gaps,
+                              const SoftStep<T>& soft, T inverse_dt) const {
+        const Start start = warm_start<false>(state, bodies, gaps, soft, inverse_dt);
+        store_solved(start.normal_impulse, start.tangent_impulse);
+        if (active.corrected != 0)
+            move_apart(bodies, start.a_inverse_mass, start.b_inverse_mass, start.parting * start.effective_mass);
     }
 
-    /// One substep. `wall_velocity_scale` turns a wall's velocity into its biased velocity.
-    CAROM_INLINE void solve(const SolverBodies<T>& bodies, T wall_velocity_scale) const {
-        Lanes a = Lanes::load(side_a(bodies.biased_velocity));
-        Lanes b = a;
-        Wide<T> normal_speed; // n . (qb - qa)
-        Wide<T> slip_speed;   // t . (qb - qa) - ua - ub
-        if constexpr (two_sided) {
-            b = Lanes::load(side_b(bodies.biased_velocity));
-            const WideVec<T> relative = b.linear - a.linear;
-            normal_speed = dot(relative, rows.normal);
-            slip_speed = cross(rows.normal, relative) - (a.rim + b.rim);
-        } else {
-            normal_speed = wall_speeds->normal * wall_velocity_scale - dot(a.linear, rows.normal);
-            slip_speed = wall_speeds->tangent * wall_velocity_scale - cross(rows.normal, a.linear) - a.rim;
-        }
+    /// One substep. `retention` is 1 - s, and `wall_velocity_scale` turns a wall's velocity into its biased velocity.
+    CAROM_INLINE void solve(const SolverBodies<T>& bodies, T retention, T wall_velocity_scale) const {
+        Sides sides = load_sides(bodies, wall_velocity_scale);
 
         // P <- max(0, (1 - s) P - m (normal speed + bias)). The lanes that are not solved keep what they hold.
         const LaneMask<T> solved = rows.effective_mass > T(0);
-        const Wide<T> stored_normal = Wide<T>::load(batch.normal_impulse);
+        const Wide<T> stored_normal = Wide<T>::load(batch.normal_force);
         const Wide<T> old_normal = keep(solved, stored_normal);
         const Wide<T> normal_impulse =
-            greater(old_normal * (1 - tuning::softness<T>)-rows.effective_mass * (normal_speed + rows.bias), T(0));
-        select(solved, normal_impulse, stored_normal).store(batch.normal_impulse);
+            greater(old_normal * retention - rows.effective_mass * (sides.normal_speed + rows.bias), T(0));
+        select(solved, normal_impulse, stored_normal).store(batch.normal_force);
 
         // Pt <- clamp(Pt - mt slip speed, +-friction P).
         Wide<T> tangent_change = T(0);
         if constexpr (has_friction) {
             const Wide<T> limit = rows.friction * normal_impulse;
-            const Wide<T> tangent_mass =
-                has_friction_rows ? friction_rows->tangent_mass : rows.effective_mass * (1 / (1 + disc_factor));
-            const Wide<T> stored_tangent = Wide<T>::load(batch.tangent_impulse);
+            const Wide<T> stored_tangent = Wide<T>::load(batch.tangent_force);
             const Wide<T> old_tangent = keep(solved, stored_tangent);
-            const Wide<T> tangent_impulse = clamp(old_tangent - tangent_mass * slip_speed, -limit, limit);
-            select(solved, tangent_impulse, stored_tangent).store(batch.tangent_impulse);
+            const Wide<T> tangent_impulse = clamp(old_tangent - tangent_mass() * sides.slip_speed, -limit, limit);
+            select(solved, tangent_impulse, stored_tangent).store(batch.tangent_force);
             tangent_change = tangent_impulse - old_tangent;
         }
-        apply_impulses(a, b, normal_impulse - old_normal, tangent_change);
-        store(bodies.biased_velocity, a, b);
+        apply_impulses(sides.a, sides.b, normal_impulse - old_normal, tangent_change);
+        store(bodies.biased_velocity, sides.a, sides.b);
         rows.strongest_impulse = greater(rows.strongest_impulse, normal_impulse);
     }
 
-    /// After the last substep: notes which pairs now touch, and marks their bodies as constrained.
-    CAROM_INLINE void finish(const SolverBodies<T>& bodies) const {
+    /// After the last substep.
+    CAROM_INLINE void finish(const SolverBodies<T>& bodies, T inverse_h) const {
+        conclude(bodies, Wide<T>::load(batch.normal_force) * inverse_h, Wide<T>::load(batch.tangent_force) * inverse_h);
+    }
+
+    /// Applies the warm start, and sets the rows.
+    template <bool Firm>
+    CAROM_INLINE Start warm_start(const State<T>& state, const SolverBodies<T>& bodies, const ContactGaps<T>& gaps,
+                                  const SoftStep<T>& soft, T inverse_dt) const {
+        Lanes a = Lanes::load(side_a(bodies.biased_velocity));
+        Lanes b = two_sided ? Lanes::load(side_b(bodies.biased_velocity)) : Lanes{Vec2<T>{}, T(0), T(0)};
+        if constexpr (has_friction_rows) prepare_friction(state, a, b);
+        const LaneMask<T> solved = LaneMask<T>::from_bits(classes.solver & active.lanes);
+        const Wide<T> normal_impulse = keep(solved, greater(Wide<T>::load(batch.normal_force), T(0)) * soft.h);
+        const Wide<T> tangent_impulse = has_friction ? keep(solved, Wide<T>::load(batch.tangent_force) * soft.h) : T(0);
+        apply_impulses(a, b, normal_impulse, tangent_impulse);
+        store(bodies.biased_velocity, a, b);
+
+        // A spring on all of a deep overlap would throw the bodies apart. So C0 is at most a little more than the
+        // overlap that the contact's impulse explains, s P / (m b), and the excess is moved out with no velocity.
+        const Wide<T> inverse_mass_sum = a.inverse_mass + b.inverse_mass;
+        const Wide<T> effective_mass = keep(LaneMask<T>::from_bits(active.lanes), Wide<T>(1) / inverse_mass_sum);
+        Wide<T> spring_gap = greater(gaps.gap, normal_impulse * inverse_mass_sum *
+                                                   (mul(-tuning::spring_headroom<T>, soft.softness) / soft.bias_rate));
+        if constexpr (Firm) spring_gap = greater(spring_gap, gaps.radius * -tuning::yield_overlap<T>);
+        // A speculative contact may close its whole gap in the slice. The b x in q holds it back by half of b C0 on
+        // average, which matters only in a firm tier.
+        const T gap_rate = Firm ? inverse_dt + half(soft.bias_rate) : inverse_dt;
+        rows.bias = spring_gap * select(gaps.gap > T(0), Wide<T>(gap_rate), soft.bias_rate);
+        rows.effective_mass = keep(solved, effective_mass * soft.relaxation);
+
+        const Wide<T> excess = spring_gap - gaps.gap;
+        const LaneMask<T> corrected = LaneMask<T>::from_bits(classes.overlapped & active.lanes) &
+                                      (excess > gaps.radius * tuning::overlap_slop<T>);
+        active.corrected = static_cast<u8>(corrected.bits());
+        // A correction is no impulse, but its bodies must count as constrained, or it would be discarded.
+        rows.strongest_impulse = keep(corrected, tuning::token_impulse<T>);
+        return {normal_impulse, tangent_impulse, a.inverse_mass,
+                b.inverse_mass, effective_mass,  keep(corrected, excess * tuning::correction_share<T>)};
+    }
+
+    [[nodiscard]] CAROM_INLINE Sides load_sides(const SolverBodies<T>& bodies, T wall_velocity_scale) const {
+        const Lanes a = Lanes::load(side_a(bodies.biased_velocity));
+        if constexpr (two_sided) {
+            const Lanes b = Lanes::load(side_b(bodies.biased_velocity));
+            const WideVec<T> relative = b.linear - a.linear;
+            return {a, b, dot(relative, rows.normal), cross(rows.normal, relative) - (a.rim + b.rim)};
+        } else {
+            return {a, a, wall_speeds->normal * wall_velocity_scale - dot(a.linear, rows.normal),
+                    wall_speeds->tangent * wall_velocity_scale - cross(rows.normal, a.linear) - a.rim};
+        }
+    }
+
+    [[nodiscard]] CAROM_INLINE Wide<T> tangent_mass() const {
+        return has_friction_rows ? friction_rows->tangent_mass : rows.effective_mass * (1 / (1 + disc_factor));
+    }
+
+    /// Keeps the forces, notes which pairs now touch, and marks their bodies as constrained.
+    CAROM_INLINE void conclude(const SolverBodies<T>& bodies, const Wide<T>& normal_force,
+                               const Wide<T>& tangent_force) const {
         const u32 pushed = (rows.strongest_impulse > T(0)).bits();
         classes.began |= static_cast<u8>(pushed & ~u32{classes.touching});
         classes.touching |= static_cast<u8>(pushed);
-        const LaneMask<T> stayed_apart = LaneMask<T>::from_bits(classes.solver & ~u32{classes.touching});
-        select(stayed_apart, Batch<T>::not_touching, Wide<T>::load(batch.normal_impulse)).store(batch.normal_impulse);
+        store_solved(select(LaneMask<T>::from_bits(classes.touching), normal_force, Batch<T>::not_touching),
+                     tangent_force);
 
         // SolverBody::mark_constrained for each lane, with the cheaper addresses of a gather.
         T impulses[width];
@@ -151,9 +187,12 @@ template <KernelKind Kind, Scalar T> struct ContactKernel {
         }
     }
 
-private:
-    using Lanes = SolverMotionLanes<T>;
-    static constexpr T disc_factor = disc_inverse_inertia_factor<T>;
+    /// Writes the solved lanes of the batch.
+    CAROM_INLINE void store_solved(const Wide<T>& normal, const Wide<T>& tangent) const {
+        const LaneMask<T> solved = rows.effective_mass > T(0);
+        select(solved, normal, Wide<T>::load(batch.normal_force)).store(batch.normal_force);
+        select(solved, tangent, Wide<T>::load(batch.tangent_force)).store(batch.tangent_force);
+    }
 
     template <class Record> CAROM_INLINE static void prefetch_whole(const Record& record) {
         for (std::size_t at = 0; at < sizeof record; at += tuning::cache_line)
@@ -204,37 +243,15 @@ private:
         *friction_rows = {Wide<T>(1) / greater(inverse_tangent_mass, Limits<T>::tiny), a_factor, b_factor};
     }
 
-    // Moves the two apart by mass ratio. `amount` is the distance times the effective mass.
-    CAROM_INLINE void correct_overlap(const SolverBodies<T>& bodies, const Lanes& a, const Lanes& b,
-                                      const Wide<T>& amount) const {
+    /// Moves the two apart by mass ratio, with no velocity. `amount` is the distance times the effective mass.
+    CAROM_INLINE void move_apart(const SolverBodies<T>& bodies, const Wide<T>& a_inverse_mass,
+                                 const Wide<T>& b_inverse_mass, const Wide<T>& amount) const {
         const WideVec<T> along_normal = rows.normal * amount;
         auto a_effects = SolverEffectLanes<T>::load(side_a(bodies.effects));
         auto b_effects = two_sided ? SolverEffectLanes<T>::load(side_b(bodies.effects)) : a_effects;
-        a_effects.correction = a_effects.correction - along_normal * a.inverse_mass;
-        b_effects.correction = b_effects.correction + along_normal * b.inverse_mass;
+        a_effects.correction = a_effects.correction - along_normal * a_inverse_mass;
+        b_effects.correction = b_effects.correction + along_normal * b_inverse_mass;
         store(bodies.effects, a_effects, b_effects);
-    }
-
-    // A contact is only as stiff as its lighter body is heavy: at rest it overlaps by s P w / b. So a light sim under a
-    // much heavier one would be crushed. It borrows inertia instead, which here means mass: for the next slice the
-    // solver takes its w to be just small enough that P w is `bearable_dv`. Its weight stays true, and impacts use its
-    // true mass.
-    //
-    // A change of mass does not keep momentum. So a pair may borrow only if gravity or a force acts on one of the two,
-    // when its momentum is not kept anyway.
-    CAROM_INLINE void lend_inertia(BodySims<T>& sims, const Lanes& a, const Lanes& b, const Wide<T>& normal_impulse,
-                                   const Wide<T>& bearable_dv) const {
-        const Wide<T> least_inverse_mass = lesser(a.inverse_mass, b.inverse_mass) * tuning::borrowed_mass_ratio<T>;
-        const Wide<T> light_inverse_mass = greater(a.inverse_mass, b.inverse_mass) * tuning::borrowing_hysteresis<T>;
-        const LaneMask<T> borrows = (least_inverse_mass > T(0)) & (least_inverse_mass < light_inverse_mass) &
-                                    (bearable_dv < light_inverse_mass * normal_impulse);
-        for (const u32 lane : EachBit{borrows.bits()}) {
-            if (sims[batch.a[lane]].external_dv + sims[batch.b[lane]].external_dv == 0) continue;
-            const u32 lighter = a.inverse_mass[lane] > b.inverse_mass[lane] ? batch.a[lane] : batch.b[lane];
-            T& inverse_mass = sims.solver_inverse_masses[lighter];
-            inverse_mass =
-                lesser(inverse_mass, greater(bearable_dv[lane] / normal_impulse[lane], least_inverse_mass[lane]));
-        }
     }
 };
 

@@ -11,30 +11,33 @@ namespace carom::detail::inline CAROM_ABI {
 
 template <Scalar T> class RollingResistanceSet {
 public:
-    /// It keeps no impulse from one slice to the next.
-    void rescale_impulses(State<T>&, T) const {}
+    /// It keeps no force from one slice to the next.
+    void rescale_forces(State<T>&, T) const {}
 
     // A brake acts only beside a contact, so it is never a reason to solve. For the same reason it leaves marking its
     // body as constrained to that contact.
     [[nodiscard]] bool may_act(const StepContext<T>&, const State<T>&, const Plan<T>&) const { return false; }
     [[nodiscard]] bool has_work(const SolverInput<T>&) const { return false; }
 
-    void gather(const SolverInput<T>& input, SolverGroups&) {
+    void gather(const SolverInput<T>& input, SolverGroups& groups) {
         const State<T>& state = input.state;
         brakes_.clear();
         if (state.features.rolling == 0) return;
         each_awake(state.sims, input.awake, [&](u32 slot) {
+            const T contact_dv = state.sims[slot].contact_dv;
+            if (!(contact_dv > 0) || !input.tier.holds(slot)) return;
             const T resistance = state.traits[state.sims.bodies[slot]].rolling_resistance;
-            const T limit = rolling_brake(resistance, state.inverse_inertia_factor(slot), state.sims[slot].contact_dv) /
-                            tuning::substeps;
-            if (limit > 0) brakes_.push_back({slot, limit});
+            const T limit = rolling_brake(resistance, state.inverse_inertia_factor(slot), contact_dv);
+            if (!(limit > 0)) return;
+            brakes_.push_back({slot, limit / static_cast<T>(input.tier.soft.substeps)});
+            groups.add(slot);
         });
     }
 
     /// It has no warm start: each slice begins with B = 0.
     void prepare(const SolverInput<T>&, const SolverBodies<T>&, Arena::Scope&) {}
 
-    void solve(const SolverInput<T>&, const SolverBodies<T>& bodies, Substep) {
+    void solve(const SolverInput<T>&, const SolverBodies<T>& bodies, u32) {
         for (Brake& brake : brakes_) {
             const SolverBody<T> body = bodies[brake.slot];
             const T applied = clamp(brake.applied - body.biased_rim_speed(), -brake.limit, brake.limit);
@@ -43,9 +46,10 @@ public:
         }
     }
 
-    void finish(const SolverInput<T>&, const SolverBodies<T>&) {}
+    void finish(const SolverInput<T>&, const SolverBodies<T>&, u32) {}
 
     // A brake has one body, so it links none.
+    template <class Visit> void each_solved_link(const SolverInput<T>&, const Visit&) const {}
     template <std::invocable<u32, u32> Visit> void each_link(const State<T>&, const Visit&) const {}
     template <std::invocable<u32, u32> Visit>
     void each_link_to_sleeper(const StepContext<T>&, const State<T>&, const Visit&) const {}

@@ -2,7 +2,7 @@
 // makes one pass in each substep, and has no pass without the bias.
 //
 //     h  the length of a substep, dt / substeps         w  an inverse mass
-//     b  the bias rate, bias_factor / h                 m  a constraint's effective mass, 1 / (wa + wb)
+//     b  the bias rate, in 1/s                          m  a constraint's effective mass, 1 / (wa + wb)
 //     s  the softness                                   P  a constraint's impulse in one substep
 //
 // A contact with separation C, negative in overlap, and parting speed C' stands for a spring and a damper. Its impulse
@@ -19,7 +19,13 @@
 //
 //     omega^2 = b / (s h)   and   damping ratio = 1 / (2 s h omega),
 //
-// which at 60 steps a second are 39 Hz and 20. In Box2D's terms s is impulseScale, b is biasRate and massScale is 1.
+// which in the first tier are 39 Hz and 20. In Box2D's terms s is impulseScale, b is biasRate and massScale is 1.
+//
+// A tier fixes b and the product s h, so its spring and damper are the same whatever the length of the slice. A short
+// slice has short substeps, and so a large s. Past 1 the update would overshoot, so it is then divided by s.
+//
+// One pass carries a force about one ball further, so only more passes can make a pile stiffer. That is all that a
+// higher tier is: n times the substeps give up to n^2 times the stiffness.
 //
 // Within a slice a contact keeps its direction n, so with x for a body's displacement so far,
 //
@@ -32,9 +38,9 @@
 // about the speed that would use up the gap in the slice. In an overlap, C0 is capped by what the contact's last
 // impulse explains, and the rest of the overlap is moved out with no velocity.
 //
-// The warm start applies each constraint's last P, once, before the first substep. Gravity and the same impulses act
-// again in every later substep, and together they are just what changed the body's velocity in the substep before. So
-// between substeps each body repeats its last change of velocity, and the warm start needs no pass over the
+// The warm start applies each constraint's last force times h, once, before the first substep. Gravity and the same
+// impulses act again in every later substep, and together they are just what changed the body's velocity in the substep
+// before. So between substeps each body repeats its last change of velocity, and the warm start needs no pass over the
 // constraints:
 //
 //     v <- q - b x;   x <- x + h v;   q <- v + (v - previous v) + b x.
@@ -44,20 +50,47 @@
 
 namespace carom::detail::inline CAROM_ABI {
 
-/// b, in 1/s.
-template <Scalar T> CAROM_INLINE T bias_rate(T inverse_dt) {
-    return mul(tuning::bias_factor<T> * tuning::substeps, inverse_dt);
-}
+/// The constants of one tier in one slice.
+template <Scalar T> struct SoftStep {
+    u32 substeps;
+    T h, inverse_h;
+    T bias_rate;   // b
+    T bias_factor; // b h
+    T softness;    // s
+    T relaxation;  // the share of the update that is applied: 1, or 1 / s if that is less
 
-/// One substep of a slice.
-struct Substep {
-    u32 index;
+    /// For a tier that takes `frame_substeps` in a frame, in a slice of `dt` seconds.
+    static SoftStep of(u32 frame_substeps, T dt) {
+        const T rate = mul(static_cast<T>(frame_substeps), tuning::frame_rate<T>); // substeps a second
+        const u32 count =
+            greater(static_cast<u32>(mul(rate, dt) + (1 - tuning::substep_slack<T>)), tuning::least_substeps);
+        const T length = dt / static_cast<T>(count);
+        const T b = lesser(mul(tuning::bias_factor<T>, rate), tuning::most_bias_rate<T>);
+        const T s = tuning::softness<T> / mul(rate, length);
+        return {count, length, 1 / length, b, mul(b, length), s, lesser(1 / s, 1)};
+    }
 
-    [[nodiscard]] bool is_last() const { return index + 1 == tuning::substeps; }
+    /// The share of P that an update keeps: 1 - s.
+    [[nodiscard]] CAROM_INLINE T retention() const { return greater(1 - softness, 0); }
 
-    /// q / v for a wall, which has moved at its own velocity since the slice began: 1 + b h index.
-    template <Scalar T> [[nodiscard]] T wall_velocity_scale() const {
-        return 1 + mul(tuning::bias_factor<T>, static_cast<T>(index));
+    /// q / v for a wall, which has moved at its own velocity since the slice began: 1 + b h substep.
+    [[nodiscard]] CAROM_INLINE T wall_velocity_scale(u32 substep) const {
+        return 1 + mul(bias_factor, static_cast<T>(substep));
+    }
+};
+
+/// The islands that are solved together, with the same substeps. Every tier but the first is firm.
+template <Scalar T> struct Tier {
+    u32 index = 0;
+    const u8* of_slot = nullptr; // the tier of each sim in this slice; null if all are in the first
+    SoftStep<T> soft{};
+
+    [[nodiscard]] bool is_firm() const { return index > 0; }
+    [[nodiscard]] CAROM_INLINE bool holds(u32 slot) const { return of_slot == nullptr || of_slot[slot] == index; }
+
+    /// True if a constraint between two sims is this tier's. A sim that nothing can push counts as in the first.
+    [[nodiscard]] CAROM_INLINE bool holds(u32 a, u32 b) const {
+        return of_slot == nullptr || greater(of_slot[a], of_slot[b]) == index;
     }
 };
 

@@ -10,15 +10,34 @@
 
 namespace carom::detail::inline CAROM_ABI {
 
+struct GroupLanes {
+    u32 group, lanes;
+};
+
+template <Scalar T> struct SolvedTier {
+    SoftStep<T> soft;
+    u32 members_end; // in `Solved::members`, where they follow those of the tier before
+};
+
+/// The bodies as the last substep of each one's tier left them.
+template <Scalar T> struct Solved {
+    SolverBodies<T> bodies;
+    std::span<const SolvedTier<T>> tiers;
+    std::span<const GroupLanes> members;
+    const u8* lanes; // by group: the members of any tier
+    u32 most_substeps;
+};
+
 template <Scalar T> struct TrueMotion {
     Vec2<T> end_velocity;  // at the end of the slice
     Vec2<T> steady_change; // of velocity over the slice, as on a slope; zero after a jolt, whose time is not known
 };
 
-/// By default the solver did not run, and no sim is constrained.
+/// By default the slice was free flight, and no sim is constrained.
 template <Scalar T> struct Solution {
     u8* constrained = nullptr;        // by group: lanes
     TrueMotion<T>* motions = nullptr; // by slot; set for the constrained sims
+    T* spin_changes = nullptr; // likewise: the steady change of spin, all of which the sim has been given already
     std::span<const u32> uncovered{}; // slots of those whose chords are too far from the plan for their listed pairs
 
     [[nodiscard]] CAROM_INLINE u32 constrained_lanes(u32 group) const {
@@ -26,6 +45,14 @@ template <Scalar T> struct Solution {
     }
     [[nodiscard]] CAROM_INLINE bool is_constrained(u32 slot) const {
         return has_lane(constrained_lanes(slot / width), slot % width);
+    }
+
+    /// Keeps a free sim's true motion apart from its trajectory, for the rest of the slice.
+    void constrain(u32 slot, const TrueMotion<T>& motion) {
+        CAROM_ASSERT(!is_constrained(slot), "the sim is constrained already");
+        constrained[slot / width] |= static_cast<u8>(1U << (slot % width));
+        motions[slot] = motion;
+        spin_changes[slot] = 0;
     }
 
     /// After an impact has put a constrained sim on a parabola again.
@@ -52,8 +79,20 @@ template <Scalar T> struct Solution {
         const auto [x, y, change_x, change_y] = gather_group<T>(motions, group).load();
         return {x, y};
     }
-    CAROM_INLINE void store_motions(u32 group, const WideVec<T>& end_velocity, const WideVec<T>& steady_change) {
-        gather_group<T>(motions, group).store({end_velocity.x, end_velocity.y, steady_change.x, steady_change.y});
+
+    /// Writes the `chosen` lanes of a group. The others are kept only if an earlier tier has constrained any of them.
+    CAROM_INLINE void store_motions(u32 group, const LaneMask<T>& chosen, WideVec<T> end_velocity,
+                                    WideVec<T> steady_change, Wide<T> spin_change) {
+        const Gather<T> records = gather_group<T>(motions, group);
+        if (constrained[group] != 0) [[unlikely]] {
+            const auto [x, y, change_x, change_y] = records.load();
+            end_velocity = select(chosen, end_velocity, WideVec<T>{x, y});
+            steady_change = select(chosen, steady_change, WideVec<T>{change_x, change_y});
+            spin_change = select(chosen, spin_change, Wide<T>::load(spin_changes + group * width));
+        }
+        records.store({end_velocity.x, end_velocity.y, steady_change.x, steady_change.y});
+        spin_change.store(spin_changes + group * width);
+        constrained[group] |= static_cast<u8>(chosen.bits());
     }
 };
 

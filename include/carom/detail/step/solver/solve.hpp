@@ -1,9 +1,12 @@
 // Solves all the constraints, for the whole slice. soft_constraint.hpp has the equations.
 #pragma once
 
+#include <carom/detail/rules/stillness.hpp>
 #include <carom/detail/step/solver/constraint_set.hpp>
 #include <carom/detail/step/solver/contacts.hpp>
 #include <carom/detail/step/solver/rolling_resistance.hpp>
+#include <carom/detail/step/solver/solution.hpp>
+#include <carom/detail/step/solver/tiers.hpp>
 
 #include <optional>
 
@@ -12,45 +15,118 @@ namespace carom::detail::inline CAROM_ABI {
 /// Every kind of constraint. A new set is added here, and nowhere else in the step.
 template <Scalar T> using ConstraintSets = SetList<T, ContactSet<T>, RollingResistanceSet<T>>;
 
-/// Kept impulses and `contact_dv` are amounts for one slice, so they are scaled when the length of the slice changes.
-/// It also records that length.
+template <Scalar T> struct SolverWorkspace {
+    TierWorkspace<T> tiers;
+    SolverGroups groups;
+    Buffer<SolvedTier<T>> solved_tiers;
+    Buffer<GroupLanes> members;
+};
+
+/// `contact_dv` is an amount for one slice, so it is scaled when the length of the slice changes. It also records that
+/// length.
 template <Scalar T, class... Sets>
 CAROM_INLINE void rescale_warm_start(const StepContext<T>& step, State<T>& state, const SimGroups& awake,
                                      SetList<T, Sets...>& sets) {
-    const T before = state.last_slice;
-    state.last_slice = step.dt;
-    if (before == step.dt || before == 0) return;
-    const T scale = lesser(step.dt / before, tuning::most_warm_start_scale<T>);
-    each_set(sets, [&](auto& set) { set.rescale_impulses(state, scale); });
-    if (state.has_contact_dv)
-        each_awake(state.sims, awake,
-                   [&](u32 slot) { state.sims[slot].contact_dv = mul(state.sims[slot].contact_dv, scale); });
+    const T before = std::exchange(state.last_slice, step.dt);
+    if (before == step.dt || before == 0 || !state.has_contact_dv) return;
+    const auto substep = [](T dt) { return SoftStep<T>::of(tuning::tier_substeps[0], dt).h; };
+    const T force_scale = lesser(mul(tuning::most_warm_start_scale<T>, substep(before)) / substep(step.dt), 1);
+    if (force_scale < 1) each_set(sets, [&](auto& set) { set.rescale_forces(state, force_scale); });
+    const T scale = mul(step.dt / before, force_scale);
+    each_awake(state.sims, awake,
+               [&](u32 slot) { state.sims[slot].contact_dv = mul(state.sims[slot].contact_dv, scale); });
 }
 
-/// Returns the bodies as the last substep left them, or nothing if no set had work. They live in `memory`. The sims'
-/// positions and velocities are not changed: `apply_solution` does that.
-template <Scalar T, class... Sets>
-CAROM_NOINLINE std::optional<SolverBodies<T>> solve_constraints(const SolverInput<T>& input, SetList<T, Sets...>& sets,
-                                                                SolverGroups& groups, Arena::Scope& memory) {
-    if (!any_set(sets, [&](const auto& set) { return set.has_work(input); })) return std::nullopt;
-    BodySims<T>& sims = input.state.sims;
-    groups.reset(sims, input.awake);
-    each_set(sets, [&](auto& set) { set.gather(input, groups); });
+/// True if no sim of the tier has moved to speak of, at the start of the slice or since. More substeps would then only
+/// confirm its balance.
+template <Scalar T>
+CAROM_NOINLINE bool is_quiet(const SolverInput<T>& input, const SimGroups& groups, const SolverBodies<T>& bodies) {
+    for (const u32 group : groups)
+        for (const u32 lane : EachBit{input.state.sims.awake_lanes[group]}) {
+            const u32 slot = group * width + lane;
+            if (!input.tier.holds(slot)) continue;
+            const BodySim<T>& sim = input.state.sims[slot];
+            const T limit = mul(tuning::quiet_speed<T>, sim.radius) + speed_resolution(input.state, sim);
+            const T fastest = greater(length_squared(sim.velocity), length_squared(bodies[slot].velocity()));
+            if (!(greater(fastest, square(bodies[slot].biased_rim_speed())) <= square(limit))) return false;
+        }
+    return true;
+}
 
-    const SolverBodies<T> bodies(sims.size(), memory);
-    Arena::Scope solve_memory(memory.arena());
-    auto* const previous_velocity = solve_memory.borrow<SolverMotion<T>>(sims.size());
-    begin_bodies(input.step, sims, groups.list(), bodies, previous_velocity);
-    each_set(sets, [&](auto& set) { set.prepare(input, bodies, solve_memory); });
+/// Returns the substeps that it took, or 0 if the tier has no constraint.
+template <Scalar T, class... Sets>
+u32 solve_tier(const SolverInput<T>& input, SetList<T, Sets...>& sets, const Tiers<T>& tiers, const BodyPass<T>& pass,
+               SolverGroups& groups, Arena& arena) {
+    const Executor& executor = input.step.executor;
+    const SoftStep<T>& soft = input.tier.soft;
+    groups.reset(input.state.sims.groups());
+    each_set(sets, [&](auto& set) { set.gather(input, groups); });
+    if (groups.moved().empty()) return 0;
+
+    Arena::Scope memory(arena);
+    begin_bodies(executor, input.state.sims, groups.read(), pass, soft.h);
+    for (const auto [slot, inverse_mass] : tiers.mass_floors)
+        if (input.tier.holds(slot))
+            pass.bodies.biased_velocity[slot].inverse_mass = pass.previous_velocity[slot].inverse_mass = inverse_mass;
+    each_set(sets, [&](auto& set) { set.prepare(input, pass.bodies, memory); });
     CAROM_STAGE_DONE("solver: prepare");
 
-    for (u32 substep = 0; substep < tuning::substeps; ++substep) {
-        if (substep > 0) advance_bodies(input.step, groups.list(), bodies, previous_velocity);
-        each_set(sets, [&](auto& set) { set.solve(input, bodies, Substep{substep}); });
+    u32 substep = 0;
+    for (; substep < soft.substeps; ++substep) {
+        if (substep == tuning::quiet_substeps && input.tier.is_firm() && is_quiet(input, groups.moved(), pass.bodies))
+            break;
+        if (substep > 0) advance_bodies(executor, groups.moved(), pass, soft.bias_factor);
+        each_set(sets, [&](auto& set) { set.solve(input, pass.bodies, substep); });
     }
-    each_set(sets, [&](auto& set) { set.finish(input, bodies); });
+    each_set(sets, [&](auto& set) { set.finish(input, pass.bodies, substep); });
     CAROM_STAGE_DONE("solver: substeps");
-    return bodies;
+    return substep;
+}
+
+/// Appends the awake sims of a tier that has been solved to `work.members`, and adds them to `solved_lanes`.
+template <Scalar T>
+void list_members(const BodySims<T>& sims, const Tier<T>& tier, u8* solved_lanes, SolverWorkspace<T>& work) {
+    for (const u32 group : work.groups.moved()) {
+        u32 lanes = sims.awake_lanes[group];
+        for (const u32 lane : EachBit{tier.of_slot != nullptr ? lanes : 0})
+            if (!tier.holds(group * width + lane)) lanes ^= 1U << lane;
+        if (lanes != 0) work.members.push_back({group, lanes});
+        solved_lanes[group] |= static_cast<u8>(lanes);
+    }
+    work.solved_tiers.push_back({tier.soft, work.members.size()});
+}
+
+/// Returns nothing if no set had work. The result lives in `memory` and in `work`. The sims' positions and velocities
+/// are not changed: `apply_solution` does that.
+template <Scalar T, class... Sets>
+CAROM_NOINLINE std::optional<Solved<T>> solve_constraints(SolverInput<T> input, SetList<T, Sets...>& sets,
+                                                          SolverWorkspace<T>& work, Arena::Scope& memory) {
+    if (!any_set(sets, [&](const auto& set) { return set.has_work(input); })) return std::nullopt;
+    const BodySims<T>& sims = input.state.sims;
+    const Tiers<T> tiers = choose_tiers(input, sets, work.tiers, memory.arena());
+    CAROM_STAGE_DONE("solver: tiers");
+
+    const SolverBodies<T> bodies(sims.size(), memory);
+    u8* const solved_lanes = memory.borrow<u8>(sims.groups());
+    std::memset(solved_lanes, 0, sims.groups());
+    Arena::Scope solve_memory(memory.arena());
+    const BodyPass<T> pass{bodies, solve_memory.borrow<SolverMotion<T>>(sims.size()), solved_lanes};
+    work.solved_tiers.clear();
+    work.members.clear();
+
+    // The highest tier goes first, since it passes over its bodies most often, and so has no others to spare. The first
+    // goes last, since it counts the kinematic sims as its own, and every tier must move those.
+    const TierLadder ladder{input.state.settings.substep_budget};
+    u32 most_substeps = 0;
+    for (auto end = static_cast<u32>(std::bit_width(tiers.used)); end > 0; --end) {
+        const u32 index = end - 1;
+        if (!has_lane(tiers.used, index)) continue;
+        input.tier = {index, tiers.of_slot, SoftStep<T>::of(ladder.substeps(index), input.step.dt)};
+        const u32 substeps = solve_tier(input, sets, tiers, pass, work.groups, memory.arena());
+        most_substeps = greater(most_substeps, substeps);
+        list_members(sims, input.tier, solved_lanes, work);
+    }
+    return Solved<T>{bodies, work.solved_tiers.view(), work.members.view(), solved_lanes, most_substeps};
 }
 
 } // namespace carom::detail::inline CAROM_ABI

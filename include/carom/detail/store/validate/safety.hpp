@@ -40,14 +40,9 @@ template <Scalar T> bool has_safe_sims(const State<T>& state) {
     for (u32 slot = 0; slot < sims.size(); ++slot) {
         const BodySim<T>& sim = sims[slot];
         if (sim.contact_dv < 0 || sim.external_dv < 0) return false;
+        if (sims.tiers[slot] >= tuning::tier_count && sims.tiers[slot] != in_bulk) return false;
         if (sim.is(sim_asleep | sim_vacant) && sim.acceleration != Vec2<T>{}) return false;
         if (sim.is(sim_vacant)) continue;
-        const Entry<T>& entry = state.registry[sims.bodies[slot]];
-        // The margins are for fast-math builds, whose quotients may differ.
-        if (entry.mass > 0
-                ? !is_between(sims.solver_inverse_masses[slot], half(1 / Limits<T>::most_mass), 2 / entry.mass)
-                : magnitude_bits(sims.solver_inverse_masses[slot]) != 0)
-            return false;
         if (!is_finite_vector(fat_bounds[slot].center) || !is_finite(fat_bounds[slot].radius)) return false;
     }
     return true;
@@ -87,7 +82,7 @@ template <PairKind Kind, Scalar T> bool is_safe_batch(const State<T>& state, con
         if ((batch.a.doubled[lane] | batch.b.doubled[lane]) % 2 != 0) return false;
         if (a >= sims.size() || b >= (balls ? sims.size() : state.geometry.colliders.size())) return false;
         if (!has_lane(live, lane)) {
-            if (bits_of(batch.normal_impulse[lane]) != bits_of(Batch<T>::not_touching)) return false;
+            if (bits_of(batch.normal_force[lane]) != bits_of(Batch<T>::not_touching)) return false;
             continue;
         }
         if (is_replaced_pair<Kind>(state, a, b)) continue;
@@ -136,7 +131,8 @@ template <Scalar T> bool has_safe_measures(const State<T>& state) {
     return is_between(state.pair_status.skin, 0, 1) &&
            is_between(state.pair_status.query_margin, 0, Limits<T>::range) &&
            is_between(state.last_slice, 0, Limits<T>::longest_step) &&
-           is_between(state.since_sleep_check, 0, Limits<T>::longest_step);
+           is_between(state.since_sleep_check, 0, Limits<T>::longest_step) &&
+           is_between(state.since_tier_review, 0, Limits<T>::longest_step);
 }
 
 } // namespace carom::detail::inline CAROM_ABI

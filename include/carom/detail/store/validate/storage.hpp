@@ -22,8 +22,8 @@ template <Scalar T, class Holds> bool all_sims(const State<T>& state, const Hold
 
 template <Scalar T> bool columns_fit(const State<T>& state) {
     const BodySims<T>& sims = state.sims;
-    for (const u32 size : {sims.bodies.size(), sims.angles.size(), sims.solver_inverse_masses.size(),
-                           sims.start_x.size(), sims.start_y.size(), sims.marks.of.size()})
+    for (const u32 size : {sims.bodies.size(), sims.angles.size(), sims.tiers.size(), sims.start_x.size(),
+                           sims.start_y.size(), sims.marks.of.size()})
         if (size != sims.size()) return false;
     return sims.awake_lanes.size() * width == sims.size() &&
            state.geometry.marks.of.size() >= state.geometry.colliders.size() &&

@@ -1,0 +1,113 @@
+// Decides which touches are impacts. One that is slow enough is not: the two sink in a little, and the next slice's
+// solver takes them.
+#pragma once
+
+#include <carom/detail/rules/seams.hpp>
+#include <carom/detail/shapes/approach.hpp>
+#include <carom/detail/step/impacts/segments.hpp>
+
+namespace carom::detail::inline CAROM_ABI {
+
+/// A jam is a load. Raising `contact_dv` gives a collapsed pair to the next slice's solver, however fast or bouncy it
+/// is.
+template <Scalar T> void note_jam(State<T>& state, BodySim<T>& sim, T closing) {
+    if (sim.is(sim_massless | sim_asleep)) return;
+    sim.contact_dv = greater(sim.contact_dv, closing);
+    state.has_contact_dv = true;
+}
+
+/// The bulk is large and soft, and would spend a slice's budget on overlap that it has anyway.
+template <Scalar T> CAROM_INLINE bool is_bulk_pair(const BodySims<T>& sims, u32 first, u32 second) {
+    return ((sims.tiers[first] | sims.tiers[second]) & in_bulk) != 0;
+}
+
+/// For two sims that are over budget. Returns true if one should stall; otherwise they sink into each other.
+template <Scalar T>
+CAROM_NOINLINE bool give_up_pair(ImpactPhase<T>& phase, u32 first, u32 second, const ImpactPair<T>& pair, T closing,
+                                 T depth) {
+    BodySims<T>& sims = phase.state.sims;
+    ++phase.result.over_budget;
+    if (!phase.budget.collapses(pair)) return false;
+    note_jam(phase.state, sims[first], closing);
+    note_jam(phase.state, sims[second], closing);
+    return depth > mul(tuning::stall_depth<T>, pair.radius) && pair.most_impacts < tuning::most_stall_impacts &&
+           !sims[first].is(sim_massless) && !sims[second].is(sim_massless) && !is_bulk_pair(sims, first, second) &&
+           phase.budget.has_pair_tests() && phase.budget.has_pressed_impacts() &&
+           !phase.budget.is_wedged(pair.most_impacts);
+}
+
+/// What a touch of two solid sims is, if anything. It was found `now` seconds into the slice.
+template <Scalar T>
+CAROM_INLINE std::optional<ToiKind> rule_on_ball_touch(ImpactPhase<T>& phase, u32 first, u32 second,
+                                                       const Approach<T>& touch, T now) {
+    const BodySims<T>& sims = phase.state.sims;
+    const auto pair = ImpactPair<T>::of(phase.state.settings, sims[first], sims[second]);
+    const T closing = touch.closing + dot(true_velocity_offset(phase, first) - true_velocity_offset(phase, second),
+                                          touch.separation.normal);
+    if (!pair.bounces(phase.step, closing)) {
+        const T pressed_depth =
+            is_bulk_pair(sims, first, second) ? tuning::pressed_soft_depth<T> : tuning::unsolved_soft_depth<T>;
+        const T depth = soft_depth<T>(pair.contact_dv, pair.radius, tuning::free_ball_soft_depth<T>, pressed_depth);
+        if (mul(lesser(closing, touch.closing), phase.step.dt) <= depth) return std::nullopt;
+    }
+    if (!phase.budget.is_over(pair, PairKind::ball)) return ToiKind::ball;
+    const T depth = mul(touch.closing, phase.step.dt - now - touch.delay);
+    if (give_up_pair(phase, first, second, pair, closing, depth)) return ToiKind::stall;
+    return std::nullopt;
+}
+
+/// True while a sim that runs along a chain meets each of its corners in an impact of its own.
+template <Scalar T> bool follows_corners(const ImpactPhase<T>& phase, const BodySim<T>& sim) {
+    return sim.glances() < tuning::most_glances && phase.budget.has_pair_tests();
+}
+
+/// True if a hit on a wall goes no farther in than `depth` in a slice, and stays within `max_penetration`.
+///
+/// This is what keeps every centre on its side of every static wall: the trajectories include all that the solver did,
+/// every wall near one is searched, and nothing moves a sim after the impacts. `find_listed_wall_impacts` skips only
+/// pairs that pass a stricter test, and `resolve_wall_impact` puts back a centre that rounding has carried through.
+template <Scalar T>
+bool may_sink(const StepContext<T>& step, const BodySim<T>& sim, const Approach<T>& touch, T depth) {
+    const T normal_acceleration = greater(dot(sim.acceleration, touch.separation.normal), 0);
+    const T travel = mul(touch.closing + mul(normal_acceleration, half(step.dt)), step.dt);
+    const T penetration = sim.is_steered() ? tuning::steered_penetration<T> : tuning::max_penetration<T>;
+    const T depth_left = greater(touch.separation.gap + mul(penetration, sim.radius), 0);
+    const T rounding = mul(tuning::touch_tolerance<T>, greater(touch.separation.gap + sim.radius, 0));
+    return travel <= lesser(depth, depth_left + rounding);
+}
+
+/// Decides whether a touch of a collider, which stands as `wall` by then, is an impact. It confirms a one-way contact
+/// at once, even if an earlier impact then keeps the touch from happening.
+template <Scalar T>
+CAROM_INLINE Ruling rule_on_wall_touch(ImpactPhase<T>& phase, u32 slot, u32 index, const Approach<T>& touch,
+                                       const SweptCapsule<T>& wall) {
+    State<T>& state = phase.state;
+    const BodySim<T>& sim = state.sims[slot];
+    const Trajectory<T> then = sim.trajectory().from(touch.delay);
+    switch (phase.one_way.judge_and_confirm(state, slot, index, wall, then)) {
+    case Verdict::passes: return Ruling::ignore;
+    case Verdict::consumed: return Ruling::impact;
+    case Verdict::solid: break;
+    }
+    const EndTouch<T> end{{then.position, sim.radius}, index, touch.separation.beyond, sim.clock + touch.delay};
+    if (is_seam(state, state.sim_filter(slot), end)) return Ruling::seam;
+
+    const auto pair = ImpactPair<T>::of(state.settings, sim, state.geometry.colliders[index]);
+    const bool over_budget = phase.budget.is_over(pair, PairKind::wall);
+    const T closing = touch.closing + dot(true_velocity_offset(phase, slot), touch.separation.normal);
+    if (over_budget || !pair.bounces(phase.step, closing)) {
+        // The solver's own contacts are soft, and a turning wall always curves into what lies on it. Any other touch
+        // is an impact unless it all but rests, or a ball would cut through the corners of a curve and be lifted out.
+        const bool solved = sim.segment == 0 && touch.delay == 0 && phase.solution.is_constrained(slot);
+        const bool soft = solved || wall.spin != 0 || !follows_corners(phase, sim);
+        const T depth = soft ? soft_depth<T>(sim.contact_dv, sim.radius) : mul(tuning::resting_travel<T>, sim.radius);
+        if (may_sink(phase.step, sim, touch, depth)) return Ruling::ignore;
+    }
+    if (over_budget && wall.moves() && phase.work.pinches.is_crushed(slot, pair, phase.budget)) {
+        ++phase.result.over_budget;
+        return Ruling::ignore;
+    }
+    return Ruling::impact;
+}
+
+} // namespace carom::detail::inline CAROM_ABI

@@ -1,0 +1,97 @@
+// The work of a firm tier on one batch of eight contacts. It differs from contact_kernel.hpp in two ways.
+//
+// A contact may take back what it has pushed. The first tier clamps each substep's impulse at 0, so an overshoot is for
+// good, and a ball hops off a stack that it should have landed dead on. Here the clamps are on the sums S and St of the
+// slice so far, so the ringing dies out within the slice:
+//
+//     P  <- max(-S, (1 - s) P - m (normal speed + bias));          S  <- S + P;
+//     Pt <- clamp(Pt - mt slip speed, +-friction S - St);          St <- St + Pt.
+//
+// And overlap is undone by several passes, in which a correction is handed on from contact to contact.
+#pragma once
+
+#include <carom/detail/step/solver/contact_kernel.hpp>
+
+namespace carom::detail::inline CAROM_ABI {
+
+/// The impulses of eight firm contacts. They are 0 in a lane that is not solved.
+template <Scalar T> struct FirmRows {
+    Wide<T> normal_impulse, tangent_impulse; // P and Pt
+    Wide<T> normal_sum, tangent_sum;         // S and St
+};
+
+/// What the passes that undo overlap need of eight contacts.
+template <Scalar T> struct SpreadRows {
+    Wide<T> a_inverse_mass, b_inverse_mass, effective_mass;
+    Wide<T> parting; // a length: how far the pair is to part, or if negative how far it may close
+    Wide<T> amount;  // the distance that it has been moved apart so far, times the effective mass
+};
+
+template <KernelKind Kind, Scalar T> struct FirmKernel {
+    using Shared = ContactKernel<Kind, T>;
+
+    Shared kernel;
+    FirmRows<T>& firm;
+    SpreadRows<T>& spread_rows;
+
+    CAROM_INLINE void prepare(const State<T>& state, const SolverBodies<T>& bodies, const ContactGaps<T>& gaps,
+                              const SoftStep<T>& soft, T inverse_dt) const {
+        const auto start = kernel.template warm_start<true>(state, bodies, gaps, soft, inverse_dt);
+        firm = {start.normal_impulse, start.tangent_impulse, T(0), T(0)};
+        spread_rows = {start.a_inverse_mass, start.b_inverse_mass, start.effective_mass,
+                       select(gaps.gap > T(0), -gaps.gap, start.parting), T(0)};
+    }
+
+    /// One pass of undoing overlap. A pair is never pulled together, so its amount is clamped at 0.
+    CAROM_INLINE void spread(const SolverBodies<T>& bodies) const {
+        SpreadRows<T>& rows = spread_rows;
+        WideVec<T> closed = SolverEffectLanes<T>::load(kernel.side_a(bodies.effects)).correction;
+        if constexpr (Shared::two_sided)
+            closed = closed - SolverEffectLanes<T>::load(kernel.side_b(bodies.effects)).correction;
+        const Wide<T> change =
+            greater(rows.effective_mass * (rows.parting + dot(closed, kernel.rows.normal)), -rows.amount);
+        rows.amount = rows.amount + change;
+        kernel.move_apart(bodies, rows.a_inverse_mass, rows.b_inverse_mass, change);
+    }
+
+    /// One substep, with the arguments of ContactKernel::solve.
+    CAROM_INLINE void solve(const SolverBodies<T>& bodies, T retention, T wall_velocity_scale) const {
+        const ContactRows<T>& rows = kernel.rows;
+        auto sides = kernel.load_sides(bodies, wall_velocity_scale);
+        const Wide<T> old_normal = firm.normal_impulse;
+        const Wide<T> normal_impulse =
+            greater(old_normal * retention - rows.effective_mass * (sides.normal_speed + rows.bias), -firm.normal_sum);
+        const Wide<T> normal_sum = firm.normal_sum + normal_impulse;
+        firm.normal_impulse = normal_impulse;
+        firm.normal_sum = normal_sum;
+
+        Wide<T> tangent_change = T(0);
+        if constexpr (Shared::has_friction) {
+            // Both limits admit 0. If S shrinks, friction that was forced to take back St would add energy.
+            const Wide<T> limit = rows.friction * normal_sum;
+            const Wide<T> old_tangent = firm.tangent_impulse;
+            const Wide<T> tangent_sum = firm.tangent_sum;
+            const Wide<T> tangent_impulse =
+                clamp(old_tangent - kernel.tangent_mass() * sides.slip_speed, lesser(-limit - tangent_sum, T(0)),
+                      greater(limit - tangent_sum, T(0)));
+            firm.tangent_impulse = tangent_impulse;
+            firm.tangent_sum = tangent_sum + tangent_impulse;
+            tangent_change = tangent_impulse - old_tangent;
+        }
+        kernel.apply_impulses(sides.a, sides.b, normal_impulse - old_normal, tangent_change);
+        kernel.store(bodies.biased_velocity, sides.a, sides.b);
+    }
+
+    /// After the last of `substeps`. A contact that was taking back keeps no force.
+    CAROM_INLINE void finish(const SolverBodies<T>& bodies, T inverse_h, u32 substeps) const {
+        ContactRows<T>& rows = kernel.rows;
+        const Wide<T> token =
+            greater(rows.strongest_impulse, keep(spread_rows.amount > T(0), tuning::token_impulse<T>));
+        rows.strongest_impulse = greater(firm.normal_sum * (1 / static_cast<T>(substeps)), token);
+        const Wide<T> normal_force = greater(firm.normal_impulse, T(0)) * inverse_h;
+        const Wide<T> limit = rows.friction * normal_force;
+        kernel.conclude(bodies, normal_force, clamp(firm.tangent_impulse * inverse_h, -limit, limit));
+    }
+};
+
+} // namespace carom::detail::inline CAROM_ABI

@@ -1,0 +1,157 @@
+// Finds the islands of one solve, and puts each in a tier, so that effort goes only to the bodies that need it.
+// tier_rules.hpp has the rules.
+//
+// Here an island is a set of dynamic sims that are linked by the constraints of this solve. Finding those of a large
+// pile in every slice would cost a fifth of its step. So a large island in the first tier is marked as the bulk, and is
+// passed over until the next review, with whatever comes to touch it.
+#pragma once
+
+#include <carom/detail/step/islands/union_find.hpp>
+#include <carom/detail/step/solver/constraint_set.hpp>
+#include <carom/detail/step/solver/tier_rules.hpp>
+
+namespace carom::detail::inline CAROM_ABI {
+
+/// A sim that the solver takes to be heavier than it is, by `most_mass_ratio`.
+template <Scalar T> struct MassFloor {
+    u32 slot;
+    T inverse_mass;
+};
+
+template <Scalar T> struct TierWorkspace {
+    Buffer<u8> of_slot;
+    Buffer<MassFloor<T>> mass_floors;
+};
+
+/// It lives in the workspace.
+template <Scalar T> struct Tiers {
+    u32 used = 1;                // a bit for each tier that may have work
+    const u8* of_slot = nullptr; // as in Tier
+    std::span<const MassFloor<T>> mass_floors{};
+};
+
+/// The dynamic sims outside the bulk that have a constraint, and their islands.
+template <Scalar T> class SolverIslands {
+public:
+    SolverIslands(const BodySims<T>& sims, Arena::Scope& memory)
+        : sims_(sims), parents_(memory.borrow<u32>(sims.size())), notes_(memory.borrow<u8>(sims.size())),
+          members_(memory.borrow<u32>(sims.size())), island_of_(memory.borrow<u32>(sims.size())),
+          loads_(memory.borrow<IslandLoad<T>>(sims.size())) {
+        std::memset(notes_, 0, sims.size());
+    }
+
+    CAROM_INLINE void link(u32 a, u32 b, bool jolts) {
+        const u32 a_note = meet(a);
+        const u32 b_note = meet(b);
+        if ((a_note & b_note & member) != 0) unite(parents_, a, b);
+        const auto shared =
+            static_cast<u8>((jolts ? u32{jolted} : 0) | ((a_note | b_note) & bulk ? u32{touches_bulk} : 0));
+        notes_[a] |= shared;
+        notes_[b] |= shared;
+    }
+
+    /// After the last link.
+    std::span<IslandLoad<T>> weigh(T inverse_dt) {
+        u32 islands = 0;
+        for (const u32 slot : members())
+            if (parents_[slot] == slot) {
+                island_of_[slot] = islands;
+                loads_[islands++] = {};
+            }
+        for (const u32 slot : members()) {
+            island_of_[slot] = island_of_[find_root(parents_, slot)];
+            IslandLoad<T>& load = loads_[island_of_[slot]];
+            load.add(sims_[slot], sims_.tiers[slot], inverse_dt);
+            load.jolted |= (notes_[slot] & jolted) != 0;
+            load.touches_bulk |= (notes_[slot] & touches_bulk) != 0;
+        }
+        return {loads_, islands};
+    }
+
+    [[nodiscard]] std::span<const u32> members() const { return {members_, member_count_}; }
+    [[nodiscard]] const IslandLoad<T>& island_of(u32 slot) const { return loads_[island_of_[slot]]; }
+
+private:
+    // A sim that has been met is exactly one of the first three.
+    enum Note : u8 { member = 1, bulk = 2, immovable = 4, jolted = 8, touches_bulk = 16 };
+
+    CAROM_INLINE u32 meet(u32 slot) {
+        if (notes_[slot] != 0) return notes_[slot];
+        notes_[slot] = !(sims_[slot].inverse_mass > 0) ? immovable : sims_.tiers[slot] == in_bulk ? bulk : member;
+        parents_[slot] = slot;
+        if (notes_[slot] == member) members_[member_count_++] = slot;
+        return notes_[slot];
+    }
+
+    const BodySims<T>& sims_;
+    u32* parents_; // by slot
+    u8* notes_;    // by slot
+    u32* members_;
+    u32 member_count_ = 0;
+    u32* island_of_; // by slot: an index in `loads_`
+    IslandLoad<T>* loads_;
+};
+
+/// Advances the clock of reviews. At a review it takes the awake sims out of the bulk, and returns true.
+template <Scalar T> bool try_review(const SolverInput<T>& input) {
+    State<T>& state = input.state;
+    state.since_tier_review += input.step.dt;
+    if (state.since_tier_review < tuning::tier_review_interval<T>) return false;
+    state.since_tier_review = 0;
+    each_awake(state.sims, input.awake, [&](u32 slot) { state.sims.tiers[slot] &= static_cast<u8>(~in_bulk); });
+    return true;
+}
+
+/// If no sim outside the bulk is in lasting contact, no island has a load or a stack for a blow to land on.
+template <Scalar T> bool any_load_outside_bulk(const BodySims<T>& sims, const SimGroups& awake) {
+    for (const u32 group : awake)
+        for (const u32 lane : EachBit{sims.awake_lanes[group]})
+            if (sims.tiers[group * width + lane] != in_bulk && sims[group * width + lane].contact_dv > 0) return true;
+    return false;
+}
+
+/// Writes each island's tier to its sims.
+template <Scalar T> Tiers<T> assign_tiers(BodySims<T>& sims, const SolverIslands<T>& islands, TierWorkspace<T>& work) {
+    Tiers<T> tiers;
+    work.mass_floors.clear();
+    for (const u32 slot : islands.members()) {
+        const IslandLoad<T>& island = islands.island_of(slot);
+        const bool is_large = island.touches_bulk || island.size > tuning::substep_allowance / tuning::least_allowance;
+        sims.tiers[slot] = island.tier == 0 && is_large ? in_bulk : island.tier;
+        if (island.tier == 0) continue;
+        if (tiers.of_slot == nullptr) {
+            work.of_slot.assign(sims.size(), 0);
+            tiers.of_slot = work.of_slot.data();
+        }
+        work.of_slot[slot] = island.tier;
+        tiers.used |= 1U << island.tier;
+        const T most_inverse_mass = mul(island.least_inverse_mass, tuning::most_mass_ratio<T>);
+        if (island.pulled && sims[slot].inverse_mass > most_inverse_mass)
+            work.mass_floors.push_back({slot, most_inverse_mass});
+    }
+    tiers.mass_floors = work.mass_floors.view();
+    return tiers;
+}
+
+template <Scalar T, class... Sets>
+CAROM_NOINLINE Tiers<T> choose_tiers(const SolverInput<T>& input, const SetList<T, Sets...>& sets,
+                                     TierWorkspace<T>& work, Arena& arena) {
+    BodySims<T>& sims = input.state.sims;
+    const bool is_review = try_review(input);
+    if (!any_load_outside_bulk(sims, input.awake)) return {};
+
+    Arena::Scope memory(arena);
+    SolverIslands<T> islands(sims, memory);
+    const auto link = [&](u32 a, u32 b, bool jolts = false) CAROM_INLINE_LAMBDA { islands.link(a, b, jolts); };
+    each_set(sets, [&](const auto& set) { set.each_solved_link(input, link); });
+
+    const std::span<IslandLoad<T>> loads = islands.weigh(input.step.inverse_dt);
+    Allowances allowances;
+    for (const IslandLoad<T>& island : loads) allowances.add(island);
+    const TierLadder ladder{input.state.settings.substep_budget};
+    for (IslandLoad<T>& island : loads)
+        island.tier = static_cast<u8>(choose_tier(island, allowances, ladder, is_review));
+    return assign_tiers(sims, islands, work);
+}
+
+} // namespace carom::detail::inline CAROM_ABI
