@@ -102,7 +102,7 @@ TEST_CASE("the validator names damage to the registry, the sims and the geometry
     CHECK_NAMED("feature counts", s.features.chains = 0);
     CHECK_NAMED("feature counts", s.sims[ball].friction = 1);
     CHECK_NAMED("filter summary", s.features.solid_masks = 0);
-    CHECK_NAMED("solver values of sims", s.sims.solver_inverse_masses[ball] = 0);
+    CHECK_NAMED("solver values of sims", s.sims.tiers[ball] = 99);
 }
 
 TEST_CASE("the validator names damage to the broadphase, the pairs and the overlaps") {

@@ -161,10 +161,17 @@ template <Scalar T> inline constexpr T steady_dv_ratio = T(1.05);
 /// Radii. An island needs the substeps at which a typical sim's strongest contact overlaps by this much.
 template <Scalar T> inline constexpr T aimed_overlap = T(0.05);
 
+/// Share of a steered sim's strain that counts. The game drives it into its neighbours afresh on every frame, and a
+/// horde is better soft and fast than firm and several times as slow.
+template <Scalar T> inline constexpr T steered_strain_share = T(0.08);
+
 /// Substeps a frame. A smaller need is left to the first tier, which is much the cheapest. An island that has left that
 /// tier returns only below the second number, so that its own sagging does not send it back.
 template <Scalar T> inline constexpr T least_need = T(8);
 template <Scalar T> inline constexpr T least_lasting_need = T(5.5);
+
+/// Ratio. A need is rounded up to a tier that is within this of it, and otherwise down.
+template <Scalar T> inline constexpr T tier_rounding = T(1.25);
 
 /// Need alone gives an island at most `Settings::substep_budget` / `need_divisor` substeps a frame, unless that is
 /// under `most_need`. It holds for any number of bodies, so it sets the cost of the hardest large pile.
@@ -187,8 +194,11 @@ inline constexpr u32 least_allowance = 16;
 /// Tiers that an island may keep above the one that it asks for. Without this band, a pile would pulse.
 inline constexpr u32 tier_band = 2;
 
-/// Seconds between two reviews, at which the bulk is looked at again and a loaded island may go down a tier.
-template <Scalar T> inline constexpr T tier_review_interval = T(0.249);
+/// Seconds between two reviews, at which the load of the bulk is measured and a loaded island may go down a tier.
+template <Scalar T> inline constexpr T review_interval = T(0.249);
+
+/// Reviews after which the bulk is split into its islands again, whatever its load.
+inline constexpr u32 reviews_per_bulk = 8;
 
 // Times of impact
 

@@ -115,12 +115,12 @@ template <class Archive> void transfer(Archive& archive, IdPair& pair) { archive
 template <class Archive, Scalar T> void transfer(Archive& archive, State<T>& state) {
     auto& [settings, registry, sims, geometry, features, traits, targets, next_in_island, sim_proxies, solid_colliders,
            sensor_colliders, ball_pairs, wall_pairs, pair_status, awake_batches_stale, overlaps, previous_contacts,
-           one_way_contacts, events, last_slice, since_sleep_check, since_tier_review, has_steering, has_contact_dv,
+           one_way_contacts, events, last_slice, since_sleep_check, review_clock, has_steering, has_contact_dv,
            disturbed] = state;
     archive(registry, sims, geometry, features);
     archive(sim_proxies, solid_colliders, sensor_colliders);
     archive(ball_pairs, wall_pairs, pair_status, awake_batches_stale, previous_contacts);
-    archive(last_slice, since_sleep_check, since_tier_review, has_steering, has_contact_dv, disturbed);
+    archive(last_slice, since_sleep_check, review_clock, has_steering, has_contact_dv, disturbed);
 }
 
 } // namespace carom::detail::inline CAROM_ABI

@@ -85,6 +85,13 @@ template <Scalar T> struct BodySims {
     }
     [[nodiscard]] Vec2<T> start(u32 slot) const { return {start_x[slot], start_y[slot]}; }
 
+    /// The tiers of a group as one word, to test them all at once.
+    [[nodiscard]] CAROM_INLINE u64 eight_tiers(u32 group) const {
+        u64 word = 0;
+        std::memcpy(&word, &tiers[group * width], sizeof word);
+        return word;
+    }
+
     void set_start(u32 slot, Vec2<T> position) {
         start_x[slot] = position.x;
         start_y[slot] = position.y;

@@ -77,7 +77,7 @@ template <Scalar T> struct State {
 
     T last_slice = 0;            // seconds
     T since_sleep_check = 0;     // seconds
-    T since_tier_review = 0;     // seconds
+    T review_clock = 0;          // seconds
     bool has_steering = false;   // false only if no sim has a flag of `sim_steering`
     bool has_contact_dv = false; // false only if every awake sim's `contact_dv` is 0
     bool disturbed = false;      // since the last step, a sim was woken, or an edit touched one in lasting contact

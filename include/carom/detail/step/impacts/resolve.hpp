@@ -116,15 +116,14 @@ template <Scalar T> CAROM_INLINE void resolve_ball_impact(ImpactPhase<T>& phase,
     if (searches(b)) find_impacts_around(phase, event.b, a.is(sim_massless) ? none : event.a);
 }
 
-/// Two sims have collapsed, and more impacts would not part them. Rather than sink in for the rest of the slice, one
-/// keeps pace with the other, and its true velocity waits for the next slice's solver. That is the one whose last
-/// impact is older, since the other has just been stopped by whatever is behind it.
+/// Two sims have collapsed, and more impacts would not part them. Rather than sink in for the rest of the slice, b
+/// keeps pace with a, and its true velocity waits for the next slice's solver. The event was found after an impact of
+/// a, which has therefore just been stopped by whatever is behind it.
 template <Scalar T> CAROM_NOINLINE void resolve_stall(ImpactPhase<T>& phase, const ToiEvent<T>& event, T time) {
     BodySims<T>& sims = phase.state.sims;
-    const bool a_stalls = sims[event.a].clock <= sims[event.b].clock;
-    const u32 slot = a_stalls ? event.a : event.b;
-    const Vec2<T> normal = a_stalls ? event.normal : -event.normal;
-    const Trajectory<T> blocker = sims[a_stalls ? event.b : event.a].trajectory_from(time);
+    const u32 slot = event.b;
+    const Vec2<T> normal = -event.normal;
+    const Trajectory<T> blocker = sims[event.a].trajectory_from(time);
     BodySim<T>& sim = sims[slot];
     const Vec2<T> velocity = end_segment(phase, slot, time - sim.clock, time);
     phase.budget.spend_pressed_impact();

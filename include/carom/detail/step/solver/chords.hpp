@@ -29,10 +29,8 @@ CAROM_INLINE void store_contact_dv(BodySims<T>& sims, GroupLanes chosen, const W
 
 /// A free sim belongs to no island, and so forgets its tier.
 template <Scalar T> CAROM_INLINE void forget_tiers(BodySims<T>& sims, GroupLanes freed) {
-    u8* const tiers = &sims.tiers[freed.group * width];
-    u64 all_eight = 0;
-    std::memcpy(&all_eight, tiers, sizeof all_eight);
-    for (const u32 lane : EachBit{all_eight != 0 ? freed.lanes : 0}) tiers[lane] = 0;
+    for (const u32 lane : EachBit{sims.eight_tiers(freed.group) != 0 ? freed.lanes : 0})
+        sims.tiers[freed.group * width + lane] = 0;
 }
 
 /// Returns the lanes that are left uncovered.

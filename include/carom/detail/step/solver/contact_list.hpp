@@ -29,10 +29,11 @@ public:
             if (classes.needs_solver == 0) continue;
             const Batch<T>& batch = list.awake_batch(nth);
             const Side& b = second_sims(batch);
-            u32 all_tiers = in_bulk;
+            u32 within_bulk = 0; // lanes, times `in_bulk`
             CAROM_UNROLL
-            for (u32 lane = 0; lane < width; ++lane) all_tiers &= u32{tiers[batch.a[lane]]} & tiers[b[lane]];
-            for (const u32 lane : EachBit{all_tiers == in_bulk ? 0U : classes.needs_solver})
+            for (u32 lane = 0; lane < width; ++lane)
+                within_bulk |= (u32{tiers[batch.a[lane]]} & tiers[b[lane]] & in_bulk) << lane;
+            for (const u32 lane : EachBit{classes.needs_solver & ~(within_bulk / in_bulk)})
                 visit(batch.a[lane], b[lane], has_lane(classes.jolts, lane));
         }
     }

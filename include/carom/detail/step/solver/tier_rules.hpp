@@ -53,8 +53,9 @@ template <Scalar T> struct IslandLoad {
         ++pressed;
         tier_sum += last_tier;
         const T strain = lesser(mul(sim.contact_dv, inverse_dt) / sim.radius, Limits<T>::range);
-        strain_sum += strain;
-        squared_strain_sum += square(strain);
+        const T counted = sim.is_steered() ? mul(strain, tuning::steered_strain_share<T>) : strain;
+        strain_sum += counted;
+        squared_strain_sum += square(counted);
         strained |= sim.contact_dv > mul(tuning::strained_weights<T>, sim.external_dv) &&
                     strain > (last_tier > 0 ? half(tuning::least_strain<T>) : tuning::least_strain<T>);
     }
@@ -103,9 +104,11 @@ u32 choose_tier(const IslandLoad<T>& island, const Allowances& allowances, TierL
     if (island.touches_bulk) return 0;
     const u32 last = lesser(island.last_tier(), ladder.tier_within(ladder.budget));
 
-    const T need = lesser(island.need(), static_cast<T>(ladder.most_need()));
+    const T need = island.need();
     const bool has_need = need >= (last > 0 ? tuning::least_lasting_need<T> : tuning::least_need<T>);
-    const u32 needed = has_need ? ladder.tier_within(greater(static_cast<u32>(need), tuning::tier_substeps[1])) : 0;
+    const T granted =
+        clamp(mul(need, tuning::tier_rounding<T>), tuning::least_need<T>, static_cast<T>(ladder.most_need()));
+    const u32 needed = has_need ? ladder.tier_within(static_cast<u32>(granted)) : 0;
     const u32 share = allowances.share_of(island);
     const bool has_share = share >= (last > 0 ? tuning::least_allowance / 2 : tuning::least_allowance);
     const u32 wanted = greater(needed, has_share ? ladder.tier_within(share) : 0);

@@ -3,7 +3,7 @@
 //
 // Here an island is a set of dynamic sims that are linked by the constraints of this solve. Finding those of a large
 // pile in every slice would cost a fifth of its step. So a large island in the first tier is marked as the bulk, and is
-// passed over until the next review, with whatever comes to touch it.
+// passed over, with whatever comes to touch it, until a review finds that it needs more.
 #pragma once
 
 #include <carom/detail/step/islands/union_find.hpp>
@@ -44,10 +44,10 @@ public:
         const u32 a_note = meet(a);
         const u32 b_note = meet(b);
         if ((a_note & b_note & member) != 0) unite(parents_, a, b);
-        const auto shared =
-            static_cast<u8>((jolts ? u32{jolted} : 0) | ((a_note | b_note) & bulk ? u32{touches_bulk} : 0));
-        notes_[a] |= shared;
-        notes_[b] |= shared;
+        const u32 shared = (jolts ? u32{jolted} : 0) | (((a_note | b_note) & bulk) != 0 ? u32{touches_bulk} : 0);
+        if (shared == 0) return;
+        notes_[a] |= static_cast<u8>(shared);
+        notes_[b] |= static_cast<u8>(shared);
     }
 
     /// After the last link.
@@ -92,20 +92,35 @@ private:
     IslandLoad<T>* loads_;
 };
 
-/// Advances the clock of reviews. At a review it takes the awake sims out of the bulk, and returns true.
+/// Takes the awake sims out of the bulk if its load has grown, or if `anyway`, since parts of it may have come loose.
+template <Scalar T> CAROM_NOINLINE void review_bulk(const SolverInput<T>& input, bool anyway) {
+    BodySims<T>& sims = input.state.sims;
+    IslandLoad<T> bulk;
+    each_awake(sims, input.awake, [&](u32 slot) {
+        if (!anyway && sims.tiers[slot] == in_bulk) bulk.add(sims[slot], 0, input.step.inverse_dt);
+    });
+    if (!anyway && bulk.need() < tuning::least_need<T>) return;
+    each_awake(sims, input.awake, [&](u32 slot) { sims.tiers[slot] &= static_cast<u8>(~in_bulk); });
+}
+
+/// Advances the clock of reviews, and returns true if this slice has one.
 template <Scalar T> bool try_review(const SolverInput<T>& input) {
-    State<T>& state = input.state;
-    state.since_tier_review += input.step.dt;
-    if (state.since_tier_review < tuning::tier_review_interval<T>) return false;
-    state.since_tier_review = 0;
-    each_awake(state.sims, input.awake, [&](u32 slot) { state.sims.tiers[slot] &= static_cast<u8>(~in_bulk); });
+    T& clock = input.state.review_clock;
+    const auto reviews = [&] { return static_cast<u32>(clock / tuning::review_interval<T>); };
+    const u32 before = reviews();
+    clock += input.step.dt;
+    if (reviews() == before) return false;
+    const bool is_last = reviews() >= tuning::reviews_per_bulk;
+    if (is_last) clock = 0;
+    review_bulk(input, is_last);
     return true;
 }
 
 /// If no sim outside the bulk is in lasting contact, no island has a load or a stack for a blow to land on.
 template <Scalar T> bool any_load_outside_bulk(const BodySims<T>& sims, const SimGroups& awake) {
+    constexpr u64 all_in_bulk = ~u64{0} / 0xff * in_bulk;
     for (const u32 group : awake)
-        for (const u32 lane : EachBit{sims.awake_lanes[group]})
+        for (const u32 lane : EachBit{sims.eight_tiers(group) != all_in_bulk ? sims.awake_lanes[group] : 0U})
             if (sims.tiers[group * width + lane] != in_bulk && sims[group * width + lane].contact_dv > 0) return true;
     return false;
 }

@@ -132,7 +132,7 @@ template <Scalar T> bool has_safe_measures(const State<T>& state) {
            is_between(state.pair_status.query_margin, 0, Limits<T>::range) &&
            is_between(state.last_slice, 0, Limits<T>::longest_step) &&
            is_between(state.since_sleep_check, 0, Limits<T>::longest_step) &&
-           is_between(state.since_tier_review, 0, Limits<T>::longest_step);
+           is_between(state.review_clock, 0, Limits<T>::longest_step);
 }
 
 } // namespace carom::detail::inline CAROM_ABI
