@@ -1,0 +1,102 @@
+// A hit of restitution 0 gives nothing back, and sends each ball the right way.
+#include "physics/lasting_contact.hpp"
+
+using namespace test;
+
+namespace {
+
+struct Drop {
+    double gravity;
+    double fall;
+    Circle falling;
+    Circle resting;
+    std::size_t below;
+};
+
+void check_dead_drop(Trial& trial, Drop drop, bool bystanders) {
+    INFO("mass ", drop.falling.mass, " on ", drop.below, " of mass ", drop.resting.mass);
+    trial.begin(drop.gravity);
+    std::vector<BodyId> balls = add_stack(trial, drop.below, drop.resting);
+    trial.play(2);
+    if (bystanders) add_bystanders(trial, drop.resting.radius);
+
+    const double fall = trial.about(drop.fall);
+    const double top = 2 * drop.resting.radius * static_cast<double>(drop.below);
+    drop.falling.position = {0, trial.up * (top + drop.falling.radius + fall)};
+    balls.push_back(trial.add_circle(drop.falling));
+    const double landing_speed = std::sqrt(2 * drop.gravity * fall);
+    double hop = 0; // a share of the landing speed
+    double overlap = 0;
+    trial.play(landing_speed / drop.gravity + 0.5, [&] {
+        hop = std::max(hop, trial.up * trial.velocity(balls.back()).y / landing_speed);
+        overlap = std::max(overlap, worst_overlap_on_floor(circles_of(trial, balls), trial.up));
+    });
+    CHECK(hop < 0.02);
+    CHECK(overlap <= 0.01);
+    if (bystanders) CHECK(trial.stats.awake >= bystander_count);
+}
+
+void check_drops_on_stacks(Trial& trial, bool bystanders) {
+    for (const std::size_t below : {1U, 5U}) {
+        for (const double mass : {1.0, 5.0, 50.0})
+            check_dead_drop(trial, {g, 5, {.mass = mass, .restitution = 0}, {.restitution = 0}, below}, bystanders);
+    }
+}
+
+} // namespace
+
+TEST_CASE("a dead ball that lands on a stack does not hop") {
+    on_every_trial({.stacks = true}, [](Trial& trial) { check_drops_on_stacks(trial, false); });
+}
+
+TEST_CASE("a dead ball that lands on a stack does not hop, beside 5,000 others") {
+    on_every_trial({.varied = 0, .stacks = true}, [](Trial& trial) { check_drops_on_stacks(trial, true); });
+}
+
+TEST_CASE("a dead fruit that lands on a smaller one does not hop") {
+    on_every_trial({.unit = Unit::pixels, .stacks = true}, [](Trial& trial) {
+        const Circle large{.radius = 45, .mass = 45 * 45, .restitution = 0};
+        const Circle little{.radius = 22, .mass = 22 * 22, .restitution = 0};
+        check_dead_drop(trial, {980, 600, large, little, 1}, false);
+    });
+}
+
+TEST_CASE("a thin dead cut sends the ball along the line of centres") {
+    on_every_trial({}, [](Trial& trial) {
+        constexpr double offset = 0.9;
+        constexpr int phases = 8; // moments within a step at which the balls meet
+        for (const double speed : {trial.about(1), trial.about(5)}) {
+            CAPTURE(speed);
+            double degrees_off = 0;
+            for (int phase = 0; phase < phases; ++phase) {
+                trial.begin(0);
+                const double run_up = speed * frame * (6 + (phase + 0.5) / phases);
+                const BodyId struck = trial.add_circle({.restitution = 0});
+                trial.add_circle({.position = {-std::sqrt(1 - offset * offset) - run_up, -offset},
+                                  .velocity = {speed, 0},
+                                  .restitution = 0});
+                trial.play(1);
+                const Vec velocity = trial.velocity(struck);
+                const double error = std::atan2(velocity.y, velocity.x) - std::asin(offset);
+                degrees_off = std::max(degrees_off, std::abs(error) * 180 / pi);
+            }
+            CHECK(degrees_off <= 0.05);
+        }
+    });
+}
+
+TEST_CASE("a glancing dead hit sends a resting ball off as fast as a step 16 times finer does") {
+    on_every_trial({}, [](Trial& trial) {
+        constexpr double offset = 0.4;
+        trial.begin(g);
+        const BodyId struck = add_stack(trial, 1, {.restitution = 0}).front();
+        trial.play(2);
+        const double fall = trial.about(5);
+        trial.add_circle(
+            {.position = {-offset, 0.5 + std::sqrt(1 - offset * offset) + fall}, .mass = 5, .restitution = 0});
+        Trial fine = trial;
+        trial.play(1.5);
+        for (int i = 0; i < 90 * 16; ++i) fine.play_frame(frame / 16);
+        CHECK(trial.velocity(struck).x == near_relative(fine.velocity(struck).x, 0.1));
+    });
+}
