@@ -38,6 +38,7 @@ endfunction()
 
 carom_add_bench(profile SOURCES profile.cpp)
 carom_add_bench(scenes SOURCES programs/scenes.cpp)
+carom_add_bench(contacts SOURCES programs/contacts.cpp)
 carom_add_bench(queries SOURCES programs/queries.cpp)
 carom_add_bench(collision SOURCES programs/collision.cpp)
 carom_add_bench(world SOURCES programs/world.cpp)

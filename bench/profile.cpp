@@ -42,7 +42,7 @@ template <class Scene> bool print_summary(const char* name, Scene& scene) {
     const scenes::Quality quality = scene.quality();
     for (const scenes::Figure& figure : quality.figures) {
         std::printf("%s %.3g", std::string(figure.name).c_str(), figure.value);
-        if (!figure.holds()) std::printf(" (OVER %g)", figure.limit);
+        if (!figure.holds()) std::printf(" (PAST %g)", figure.value < figure.least ? figure.least : figure.limit);
         std::printf(", ");
     }
     std::puts(quality.failures().empty() ? "holds" : "FAILS");

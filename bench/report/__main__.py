@@ -4,6 +4,7 @@ import argparse
 import json
 import sys
 
+import contact_groups
 import other_groups
 import scene_groups
 from runner import BenchError, Build, say
@@ -12,6 +13,8 @@ from session import PEERS, Session, machine
 GROUPS = {
     "scenes": scene_groups.scenes,
     "cliffs": scene_groups.cliffs,
+    "contacts": contact_groups.contacts,
+    "effort": contact_groups.effort,
     "builds": scene_groups.builds,
     "statics": scene_groups.statics,
     "scale": scene_groups.scale,

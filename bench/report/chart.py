@@ -1,6 +1,7 @@
 """Draws the scenes' ratios as an SVG bar chart."""
 
 from html import escape
+from typing import NamedTuple
 
 from session import number, times
 
@@ -9,6 +10,12 @@ PLOT_LEFT, PLOT_RIGHT = 150, 700
 BAR, BAR_GAP, GROUP_GAP = 20, 3, 18
 COLOURS = ["#2f6fb3", "#d9822b", "#5a9e6f"]
 INK, FAINT, GRID = "#1f2933", "#66727f", "#dde2e7"
+
+
+class Bar(NamedTuple):
+    peer: str
+    ratio: float  # the peer's time over carom's
+    remark: str
 
 
 def text(x, y, content, size=12, colour=INK, anchor="start", weight="normal"):
@@ -26,21 +33,33 @@ def tick_step(largest):
                 if largest <= 8 * step)
 
 
-def draw_chart(scenes, milliseconds, ratios, caption):
-    """`milliseconds` has carom's time for each scene; `ratios` has, by peer, its time over carom's for each."""
-    largest = max(max(row) for row in ratios.values())
+def group_height(bars):
+    return len(bars) * (BAR + BAR_GAP) + GROUP_GAP
+
+
+def remark_on(bar, end, y):
+    """After the bar's figure if there is room, and otherwise inside the bar."""
+    if end < (PLOT_LEFT + PLOT_RIGHT) / 2:
+        return text(end + 52, y, bar.remark, colour=FAINT)
+    return text(end - 6, y, bar.remark, colour="white", anchor="end")
+
+
+def draw_chart(rows, caption):
+    """Each row is a scene's name, carom's time for it in milliseconds, and its bars."""
+    every_bar = [bar for _, _, bars in rows for bar in bars]
+    colours = dict(zip(dict.fromkeys(bar.peer for bar in every_bar), COLOURS))
+    largest = max(bar.ratio for bar in every_bar)
     step = tick_step(largest)
     ticks = int(largest // step) + 1
     unit = (PLOT_RIGHT - PLOT_LEFT) / (ticks * step)
-    group = len(ratios) * (BAR + BAR_GAP) + GROUP_GAP
     top = 76
-    bottom = top + len(scenes) * group
+    bottom = top + sum(group_height(bars) for _, _, bars in rows)
     height = bottom + 56
 
     parts = [box(0, 0, WIDTH, height, "white"),
              text(20, 32, "How many times as fast carom runs each scene", size=18, weight="bold")]
     x = 20
-    for peer, colour in zip(ratios, COLOURS):
+    for peer, colour in colours.items():
         parts += [box(x, 47, 12, 12, colour), text(x + 18, 57, f"as {peer}")]
         x += 60 + 6.5 * len(peer)
     for tick in range(ticks + 1):
@@ -48,17 +67,21 @@ def draw_chart(scenes, milliseconds, ratios, caption):
         parts += [box(x, top, 1, bottom - top, GRID),
                   text(x, bottom + 16, times(tick * step), colour=FAINT, anchor="middle")]
 
-    for row, (scene, time) in enumerate(zip(scenes, milliseconds)):
-        y = top + row * group
+    next_top = top
+    for scene, time, bars in rows:
+        y, group = next_top, group_height(bars)
+        next_top += group
         frame = "shot" if scene == "pool" else "step"
         parts += [text(PLOT_LEFT - 12, y + group / 2 - 2, scene, size=14, anchor="end", weight="bold"),
                   text(PLOT_LEFT - 12, y + group / 2 + 12, f"{number(time)} ms a {frame}",
                        size=11, colour=FAINT, anchor="end")]
         y += (GROUP_GAP + BAR_GAP) / 2
-        for peer_ratios, colour in zip(ratios.values(), COLOURS):
-            length = peer_ratios[row] * unit
-            parts += [box(PLOT_LEFT, y, length, BAR, colour),
-                      text(PLOT_LEFT + length + 6, y + BAR / 2 + 4, times(peer_ratios[row]), weight="bold")]
+        for bar in bars:
+            end = PLOT_LEFT + bar.ratio * unit
+            parts += [box(PLOT_LEFT, y, end - PLOT_LEFT, BAR, colours[bar.peer]),
+                      text(end + 6, y + BAR / 2 + 4, times(bar.ratio), weight="bold")]
+            if bar.remark:
+                parts.append(remark_on(bar, end, y + BAR / 2 + 4))
             y += BAR + BAR_GAP
     parts.append(text(20, height - 14, caption, size=11, colour=FAINT))
 

@@ -71,6 +71,7 @@ class Contender:
     flags: dict = field(default_factory=dict)
     rounds: Optional[int] = None  # if it is too slow to take part in all of them
     alternative: Optional[dict] = None  # more flags, tried in the first round and kept where they are faster
+    remark: str = ""  # what sets it apart from another contender with the same label
     engine: str = ""
     runs: dict = field(default_factory=lambda: defaultdict(list))  # by benchmark: a record for each round
     uses_alternative: dict = field(default_factory=dict)  # by pattern

@@ -2,47 +2,91 @@
 
 import re
 
-from chart import draw_chart
+from chart import Bar, draw_chart
 from runner import BenchError, Contender, execute, say
-from session import PEERS, machine, number, percent, times
+from session import BOX2D_DEFAULT_SUBSTEPS, PEERS, failed_figures, machine, number, percent, times
 
-STANDARD = ["gas", "pile", "crowd", "plinko", "bullets", "arcade", "pool"]
+STANDARD = ["gas", "pile", "crowd", "plinko", "bullets", "arcade", "pool", "pit", "swarm"]
 ARCADES = ["arcade_bouncy", "arcade_mixed", "arcade_floor", "arcade_fast"]
 ALL_SCENES = STANDARD + ARCADES + ["impact"]
-PACKED = ["pile", "crowd", "arcade"]
-FIGURES = ["escapes", "energy_drift", "mean_overlap", "worst_overlap", "rms_speed", "top_speed", "laps", "crossings",
-           "missed", "invented"]
+PACKED = ["pile", "crowd", "arcade", "pit"]
+FIGURES = ["escapes", "energy_drift", "mean_overlap", "worst_overlap", "height", "rms_speed", "top_speed", "laps",
+           "crossings", "missed", "invented"]
+MOST_SUBSTEPS = 128  # that the search gives Box2D 3
+
+
+def held_to_box2d3(session, scene):
+    """The figures of a scene whose limit is what Box2D 3 gives."""
+    if scene == "swarm":
+        return ["mean_overlap"]
+    return ["mean_overlap", "worst_overlap"] if session.choices.size > 1 and scene in PACKED else []
 
 
 def verdict(session, contender, scene, box2d3=None):
-    """Whether a scene holds its quality. Above size 1, its overlap is held to Box2D 3's."""
+    """Whether a scene holds its quality."""
     run = contender.runs[scene][0]
     if not run.get("label"):
         return "not judged"
-    failures = run["label"].split()[1:]
-    unjudged = ""
-    if session.choices.size > 1 and scene in PACKED:
-        if box2d3:
-            limits = box2d3.runs[scene][0]
-            failures += [name for name in ("mean_overlap", "worst_overlap") if run[name] > limits[name]]
-        else:
-            unjudged = ", overlap not judged"
+    failures = failed_figures(run)
+    relative = held_to_box2d3(session, scene)
+    if box2d3:
+        failures += [name for name in relative if run[name] > box2d3.runs[scene][0][name]]
     if failures and contender.program not in PEERS:
         session.failures.append(f"{contender.label} fails {scene} on {', '.join(failures)}")
+    unjudged = ", overlap not judged" if relative and not box2d3 else ""
     return (f"no: {', '.join(failures)}" if failures else "yes") + unjudged
 
 
+def matching_substeps(session):
+    """The fewest sub-steps with which Box2D 3's mean overlap in the pit is at most carom's, or None. It bisects."""
+    def mean_overlap(program, **flags):
+        trial = Contender(program, program, flags)
+        session.build.make([program])
+        trial.run(session.build, "scene/pit", {"size": session.choices.size, "seed": session.choices.seed}, "wall")
+        return trial.median("pit", "mean_overlap")
+
+    goal = mean_overlap("scenes")
+    too_few, enough = 0, MOST_SUBSTEPS + 1
+    while enough - too_few > 1:
+        substeps = (too_few + enough) // 2
+        overlap = mean_overlap("box2d3", substeps=substeps)
+        say(f"The pit's mean overlap is {number(goal)} in carom, and {number(overlap)} with {substeps} sub-steps")
+        too_few, enough = (too_few, substeps) if overlap <= goal else (substeps, enough)
+    return enough if enough <= MOST_SUBSTEPS else None
+
+
+def peers_in_pit(session, peer):
+    """Box2D 3 runs the pit twice: on its defaults, and at carom's overlap. Any other peer runs it once."""
+    if peer.program != "box2d3":
+        return [peer]
+    peers = [Contender(peer.label, peer.program, {"substeps": BOX2D_DEFAULT_SUBSTEPS}, remark="on its defaults")]
+    if session.choice("length", 1) < 1:
+        session.note("Overlap is judged only at the full length, so Box2D 3 is not matched to carom in the pit.")
+    elif substeps := matching_substeps(session):
+        remark = f"at equal overlap, with {substeps} sub-steps"
+        peers.append(Contender(peer.label, peer.program, {"substeps": substeps}, remark=remark))
+    else:
+        session.note(f"Box2D 3 does not reach carom's overlap in the pit with {MOST_SUBSTEPS} sub-steps.")
+    return peers
+
+
 def compare(session, title, names, peers, rounds):
-    """Prints carom and its peers on the named scenes, and returns carom's contender."""
+    """Prints carom and its peers on the named scenes. Returns carom's contender, and the peers' for each scene."""
     carom = Contender("carom", "scenes")
-    session.measure_scenes([carom] + peers, names, rounds)
-    box2d3 = next((peer for peer in peers if peer.program == "box2d3"), None)
+    rivals = {scene: peers for scene in names}
+    if others := [scene for scene in names if scene != "pit"]:
+        session.measure_scenes([carom] + peers, others, rounds)
+    if "pit" in names:
+        rivals["pit"] = [each for peer in peers for each in peers_in_pit(session, peer)]
+        session.measure_scenes([carom] + rivals["pit"], ["pit"], rounds)
     rows = []
     for scene in names:
-        for contender in [carom] + peers:
+        box2d3 = next((peer for peer in rivals[scene] if peer.program == "box2d3"), None)
+        for contender in [carom] + rivals[scene]:
             run = contender.runs[scene][0]
-            index = " (hash)" if contender.uses_alternative.get(f"scene/{scene}") else ""
-            rows.append([scene if contender is carom else "", contender.label + index, number(contender.median(scene)),
+            remark = "hash" if contender.uses_alternative.get(f"scene/{scene}") else contender.remark
+            rows.append([scene if contender is carom else "", contender.label + (f" ({remark})" if remark else ""),
+                         number(contender.median(scene)),
                          "" if contender is carom else times(contender.over(carom, scene)),
                          number(contender.median(scene, "p99_over_median")),
                          ", ".join(f"{name.replace('_', ' ')} {number(run[name])}" for name in FIGURES if name in run),
@@ -52,19 +96,20 @@ def compare(session, title, names, peers, rounds):
     if "pool" in names:
         session.note("A frame of pool is a whole shot of 300 steps.")
     session.table(title, ["Scene", "Engine", "ms a frame", "Over carom", "p99 / median", "Quality", "Holds"], rows)
-    return carom
+    return carom, rivals
 
 
 def scenes(session):
-    """the seven scenes beside Box2D 3 (or, without it, the other peers), with their quality and a chart"""
+    """the nine scenes beside Box2D 3 (or, without it, the other peers), with their quality and a chart"""
     names = session.choice("scenes", STANDARD)
     peers = session.peers(["box2d3"] if "box2d3" in session.build.programs else list(PEERS))
-    carom = compare(session, "Scenes", names, peers, rounds=5)
+    carom, rivals = compare(session, "Scenes", names, peers, rounds=5)
     if peers:
         chart = session.folder / "scenes.svg"
-        ratios = {peer.engine: [peer.over(carom, scene) for scene in names] for peer in peers}
+        rows = [(scene, carom.median(scene), [Bar(peer.engine, peer.over(carom, scene), peer.remark)
+                                              for peer in rivals[scene]]) for scene in names]
         caption = f"{carom.engine}; one thread; size {session.choices.size:g}; {machine()}"
-        chart.write_text(draw_chart(names, [carom.median(scene) for scene in names], ratios, caption))
+        chart.write_text(draw_chart(rows, caption))
         say(f"Drew {chart}")
 
 

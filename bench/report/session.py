@@ -8,6 +8,7 @@ from pathlib import Path
 from runner import Contender, run_in_turns, say
 
 PEERS = {"box2d3": "Box2D 3", "box2d2": "Box2D 2.4", "chipmunk": "Chipmunk"}
+BOX2D_DEFAULT_SUBSTEPS = 4
 
 
 def number(value):
@@ -21,6 +22,11 @@ def times(ratio):
 
 def percent(share, signed=False):
     return f"{100 * share:{'+' if signed else ''}.1f}%"
+
+
+def failed_figures(run):
+    """The names of the figures that a run has past their limits."""
+    return run["label"].split()[1:]
 
 
 def machine():
@@ -59,12 +65,13 @@ class Session:
         """Box2D 3 in a list, or an empty one, for the groups that know no other peer."""
         return [peer for peer in self.peers(["box2d3"]) if peer.program == "box2d3"]
 
-    def measure(self, contenders, patterns, rounds, **flags):
+    def measure(self, contenders, patterns, rounds, timed=True, **flags):
         """`rounds` is a default, which the user's choice replaces."""
         rounds = self.choice("rounds", rounds)
         run_in_turns(self.build, contenders, patterns, rounds, flags, self.choices.clock)
         settings = [f"{name} {value:g}" for name, value in flags.items()]
-        settings += ["one run" if rounds == 1 else f"medians of {rounds} runs", f"{self.choices.clock} time"]
+        settings += ["one run" if rounds == 1 else f"medians of {rounds} runs"]
+        settings += [f"{self.choices.clock} time"] if timed else []
         self.note(", ".join(settings).capitalize() + ".")
         for contender in contenders:
             self.note(contender.engine + ".")

@@ -6,7 +6,9 @@
 #include <carom/carom.hpp>
 
 #include <cstdint>
+#include <span>
 #include <type_traits>
+#include <vector>
 
 namespace scenes {
 
@@ -48,11 +50,19 @@ public:
             {.a = widen(a), .b = widen(b), .restitution = material_.restitution, .friction = material_.friction});
     }
 
+    Id add_chain(std::span<const Vec> points, bool closed) {
+        std::vector<carom::Vec2<T>> wide;
+        for (const Vec point : points) wide.push_back(widen(point));
+        return world.add_chain(wide, closed, {.restitution = material_.restitution, .friction = material_.friction});
+    }
+
     void remove(Id id) { world.remove(id); }
     [[nodiscard]] Vec position(Id id) const { return narrow(world.position(id)); }
     [[nodiscard]] Vec velocity(Id id) const { return narrow(world.velocity(id)); }
     void set_position(Id id, Vec position) { world.set_position(id, widen(position)); }
     void set_velocity(Id id, Vec velocity) { world.set_velocity(id, widen(velocity)); }
+    void set_spin(Id id, float spin) { world.set_angular_velocity(id, spin); }
+    void step_by(float seconds) { stats = world.step(seconds, options_.executor); }
 
     template <class OnEnter> void step(OnEnter on_enter) {
 #ifdef CAROM_STAGE_HOOK

@@ -7,6 +7,7 @@
 #include "gas.hpp"
 #include "impact.hpp"
 #include "pile.hpp"
+#include "pit.hpp"
 #include "plinko.hpp"
 #include "pool.hpp"
 
@@ -15,7 +16,8 @@
 
 namespace scenes {
 
-inline constexpr std::array standard_scenes{"gas", "pile", "crowd", "plinko", "bullets", "arcade", "pool"};
+inline constexpr std::array standard_scenes{"gas",    "pile", "crowd", "plinko", "bullets",
+                                            "arcade", "pool", "pit",   "swarm"};
 
 /// Loads that could be a cliff for an engine that is tuned to the standard scenes.
 inline constexpr std::array cliff_scenes{"arcade_bouncy", "arcade_mixed", "arcade_floor", "arcade_fast", "impact"};
@@ -34,6 +36,8 @@ bool with_scene(std::string_view name, const Options& options, const typename E:
     if (name == "bullets") return found(Bullets<E>(options, engine));
     if (name == "arcade") return found(Arcade<E>(options, engine));
     if (name == "pool") return found(Pool<E>(options, engine));
+    if (name == "pit") return found(Pit<E>(options, engine));
+    if (name == "swarm") return found(Crowd<E>(options, engine, swarm));
     if (name == "arcade_bouncy") return found(Arcade<E>(options, engine, arcade_bouncy));
     if (name == "arcade_mixed") return found(Arcade<E>(options, engine, arcade_mixed));
     if (name == "arcade_floor") return found(Arcade<E>(options, engine, arcade_floor));

@@ -4,14 +4,28 @@
 
 namespace scenes {
 
+struct CrowdVariant {
+    float restitution = 0;
+    float steering = 0.05f; ///< The share of the way to the wanted velocity that a disc goes in a frame.
+    double mean_overlap_limit = 0.012;
+    double worst_overlap_limit = 0.16;
+};
+
+/// A first horde game, which leaves restitution at its default and sets each velocity outright. The report holds its
+/// mean overlap to Box2D 3's.
+inline constexpr CrowdVariant swarm{
+    .restitution = 1, .steering = 1, .mean_overlap_limit = no_limit, .worst_overlap_limit = no_limit};
+
 /// A horde: 100 x 100 discs with no walls, which the game steers toward a circling target. It grows both ways.
 template <Engine E> class Crowd {
 public:
     Stage<E> stage;
     Frames frames{300, 300};
 
-    explicit Crowd(const Options& options, const typename E::Options& engine_options = {})
-        : stage(options, setup(options.scaled_side(100)), engine_options), options_(options) {
+    explicit Crowd(const Options& options, const typename E::Options& engine_options = {},
+                   const CrowdVariant& variant = {})
+        : stage(options, setup(options.scaled_side(100), variant), engine_options), options_(options),
+          variant_(variant) {
         constexpr float pitch = 1.2f;
         constexpr Vec jitter{0.05f, 0.05f};
         const int side = options.scaled_side(100);
@@ -28,13 +42,12 @@ public:
         constexpr float orbit_radius = 20;
         constexpr float orbit_rate = 0.5f; // rad/s
         constexpr float chase_speed = 3;
-        constexpr float steering = 0.05f; // of the way to the wanted velocity, each frame
         const Vec target = rotation(mul(orbit_rate, static_cast<float>(frame_++) / frames_per_second)) * orbit_radius;
         E& engine = stage.engine();
         for (const auto& body : stage.bodies) {
             const Vec wanted = normalized(target - engine.position(body.id)) * chase_speed;
-            const Vec velocity = engine.velocity(body.id);
-            engine.set_velocity(body.id, velocity + (wanted - velocity) * steering);
+            const Vec velocity = variant_.steering < 1 ? engine.velocity(body.id) : wanted;
+            engine.set_velocity(body.id, velocity + (wanted - velocity) * variant_.steering);
         }
         stage.step();
     }
@@ -43,17 +56,20 @@ public:
         const std::vector<DiscState> discs = stage.states();
         const Overlap overlap = measure_overlap(discs);
         return {{stage.escapes(),
-                 {"mean_overlap", overlap.mean, options_.overlap_limit(0.012)},
-                 {"worst_overlap", overlap.worst, options_.overlap_limit(0.16)},
+                 {"mean_overlap", overlap.mean, options_.overlap_limit(variant_.mean_overlap_limit)},
+                 {"worst_overlap", overlap.worst, options_.overlap_limit(variant_.worst_overlap_limit)},
                  {"top_speed", top_speed(discs)}}};
     }
 
 private:
-    static WorldSetup setup(int side) {
-        return {.material = {.restitution = 0}, .packed = true, .disc_count = static_cast<std::size_t>(side * side)};
+    static WorldSetup setup(int side, const CrowdVariant& variant) {
+        return {.material = {.restitution = variant.restitution},
+                .packed = true,
+                .disc_count = static_cast<std::size_t>(side * side)};
     }
 
     Options options_;
+    CrowdVariant variant_;
     int frame_ = 0;
 };
 

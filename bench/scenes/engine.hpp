@@ -40,6 +40,7 @@ struct WorldSetup {
     bool packed = false;         ///< Most discs rest on others, so a peer needs sub-steps.
     bool sensors = false;        ///< The scene reads sensor events.
     float typical_radius = 0.5f; ///< With the count, it sizes a spatial hash.
+    float length_unit = 1;       ///< What Box2D should treat as a metre. Each scene gives one that suits it.
     std::size_t disc_count = 0;
 };
 

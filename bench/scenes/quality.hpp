@@ -19,8 +19,9 @@ struct Figure {
     std::string_view name;
     double value = 0;
     double limit = no_limit;
+    double least = -no_limit; ///< The limit of a figure that should be high.
 
-    [[nodiscard]] bool holds() const { return value <= limit; }
+    [[nodiscard]] bool holds() const { return value >= least && value <= limit; }
 };
 
 struct Quality {

@@ -5,6 +5,7 @@
 
 #include <benchmark/benchmark.h>
 
+#include <cmath>
 #include <string>
 #include <utility>
 
@@ -28,6 +29,17 @@ inline int finish(const Flags& flags, const std::string& engine) {
 /// Registers `body(benchmark::State&)`, timed by the wall clock.
 template <class Body> auto* add(const std::string& name, Body body) {
     return benchmark::RegisterBenchmark(name.c_str(), std::move(body))->UseRealTime();
+}
+
+/// Gives each figure a counter, and each of its limits another. The label names the figures that fail.
+inline void report_quality(benchmark::State& state, const scenes::Quality& quality) {
+    for (const scenes::Figure& figure : quality.figures) {
+        const std::string name(figure.name);
+        state.counters[name] = figure.value;
+        if (std::isfinite(figure.limit)) state.counters[name + "_limit"] = figure.limit;
+        if (std::isfinite(figure.least)) state.counters[name + "_least"] = figure.least;
+    }
+    state.SetLabel(quality.failures().empty() ? "holds" : "fails " + quality.failures());
 }
 
 inline std::string dotted(int major, int minor, int patch) {

@@ -74,10 +74,7 @@ void time_scene(benchmark::State& state, Scene& scene, const SceneFlags& flags, 
     state.counters["bodies"] = static_cast<double>(scene.stage.disc_count());
     state.counters["worst_ms"] = times.worst;
     state.counters["p99_over_median"] = times.p99_over_median;
-    if (flags.length < 1) return;
-    const scenes::Quality quality = scene.quality();
-    for (const scenes::Figure& figure : quality.figures) state.counters[std::string(figure.name)] = figure.value;
-    state.SetLabel(quality.failures().empty() ? "holds" : "fails " + quality.failures());
+    if (flags.length >= 1) report_quality(state, scene.quality());
 }
 
 template <scenes::Engine E, class Probe = NoProbe>

@@ -1,5 +1,6 @@
 // The figures that judge the scenes must themselves be right, and able to fail.
 #include "scenes/crossings.hpp"
+#include "scenes/pour.hpp"
 #include "scenes/quality.hpp"
 #include "scenes/random.hpp"
 
@@ -41,6 +42,24 @@ TEST_CASE("a figure fails when it is past its limit or not a number") {
     CHECK(quality.failures() == "over lost");
     CHECK(quality["over"] == 2);
     CHECK(std::isnan(quality["absent"]));
+}
+
+TEST_CASE("a figure that should be high fails when it is under its least value") {
+    const scenes::Quality quality{{{.name = "at", .value = 1, .least = 1}, {.name = "under", .value = 0, .least = 1}}};
+    CHECK(quality.failures() == "under");
+}
+
+TEST_CASE("the densest packing has a height of 1, and a squashed one has less") {
+    constexpr int side = 40;
+    constexpr scenes::Pour pour{
+        .count = side * side, .radius = 1, .width = 2 * side, .gravity = 0, .material = {}, .length_unit = 1};
+    const auto height = [&](double row_pitch) {
+        std::vector<DiscState> discs;
+        for (int row = 0; row < side; ++row) discs.insert(discs.end(), side, {.y = (row + 0.5) * row_pitch});
+        return pour.height(discs);
+    };
+    CHECK(height(std::sqrt(3.0)) == doctest::Approx(1));
+    CHECK(height(std::sqrt(3.0) / 2) == doctest::Approx(0.5));
 }
 
 TEST_CASE("the crossing audit finds missed, late and invented reports") {

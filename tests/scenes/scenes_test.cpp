@@ -18,6 +18,7 @@ template <class T> scenes::Quality play(const std::string& name, const scenes::O
     for (const scenes::Figure& figure : quality.figures) {
         INFO(name, ", seed ", options.seed, ": ", std::string(figure.name));
         CHECK(figure.value <= figure.limit);
+        CHECK(figure.value >= figure.least);
     }
     return quality;
 }
@@ -55,6 +56,17 @@ TEST_CASE_TEMPLATE("arcade stays firm under fire", T, float, double) { play<T>("
 
 TEST_CASE_TEMPLATE("pool keeps its balls on the table", T, float, double) {
     CHECK(play<T>("pool", {.size = 0.1})["rms_speed"] > 0);
+}
+
+TEST_CASE_TEMPLATE("the pit keeps its height", T, float, double) {
+    CHECK(play<T>("pit", {.size = 0.1})["height"] < 1.3);
+}
+
+TEST_CASE_TEMPLATE("the swarm overlaps no more than it does in Box2D 3", T, float, double) {
+    constexpr double box2d_mean_overlap = 0.041; // at this size and seed
+    const scenes::Quality quality = play<T>("swarm", {.size = 0.1});
+    CHECK(quality["mean_overlap"] <= box2d_mean_overlap);
+    CHECK(quality["top_speed"] > 0);
 }
 
 TEST_CASE("the cliff scenes hold too") {

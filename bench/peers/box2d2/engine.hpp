@@ -1,4 +1,5 @@
-// Box2D 2.4 as a scene's engine. Its cap of 2 units of travel a step is fixed when it is compiled.
+// Box2D 2.4 as a scene's engine. Its cap of 2 units of travel a step is fixed when it is compiled, so
+// lengths are turned into metres on the way in, and back on the way out.
 #pragma once
 
 #include "scenes/engine.hpp"
@@ -20,7 +21,7 @@ public:
     struct Options {};
 
     Box2D2(const scenes::WorldSetup& setup, const Options& /*options*/)
-        : material_(setup.material), world_(setup.gravity.as<b2Vec2>()) {
+        : material_(setup.material), length_unit_(setup.length_unit), world_(to_metres(setup.gravity)) {
         world_.SetAllowSleeping(false);
         if (setup.sensors) world_.SetContactListener(this);
         const b2BodyDef ground;
@@ -30,17 +31,17 @@ public:
     Id add_disc(const scenes::Disc& disc) {
         b2BodyDef def;
         def.type = disc.mass > 0 ? b2_dynamicBody : disc.velocity == Vec{} ? b2_staticBody : b2_kinematicBody;
-        def.position = disc.position.as<b2Vec2>();
-        def.linearVelocity = disc.velocity.as<b2Vec2>();
+        def.position = to_metres(disc.position);
+        def.linearVelocity = to_metres(disc.velocity);
         def.linearDamping = disc.damping;
         def.bullet = disc.fast;
         b2Body* body = world_.CreateBody(&def);
 
         b2CircleShape circle;
-        circle.m_radius = disc.radius;
+        circle.m_radius = disc.radius / length_unit_;
         b2FixtureDef fixture = fixture_def(circle);
         fixture.userData.pointer = disc.tag;
-        fixture.density = disc.mass / (std::numbers::pi_v<float> * disc.radius * disc.radius);
+        fixture.density = disc.mass / (std::numbers::pi_v<float> * circle.m_radius * circle.m_radius);
         fixture.filter.categoryBits = static_cast<std::uint16_t>(disc.category);
         fixture.filter.maskBits = static_cast<std::uint16_t>(disc.mask);
         fixture.isSensor = disc.sensor;
@@ -50,16 +51,16 @@ public:
 
     void add_wall(Vec a, Vec b) {
         b2EdgeShape edge;
-        edge.SetTwoSided(a.as<b2Vec2>(), b.as<b2Vec2>());
+        edge.SetTwoSided(to_metres(a), to_metres(b));
         const b2FixtureDef fixture = fixture_def(edge);
         ground_->CreateFixture(&fixture);
     }
 
     void remove(Id body) { world_.DestroyBody(body); }
-    static Vec position(Id body) { return carom::vec2(body->GetPosition()); }
-    static Vec velocity(Id body) { return carom::vec2(body->GetLinearVelocity()); }
-    static void set_position(Id body, Vec position) { body->SetTransform(position.as<b2Vec2>(), 0); }
-    static void set_velocity(Id body, Vec velocity) { body->SetLinearVelocity(velocity.as<b2Vec2>()); }
+    [[nodiscard]] Vec position(Id body) const { return from_metres(body->GetPosition()); }
+    [[nodiscard]] Vec velocity(Id body) const { return from_metres(body->GetLinearVelocity()); }
+    void set_position(Id body, Vec position) const { body->SetTransform(to_metres(position), 0); }
+    void set_velocity(Id body, Vec velocity) const { body->SetLinearVelocity(to_metres(velocity)); }
 
     template <class OnEnter> void step(OnEnter on_enter) {
         // The counts that Box2D's manual suggests.
@@ -71,6 +72,9 @@ public:
     }
 
 private:
+    [[nodiscard]] b2Vec2 to_metres(Vec v) const { return (v / length_unit_).as<b2Vec2>(); }
+    [[nodiscard]] Vec from_metres(b2Vec2 v) const { return carom::vec2(v) * length_unit_; }
+
     void BeginContact(b2Contact* contact) override {
         b2Fixture* sensor = contact->GetFixtureA();
         b2Fixture* other = contact->GetFixtureB();
@@ -88,6 +92,7 @@ private:
     }
 
     scenes::Material material_;
+    float length_unit_;
     b2World world_;
     b2Body* ground_ = nullptr;
     std::vector<std::pair<std::uint32_t, std::uint32_t>> enters_;

@@ -7,6 +7,8 @@
 
 #include <cstdint>
 #include <numbers>
+#include <span>
+#include <vector>
 
 namespace peers {
 
@@ -17,14 +19,25 @@ public:
 
     struct Options {
         int workers = 1; ///< More than one uses Box2D's own scheduler, which came with 3.2.
+
+        /// If above 0, Box2D takes this many sub-steps with the stiffest contacts that they allow, and keeps its
+        /// default restitution threshold and speed cap. So 4 gives its default settings.
+        int substeps = 0;
     };
 
-    Box2D3(const scenes::WorldSetup& setup, const Options& options) : setup_(setup) {
+    Box2D3(const scenes::WorldSetup& setup, const Options& options) : setup_(setup), substeps_(setup.packed ? 4 : 1) {
+        b2SetLengthUnitsPerMeter(setup.length_unit);
         b2WorldDef def = b2DefaultWorldDef();
         def.gravity = setup.gravity.as<b2Vec2>();
         def.enableSleep = false;
-        def.restitutionThreshold = 0;
-        def.maximumLinearSpeed = 1e6f;
+        if (options.substeps > 0) {
+            substeps_ = options.substeps;
+            // Box2D caps the frequency of its contacts at an eighth of the rate of its sub-steps.
+            def.contactHertz = static_cast<float>(substeps_ * scenes::frames_per_second) / 8;
+        } else {
+            def.restitutionThreshold = 0;
+            def.maximumLinearSpeed = 1e6f;
+        }
         def.workerCount = options.workers;
         world_ = b2CreateWorld(&def);
         const b2BodyDef ground = b2DefaultBodyDef();
@@ -64,18 +77,47 @@ public:
         b2CreateSegmentShape(ground_, &shape, &segment);
     }
 
+    /// A chain of Box2D's holds what is on its right, and an open one has a point past each end that only smooths it.
+    Id add_chain(std::span<const Vec> points, bool closed) {
+        std::vector<b2Vec2> reversed;
+        for (auto point = points.rbegin(); point != points.rend(); ++point) reversed.push_back(point->as<b2Vec2>());
+        if (!closed) {
+            reversed.insert(reversed.begin(), (points.back() * 2 - points[points.size() - 2]).as<b2Vec2>());
+            reversed.push_back((points[0] * 2 - points[1]).as<b2Vec2>());
+        }
+        const b2BodyDef def = b2DefaultBodyDef();
+        const b2BodyId body = b2CreateBody(world_, &def);
+        const b2SurfaceMaterial material = shape_def().material;
+        b2ChainDef chain = b2DefaultChainDef();
+        chain.points = reversed.data();
+        chain.count = static_cast<int>(reversed.size());
+        chain.materials = &material;
+        chain.materialCount = 1;
+        chain.isLoop = closed;
+        b2CreateChain(body, &chain);
+        return body;
+    }
+
     static void remove(Id id) { b2DestroyBody(id); }
     static Vec position(Id id) { return carom::vec2(b2Body_GetPosition(id)); }
     static Vec velocity(Id id) { return carom::vec2(b2Body_GetLinearVelocity(id)); }
     static void set_position(Id id, Vec to) { b2Body_SetTransform(id, {to.x, to.y}, b2Rot_identity); }
     static void set_velocity(Id id, Vec velocity) { b2Body_SetLinearVelocity(id, velocity.as<b2Vec2>()); }
 
-    template <class OnEnter> void step(OnEnter on_enter) {
+    static void set_spin(Id id, float spin) {
+        b2Body_SetType(id, b2_kinematicBody);
+        b2Body_SetAngularVelocity(id, spin);
+    }
+
+    void step_by(float seconds) {
         // Shapes that were added one by one leave a worse tree than one built from all of them.
         if (!stepped_) b2World_RebuildStaticTree(world_);
         stepped_ = true;
+        b2World_Step(world_, seconds, substeps_);
+    }
 
-        b2World_Step(world_, scenes::dt, setup_.packed ? 4 : 1);
+    template <class OnEnter> void step(OnEnter on_enter) {
+        step_by(scenes::dt);
         const b2SensorEvents events = b2World_GetSensorEvents(world_);
         for (int index = 0; index < events.beginCount; ++index) {
             const b2SensorBeginTouchEvent& event = events.beginEvents[index];
@@ -97,6 +139,7 @@ private:
     }
 
     scenes::WorldSetup setup_;
+    int substeps_;
     b2WorldId world_{};
     b2BodyId ground_{};
     bool stepped_ = false;
