@@ -64,8 +64,8 @@ TEST_CASE_TEMPLATE("LineBody has these fields, in this order, with these default
 }
 
 TEST_CASE_TEMPLATE("the defaults of Settings and QueryFilter", T, float, double) {
-    const auto [gravity, sleep, restitution_mix, friction_mix, impact_budget, max_pairs, on_error, error_context] =
-        carom::World<T>().settings();
+    const auto [gravity, sleep, restitution_mix, friction_mix, impact_budget, max_pairs, on_error, error_context,
+                substep_budget] = carom::World<T>().settings();
     CHECK(gravity == Vec2<T>{});
     CHECK(sleep);
     CHECK(restitution_mix == Mix::minimum);
@@ -74,6 +74,7 @@ TEST_CASE_TEMPLATE("the defaults of Settings and QueryFilter", T, float, double)
     CHECK(max_pairs >= 3'000'000); // a pile of a million bodies
     CHECK((on_error == &carom::print_error));
     CHECK(error_context == nullptr);
+    CHECK(substep_budget == 256);
 
     const auto [mask, ignore, sensors] = carom::QueryFilter{};
     CHECK(mask == 0xffffffffU);

@@ -111,14 +111,14 @@ TEST_CASE_TEMPLATE("a save that was changed and sealed again is refused, or is s
     CHECK(loaded < 380);
 }
 
-TEST_CASE_TEMPLATE("a saved friction impulse that overflows leaves every number finite", T, float, double) {
+TEST_CASE_TEMPLATE("a saved friction force that overflows leaves every number finite", T, float, double) {
     carom::World<T> world;
     for (const T x : {T(0), T(0.9)}) world.add_circle({.position = {x, 0}, .restitution = 0});
     world.add_circle({.position = {9, 0}, .friction = 1, .angular_damping = 1}); // so that spins are solved and damped
     world.step(T{1} / 60);
     carom::detail::State<T> state = carom::detail::WorldAccess::state(world);
     REQUIRE(state.ball_pairs.batches.size() == 1);
-    state.ball_pairs.batches[0].tangent_impulse[0] = -std::numeric_limits<T>::max() * T(0.75);
+    state.ball_pairs.batches[0].tangent_force[0] = -std::numeric_limits<T>::max() * T(0.75);
     carom::detail::WorldAccess::replace(world, std::move(state));
 
     REQUIRE(carom::load(world, carom::save(world)));

@@ -55,7 +55,7 @@ template <class T> std::vector<u64> check_batches(PairKind kind, const Buffer<Ba
         u32 live = 0;
         bool names_a_sim_twice = false;
         bool empty_lane_is_unsafe = false;
-        bool has_impulses = false;
+        bool has_forces = false;
         for (u32 lane = 0; lane < width; ++lane) {
             if (is_live(kind, batch, lane)) {
                 live |= 1U << lane;
@@ -65,12 +65,12 @@ template <class T> std::vector<u64> check_batches(PairKind kind, const Buffer<Ba
                 const bool is_stored_last = is_live(kind, batch, 0) && batch.a[lane] == batch.a[0];
                 empty_lane_is_unsafe |= live_uses(batch.a[lane]) > 0 && !is_stored_last;
             }
-            has_impulses |= batch.normal_impulse[lane] != Batch<T>::not_touching || batch.tangent_impulse[lane] != 0;
+            has_forces |= batch.normal_force[lane] != Batch<T>::not_touching || batch.tangent_force[lane] != 0;
         }
         INFO("batch ", index);
         REQUIRE_FALSE(names_a_sim_twice);
         REQUIRE_FALSE(empty_lane_is_unsafe);
-        REQUIRE_FALSE(has_impulses);
+        REQUIRE_FALSE(has_forces);
         REQUIRE(live == (kind == ball ? batch.template live_lanes<ball>() : batch.template live_lanes<wall>()));
     }
     std::sort(keys.begin(), keys.end());
@@ -82,7 +82,7 @@ template <class T> Batch<T> stale_batch() {
     Batch<T> batch{};
     batch.a.fill(70000);
     batch.b.fill(70001);
-    std::fill_n(batch.tangent_impulse, width, T(1));
+    std::fill_n(batch.tangent_force, width, T(1));
     return batch;
 }
 

@@ -25,10 +25,10 @@ struct Witness : detail::RollingResistanceSet<T> {
         return false;
     }
     void gather(const detail::SolverInput<T>&, detail::SolverGroups& groups) { groups.add(0); }
-    void finish(const detail::SolverInput<T>& input, const detail::SolverBodies<T>& bodies) {
+    void finish(const detail::SolverInput<T>& input, const detail::SolverBodies<T>& bodies, detail::u32) {
         ++finishes;
         velocity = bodies[0].velocity();
-        displacement = bodies[0].displacement(input.step);
+        displacement = bodies[0].displacement(input.tier.soft);
     }
 };
 
@@ -87,7 +87,7 @@ TEST_CASE("a rod keeps momentum, and a body beside it keeps its exact parabola")
     CHECK(rig.witness.finishes == 120);
 }
 
-TEST_CASE("a rod that turns fast keeps its length, and its impulse follows the length of the step") {
+TEST_CASE("a rod that turns fast keeps its length, and its force is cut only by a far longer step") {
     Rig rig({});
     const BodyId a = rig.world.add_circle({.position = {-1, 0}, .velocity = {0, -20}});
     const BodyId b = rig.world.add_circle({.position = {1, 0}, .velocity = {0, 20}});
@@ -96,11 +96,16 @@ TEST_CASE("a rod that turns fast keeps its length, and its impulse follows the l
     CHECK(rig.distance(a, b) == near(2, 0.04));
     CHECK(length(rig.world.velocity(a)) == near(20, 0.4));
 
-    const T impulse = rig.rod_set.rods[0].impulse;
-    CHECK(impulse == near(-20.0 * 20 * dt / 5, 0.1)); // m v^2 / r for one substep
+    const T force = rig.rod_set.rods[0].force;
+    CHECK(force == near(-20.0 * 20, 30)); // m v^2 / r
     detail::State<T> state = detail::WorldAccess::state(rig.world);
-    detail::rescale_warm_start<T>({dt / 4, 4 / dt, 0, true, false, {}, {}}, state, {}, rig.work.sets);
-    CHECK(rig.rod_set.rods[0].impulse == near(impulse / 4, 1e-6));
+    const auto change_step = [&](T length) {
+        detail::rescale_warm_start<T>({length, 1 / length, 0, true, false, {}, {}}, state, {}, rig.work.sets);
+    };
+    change_step(dt / 1000);
+    CHECK(rig.rod_set.rods[0].force == force);
+    change_step(dt); // from two substeps to five, so each is 400 times as long
+    CHECK(rig.rod_set.rods[0].force == near_relative(force * detail::tuning::most_warm_start_scale<T> / 400, 1e-5));
 }
 
 TEST_CASE("a solver body tells its velocity and how far it has moved") {
