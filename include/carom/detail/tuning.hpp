@@ -144,8 +144,11 @@ template <Scalar T> inline constexpr T jolt_distance = T(1);
 inline constexpr u32 substeps_per_spread = 4;
 inline constexpr u32 most_spreads = 16;
 
-/// Ratio. Under gravity or a force, the solver takes no circle to be lighter than its island's heaviest by more than
-/// this. A contact is only as stiff as its lighter body is heavy, and the default budget holds up no more.
+/// Under gravity or a force, the solver takes no circle to be lighter than its island's heaviest by more than a ratio.
+/// It is the one at which their contact overlaps by `heavy_overlap` radii, but high enough that all the mass which is
+/// added stays under `added_mass_share` of the heaviest's, and at most `most_mass_ratio`.
+template <Scalar T> inline constexpr T heavy_overlap = T(0.004);
+template <Scalar T> inline constexpr T added_mass_share = T(0.01);
 template <Scalar T> inline constexpr T most_mass_ratio = T(4000);
 
 /// A firm tier stops after `quiet_substeps` if no sim is faster than `quiet_speed` radii a second, which is about a
@@ -160,6 +163,9 @@ template <Scalar T> inline constexpr T steady_dv_ratio = T(1.05);
 
 /// Radii. An island needs the substeps at which a typical sim's strongest contact overlaps by this much.
 template <Scalar T> inline constexpr T aimed_overlap = T(0.05);
+
+/// Radii. A small island that bears only its own weight is given the substeps for this overlap, if that is cheap.
+template <Scalar T> inline constexpr T fine_overlap = T(0.001);
 
 /// Share of a steered sim's strain that counts. The game drives it into its neighbours afresh on every frame, and a
 /// horde is better soft and fast than firm and several times as slow.

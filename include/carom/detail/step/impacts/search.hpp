@@ -59,8 +59,10 @@ CAROM_INLINE void find_ball_impacts(ImpactPhase<T>& phase, u32 slot, u32 except,
 }
 
 /// A sim and a collider, from the start of the sim's present segment and for `horizon` seconds. Returns the horizon
-/// for the sim's other colliders, since an impact puts all its later ones out of date.
-template <Scalar T> CAROM_NOINLINE T find_wall_impact(ImpactPhase<T>& phase, u32 slot, u32 index, T horizon) {
+/// for the sim's other colliders, since an impact puts all its later ones out of date. Within `touch_gap` radii the two
+/// are known to be in contact already.
+template <Scalar T>
+CAROM_NOINLINE T find_wall_impact(ImpactPhase<T>& phase, u32 slot, u32 index, T horizon, T touch_gap) {
     const State<T>& state = phase.state;
     const BodySim<T>& sim = state.sims[slot];
     const Collider<T>& collider = state.geometry.colliders[index];
@@ -82,8 +84,10 @@ template <Scalar T> CAROM_NOINLINE T find_wall_impact(ImpactPhase<T>& phase, u32
         if (at_once && rule(*at_once, wall) == Ruling::impact) touch = at_once;
     }
     if (!touch) return horizon;
-    phase.schedule(
-        now, {slot, index, sim.segment, 0, touch->separation.normal, touch->delay, ToiKind::wall, touch->delay > 0});
+    const bool was_apart = touch->delay > 0 && (touch_gap == 0 || wall.separation(sim.position, sim.radius).gap >
+                                                                      mul(touch_gap, sim.radius));
+    phase.schedule(now,
+                   {slot, index, sim.segment, 0, touch->separation.normal, touch->delay, ToiKind::wall, was_apart});
     return consumes ? horizon : touch->delay; // a projectile may be gone before its turn
 }
 
@@ -99,10 +103,11 @@ template <Scalar T>
 CAROM_INLINE void find_wall_impacts_around(ImpactPhase<T>& phase, u32 slot, const Capsule<T>& path, Walls which) {
     const State<T>& state = phase.state;
     T horizon = phase.step.dt - state.sims[slot].clock;
+    const T touch_gap = state.sims[slot].contact_dv > 0 ? tuning::contact_margin<T> : 0;
     state.solid_colliders.search_inline(QueryVolume<T>(path, struck_bits(state, slot)), [&](u32 collider) {
         phase.budget.spend_pair_tests(1);
         if (which == Walls::all || !state.geometry.colliders[collider].capsule.moves())
-            horizon = find_wall_impact(phase, slot, collider, horizon);
+            horizon = find_wall_impact(phase, slot, collider, horizon, touch_gap);
         return true;
     });
 }
@@ -166,18 +171,20 @@ CAROM_NOINLINE void find_listed_ball_impacts(ImpactPhase<T>& phase, std::span<co
 }
 
 /// Every listed wall pair, solver contacts too, since the solver is soft and a wall must hold. It skips only a sim that
-/// stays clear of its wall, or that rests on it within `max_penetration`.
+/// stays clear of its wall, or that rests on it no deeper than any sim may.
 template <Scalar T>
 CAROM_NOINLINE void find_listed_wall_impacts(ImpactPhase<T>& phase, std::span<const PairClasses> classes) {
     const State<T>& state = phase.state;
+    const T penetration = state.has_steering ? tuning::steered_penetration<T> : tuning::max_penetration<T>;
     for (u32 nth = 0; nth < classes.size(); ++nth) {
         const Batch<T>& batch = state.wall_pairs.awake_batch(nth);
         const WallReach<T> reach(state, batch, phase.step.dt);
         const LaneMask<T> shallow = (reach.travel <= reach.radius * tuning::resting_travel<T>)&(
-            reach.gap > reach.radius * (tuning::penetration_margin<T> - tuning::max_penetration<T>));
+            reach.gap > reach.radius * (tuning::penetration_margin<T> - penetration));
         const u32 rests = shallow.bits() & classes[nth].solver & ~reach.turning;
         for (const u32 lane : EachBit{batch.template live_lanes<PairKind::wall>() & ~(reach.clear | rests)})
-            find_wall_impact(phase, batch.a[lane], batch.b[lane], phase.step.dt);
+            find_wall_impact(phase, batch.a[lane], batch.b[lane], phase.step.dt,
+ has_lane(classes[nth].touching, lane) ? Limits<T>::range : 0);
     }
 }
 

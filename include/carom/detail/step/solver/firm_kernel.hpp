@@ -85,8 +85,9 @@ template <KernelKind Kind, Scalar T> struct FirmKernel {
     /// After the last of `substeps`. A contact that was taking back keeps no force.
     CAROM_INLINE void finish(const SolverBodies<T>& bodies, T inverse_h, u32 substeps) const {
         ContactRows<T>& rows = kernel.rows;
-        const Wide<T> token =
-            greater(rows.strongest_impulse, keep(spread_rows.amount > T(0), tuning::token_impulse<T>));
+        // One that has taken back all of its push may still have moved its bodies, or left them its friction.
+        const LaneMask<T> acted = (spread_rows.amount > T(0)) | (magnitude(firm.tangent_sum) > T(0));
+        const Wide<T> token = greater(rows.strongest_impulse, keep(acted, tuning::token_impulse<T>));
         rows.strongest_impulse = greater(firm.normal_sum * (1 / static_cast<T>(substeps)), token);
         const Wide<T> normal_force = greater(firm.normal_impulse, T(0)) * inverse_h;
         const Wide<T> limit = rows.friction * normal_force;

@@ -34,8 +34,9 @@ public:
         });
     }
 
-    /// It has no warm start: each slice begins with B = 0.
-    void prepare(const SolverInput<T>&, const SolverBodies<T>&, Arena::Scope&) {}
+    /// Its warm start is one pass from B = 0, which answers the torque of the contacts' warm start. So a ball that the
+    /// brake holds begins the slice in balance.
+    void prepare(const SolverInput<T>& input, const SolverBodies<T>& bodies, Arena::Scope&) { solve(input, bodies, 0); }
 
     void solve(const SolverInput<T>&, const SolverBodies<T>& bodies, u32) {
         for (Brake& brake : brakes_) {

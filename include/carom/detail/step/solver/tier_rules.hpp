@@ -2,9 +2,9 @@
 //
 // - What its load needs. A sim's strain is the acceleration that its strongest contact gives it, in radii/s^2. Between
 //   equal balls that contact overlaps by 2 s strain / (b / h) radii, which gives the substeps for `aimed_overlap`.
-// - Its share of an allowance, if it is strained or jolted. Substeps cost a small island next to nothing, and a dead
-// hit
-//   needs far more of them than its load does before its ringing dies out within a slice.
+// - Its share of an allowance, since substeps cost a small island next to nothing. One that is strained or jolted takes
+//   all of its share: a dead hit needs far more substeps than its load does before its ringing dies out in a slice. One
+//   that bears only its own weight takes what brings its overlap down to `fine_overlap`.
 //
 // A change of tier is a change of stiffness, which moves a pile. So a tier rises at once, but falls only with care.
 #pragma once
@@ -33,6 +33,12 @@ struct TierLadder {
     [[nodiscard]] u32 most_need() const { return greater(budget / tuning::need_divisor, tuning::most_need); }
 };
 
+/// The substeps a frame at which a contact between equal balls under a strain overlaps by `overlap` radii.
+template <Scalar T> T substeps_for(T strain, T overlap) {
+    constexpr T overlap_per_strain = 2 * tuning::softness<T> / tuning::bias_factor<T>; // over h^2
+    return root(mul(strain, overlap_per_strain / overlap)) / tuning::frame_rate<T>;
+}
+
 /// What the sims of one island bear.
 template <Scalar T> struct IslandLoad {
     u32 size = 0;
@@ -40,19 +46,23 @@ template <Scalar T> struct IslandLoad {
     u32 tier_sum = 0; // of those
     T strain_sum = 0, squared_strain_sum = 0;
     T least_inverse_mass = Limits<T>::huge;
+    T weight_strain = 0; // the most that gravity and forces alone put on any one sim
     bool strained = false, jolted = false;
-    bool pulled = false;       // gravity or a force acts on it
     bool touches_bulk = false; // so it is part of the bulk, and the sums are not of the whole island
-    u8 tier = 0;               // the one that is chosen
+
+    // What is chosen for it.
+    u8 tier = 0;
+    T most_inverse_mass = Limits<T>::huge;
 
     void add(const BodySim<T>& sim, u32 last_tier, T inverse_dt) {
         ++size;
         least_inverse_mass = lesser(least_inverse_mass, sim.inverse_mass);
-        pulled |= sim.external_dv > 0;
+        const T strain_per_dv = inverse_dt / sim.radius;
+        weight_strain = greater(weight_strain, mul(sim.external_dv, strain_per_dv));
         if (!(sim.contact_dv > 0)) return;
         ++pressed;
         tier_sum += last_tier;
-        const T strain = lesser(mul(sim.contact_dv, inverse_dt) / sim.radius, Limits<T>::range);
+        const T strain = lesser(mul(sim.contact_dv, strain_per_dv), Limits<T>::range);
         const T counted = sim.is_steered() ? mul(strain, tuning::steered_strain_share<T>) : strain;
         strain_sum += counted;
         squared_strain_sum += square(counted);
@@ -70,33 +80,43 @@ template <Scalar T> struct IslandLoad {
     /// Substeps a frame. The typical strain is the mean that is weighted by strain, so that the bottom of a pile counts
     /// for more than the top.
     [[nodiscard]] T need() const {
-        constexpr T overlap_per_strain = 2 * tuning::softness<T> / tuning::bias_factor<T>; // over h^2
-        const T typical = squared_strain_sum / (strain_sum + Limits<T>::tiny);
-        return root(mul(typical, overlap_per_strain / tuning::aimed_overlap<T>)) / tuning::frame_rate<T>;
+        return substeps_for(squared_strain_sum / (strain_sum + Limits<T>::tiny), tuning::aimed_overlap<T>);
+    }
+    [[nodiscard]] T fine_need() const { return substeps_for(weight_strain, tuning::fine_overlap<T>); }
+
+    /// A lone sim has no other to ring against.
+    [[nodiscard]] bool is_strained() const { return strained && size > 1; }
+    [[nodiscard]] bool is_jolted() const { return jolted && size > 1; }
+
+    /// The most that the solver lets the heaviest sim outweigh another by, in a tier of `substeps` a frame. A contact
+    /// is only as stiff as its lighter body is heavy, so it is the ratio at which one would overlap by `heavy_overlap`.
+    [[nodiscard]] T most_mass_ratio(u32 substeps) const {
+        const T held = square(static_cast<T>(substeps) / substeps_for(weight_strain, tuning::heavy_overlap<T>));
+        return lesser(greater(held, static_cast<T>(size) / tuning::added_mass_share<T>), tuning::most_mass_ratio<T>);
     }
 };
 
-/// Counts the sims that share each allowance. A lone sim has no other to ring against, and asks for none.
+/// Counts the sims that share each allowance.
 class Allowances {
 public:
     template <Scalar T> void add(const IslandLoad<T>& island) {
-        if (island.size < 2 || island.touches_bulk) return;
-        if (island.strained) strained_[island.size_class()] += island.size;
-        if (island.jolted) jolted_[island.size_class()] += island.size;
+        if (island.touches_bulk) return;
+        (island.is_strained() ? strained_ : weighted_)[island.size_class()] += island.size;
+        if (island.is_jolted()) jolted_[island.size_class()] += island.size;
     }
 
     /// Substeps a frame.
     template <Scalar T> [[nodiscard]] u32 share_of(const IslandLoad<T>& island) const {
-        if (island.size < 2) return 0;
-        const auto share = [&](bool asks, const u32* sims) {
-            return asks ? tuning::substep_allowance / sims[island.size_class()] : 0;
-        };
-        return greater(share(island.strained, strained_), share(island.jolted, jolted_));
+        const auto share = [&](const u32* sims) { return tuning::substep_allowance / sims[island.size_class()]; };
+        const u32 for_jolt = island.is_jolted() ? share(jolted_) : 0;
+        if (island.is_strained()) return greater(for_jolt, share(strained_));
+        return greater(for_jolt, static_cast<u32>(lesser(island.fine_need(), static_cast<T>(share(weighted_)))));
     }
 
 private:
     u32 strained_[tuning::size_classes] = {};
     u32 jolted_[tuning::size_classes] = {};
+    u32 weighted_[tuning::size_classes] = {};
 };
 
 template <Scalar T>

@@ -126,7 +126,8 @@ template <Scalar T> bool any_load_outside_bulk(const BodySims<T>& sims, const Si
 }
 
 /// Writes each island's tier to its sims.
-template <Scalar T> Tiers<T> assign_tiers(BodySims<T>& sims, const SolverIslands<T>& islands, TierWorkspace<T>& work) {
+template <Scalar T>
+Tiers<T> assign_tiers(BodySims<T>& sims, const SolverIslands<T>& islands, TierWorkspace<T>& work) {
     Tiers<T> tiers;
     work.mass_floors.clear();
     for (const u32 slot : islands.members()) {
@@ -140,9 +141,8 @@ template <Scalar T> Tiers<T> assign_tiers(BodySims<T>& sims, const SolverIslands
         }
         work.of_slot[slot] = island.tier;
         tiers.used |= 1U << island.tier;
-        const T most_inverse_mass = mul(island.least_inverse_mass, tuning::most_mass_ratio<T>);
-        if (island.pulled && sims[slot].inverse_mass > most_inverse_mass)
-            work.mass_floors.push_back({slot, most_inverse_mass});
+        if (sims[slot].inverse_mass > island.most_inverse_mass)
+            work.mass_floors.push_back({slot, island.most_inverse_mass});
     }
     tiers.mass_floors = work.mass_floors.view();
     return tiers;
@@ -164,8 +164,11 @@ CAROM_NOINLINE Tiers<T> choose_tiers(const SolverInput<T>& input, const SetList<
     Allowances allowances;
     for (const IslandLoad<T>& island : loads) allowances.add(island);
     const TierLadder ladder{input.state.settings.substep_budget};
-    for (IslandLoad<T>& island : loads)
+    for (IslandLoad<T>& island : loads) {
         island.tier = static_cast<u8>(choose_tier(island, allowances, ladder, is_review));
+        if (island.tier > 0 && island.weight_strain > 0)
+            island.most_inverse_mass = mul(island.least_inverse_mass, island.most_mass_ratio(ladder.substeps(island.tier)));
+    }
     return assign_tiers(sims, islands, work);
 }
 
