@@ -66,7 +66,7 @@ TEST_CASE_TEMPLATE("a save with no cache starts cold", T, float, double) {
 }
 
 TEST_CASE_TEMPLATE("a stack on a one-way line rests through a cold start, with no new hit", T, float, double) {
-    test::Fixture<T> f({.gravity = {0, -40}});
+    test::Fixture<T> f({.gravity = {0, -40}, .substep_budget = 5});
     f.world.add_line({.a = {-5, 0}, .b = {5, 0}, .one_way = true});
     std::vector<BodyId> stack;
     stack.reserve(12);

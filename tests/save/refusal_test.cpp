@@ -113,7 +113,7 @@ TEST_CASE_TEMPLATE("a save that was changed and sealed again is refused, or is s
 
 TEST_CASE_TEMPLATE("a saved friction force that overflows leaves every number finite", T, float, double) {
     carom::World<T> world;
-    for (const T x : {T(0), T(0.9)}) world.add_circle({.position = {x, 0}, .restitution = 0});
+    for (const T x : {T(0), T(0.9)}) world.add_circle({.position = {x, 0}, .mass = T(0.001), .restitution = 0});
     world.add_circle({.position = {9, 0}, .friction = 1, .angular_damping = 1}); // so that spins are solved and damped
     world.step(T{1} / 60);
     carom::detail::State<T> state = carom::detail::WorldAccess::state(world);

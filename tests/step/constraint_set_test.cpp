@@ -17,7 +17,7 @@ constexpr T dt = T(1) / 60;
 // A set with no constraints, which notes what the step does.
 struct Witness : detail::RollingResistanceSet<T> {
     mutable int narrow_phases = 0;
-    int finishes = 0;
+    int finishes = 0;           // of the first tier
     Vec velocity, displacement; // of the sim in slot 0, after the last substep
 
     [[nodiscard]] bool has_work(const detail::SolverInput<T>&) const {
@@ -26,6 +26,7 @@ struct Witness : detail::RollingResistanceSet<T> {
     }
     void gather(const detail::SolverInput<T>&, detail::SolverGroups& groups) { groups.add(0); }
     void finish(const detail::SolverInput<T>& input, const detail::SolverBodies<T>& bodies, detail::u32) {
+        if (input.tier.index > 0) return;
         ++finishes;
         velocity = bodies[0].velocity();
         displacement = bodies[0].displacement(input.tier.soft);

@@ -9,11 +9,11 @@ using carom::Vec2;
 
 namespace {
 
-// So heavy for its size that the lowest ball lies deeper than a new one may.
+// So heavy for its size, and so soft, that the lowest ball lies deeper than a new one may.
 template <class T> struct Column : test::Fixture<T> {
     BodyId lowest;
 
-    Column() : test::Fixture<T>({.gravity = {0, -125}}) {
+    Column() : test::Fixture<T>({.gravity = {0, -125}, .substep_budget = 5}) {
         this->world.add_line({.a = {-50, 0}, .b = {50, 0}, .one_way = true});
         lowest = this->world.add_circle({.position = {0, 1}, .radius = 1, .restitution = 0});
         for (int i = 1; i < 8; ++i)

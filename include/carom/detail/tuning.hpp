@@ -81,6 +81,12 @@ template <Scalar T> inline constexpr T unsolved_soft_depth = T(0.05);
 template <Scalar T> inline constexpr T jolt_dv_ratio = T(3);
 template <Scalar T> inline constexpr T jolt_travel = T(0.002);
 
+/// Tangent. In a slice of at least `least_delay_substeps`, a jolt at a wider angle waits for its time. It keeps
+/// `ringing_substeps`, in which a hit on one ball dies out.
+template <Scalar T> inline constexpr T oblique_slope = T(0.05);
+inline constexpr u32 least_delay_substeps = 64;
+inline constexpr u32 ringing_substeps = 24;
+
 /// Radians. The solver takes a turning wall as it stands in the middle of the slice, but turned by at most this.
 template <Scalar T> inline constexpr T most_wall_lead = T(0.02);
 

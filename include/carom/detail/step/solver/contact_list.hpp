@@ -207,8 +207,9 @@ private:
             break;
         case ContactPass::spread: each([&](const Kernel& firm) CAROM_INLINE_LAMBDA { firm.spread(bodies); }); break;
         case ContactPass::solve:
-            each([&, retention = soft.retention(), wall_velocity_scale = soft.wall_velocity_scale(pass.substep)](
-                     const Kernel& firm) CAROM_INLINE_LAMBDA { firm.solve(bodies, retention, wall_velocity_scale); });
+            each([&, retention = soft.retention(), wall_velocity_scale = soft.wall_velocity_scale(pass.substep),
+                  substep = static_cast<T>(pass.substep)](const Kernel& firm)
+                     CAROM_INLINE_LAMBDA { firm.solve(bodies, retention, wall_velocity_scale, substep); });
             break;
         case ContactPass::finish:
             each([&](const Kernel& firm) CAROM_INLINE_LAMBDA { firm.finish(bodies, soft.inverse_h, pass.substep); });

@@ -1,4 +1,4 @@
-// The work of a firm tier on one batch of eight contacts. It differs from contact_kernel.hpp in two ways.
+// The work of a firm tier on one batch of eight contacts. It differs from contact_kernel.hpp in three ways.
 //
 // A contact may take back what it has pushed. The first tier clamps each substep's impulse at 0, so an overshoot is for
 // good, and a ball hops off a stack that it should have landed dead on. Here the clamps are on the sums S and St of the
@@ -6,6 +6,10 @@
 //
 //     P  <- max(-S, (1 - s) P - m (normal speed + bias));          S  <- S + P;
 //     Pt <- clamp(Pt - mt slip speed, +-friction S - St);          St <- St + Pt.
+//
+// An oblique hit waits for its time. A speculative contact starts to push as the slice begins, which does no harm if
+// the pair meets head on, and leaves the most substeps for the ringing. Off centre it would push the struck ball out
+// of the way before the hit has landed.
 //
 // And overlap is undone by several passes, in which a correction is handed on from contact to contact.
 #pragma once
@@ -18,6 +22,7 @@ namespace carom::detail::inline CAROM_ABI {
 template <Scalar T> struct FirmRows {
     Wide<T> normal_impulse, tangent_impulse; // P and Pt
     Wide<T> normal_sum, tangent_sum;         // S and St
+    Wide<T> first_substep;                   // in which the contact may push
 };
 
 /// What the passes that undo overlap need of eight contacts.
@@ -37,9 +42,28 @@ template <KernelKind Kind, Scalar T> struct FirmKernel {
     CAROM_INLINE void prepare(const State<T>& state, const SolverBodies<T>& bodies, const ContactGaps<T>& gaps,
                               const SoftStep<T>& soft, T inverse_dt) const {
         const auto start = kernel.template warm_start<true>(state, bodies, gaps, soft, inverse_dt);
-        firm = {start.normal_impulse, start.tangent_impulse, T(0), T(0)};
+        firm = {start.normal_impulse, start.tangent_impulse, T(0), T(0), T(0)};
+        if (Shared::two_sided && (kernel.classes.jolts & kernel.active.lanes) != 0 &&
+            soft.substeps >= tuning::least_delay_substeps)
+            delay_oblique_hits(state.sims, gaps.gap, soft);
         spread_rows = {start.a_inverse_mass, start.b_inverse_mass, start.effective_mass,
                        select(gaps.gap > T(0), -gaps.gap, start.parting), T(0)};
+    }
+
+    /// A delayed contact has the bias b C0, where C0 is what the pair closes by while it waits. That is its whole gap,
+    /// unless the hit is too late in the slice to ring out.
+    CAROM_INLINE void delay_oblique_hits(const BodySims<T>& sims, const Wide<T>& gap, const SoftStep<T>& soft) const {
+        ContactRows<T>& rows = kernel.rows;
+        const WideVec<T> velocity =
+            SimLanes<T>(sims, kernel.batch.a).motion().velocity - SimLanes<T>(sims, kernel.batch.b).motion().velocity;
+        const Wide<T> closing = dot(velocity, rows.normal);
+        const LaneMask<T> delayed = LaneMask<T>::from_bits(kernel.classes.jolts & kernel.active.lanes) & (gap > T(0)) &
+                                    (firm.normal_impulse <= T(0)) &
+                                    (magnitude(cross(rows.normal, velocity)) > closing * tuning::oblique_slope<T>);
+        const Wide<T> travel = greater(closing * soft.h, Limits<T>::tiny); // in a substep
+        const Wide<T> wait = lesser(gap / travel, static_cast<T>(soft.substeps - tuning::ringing_substeps));
+        firm.first_substep = keep(delayed, wait);
+        rows.bias = select(delayed, wait * travel * soft.bias_rate, rows.bias);
     }
 
     /// One pass of undoing overlap. A pair is never pulled together, so its amount is clamped at 0.
@@ -54,13 +78,14 @@ template <KernelKind Kind, Scalar T> struct FirmKernel {
         kernel.move_apart(bodies, rows.a_inverse_mass, rows.b_inverse_mass, change);
     }
 
-    /// One substep, with the arguments of ContactKernel::solve.
-    CAROM_INLINE void solve(const SolverBodies<T>& bodies, T retention, T wall_velocity_scale) const {
+    /// One substep. The other arguments are those of ContactKernel::solve.
+    CAROM_INLINE void solve(const SolverBodies<T>& bodies, T retention, T wall_velocity_scale, T substep) const {
         const ContactRows<T>& rows = kernel.rows;
         auto sides = kernel.load_sides(bodies, wall_velocity_scale);
         const Wide<T> old_normal = firm.normal_impulse;
+        const Wide<T> effective_mass = keep(firm.first_substep <= substep, rows.effective_mass);
         const Wide<T> normal_impulse =
-            greater(old_normal * retention - rows.effective_mass * (sides.normal_speed + rows.bias), -firm.normal_sum);
+            greater(old_normal * retention - effective_mass * (sides.normal_speed + rows.bias), -firm.normal_sum);
         const Wide<T> normal_sum = firm.normal_sum + normal_impulse;
         firm.normal_impulse = normal_impulse;
         firm.normal_sum = normal_sum;
