@@ -142,8 +142,9 @@ template <Scalar T> inline constexpr T most_correction = T(1);
 template <Scalar T> inline constexpr T token_impulse = Limits<T>::tiny;
 
 /// Radii. A chord that ends farther than this from where the sim was heading may meet pairs that the narrow phase
-/// dismissed.
+/// dismissed. The first tier is soft anyway, and has too many such chords to search round them all.
 template <Scalar T> inline constexpr T jolt_distance = T(1);
+template <Scalar T> inline constexpr T firm_jolt_distance = T(0.1);
 
 /// A firm tier passes corrections on through its islands, once for every `substeps_per_spread` of its substeps, and at
 /// most `most_spreads` times. One shove for each pair would leave overlap in a deep pile for seconds.
@@ -277,9 +278,8 @@ inline constexpr u32 most_impact_budget = 1U << 23U;
 inline constexpr u32 pair_test_divisor = 4;
 inline constexpr u32 pair_test_base = 64;
 
-/// A slice may have B / `pressed_base_divisor` + B * awake bodies / `pressed_body_divisor` impacts of bodies in lasting
+/// A slice may have B + B * awake bodies / `pressed_body_divisor` impacts of bodies in lasting
 /// contact. By default that is one for every two bodies: a shot may shake a pile, but not boil it.
-inline constexpr u32 pressed_base_divisor = 2;
 inline constexpr u32 pressed_body_divisor = 2048;
 
 /// A pair is in inelastic collapse once impacts * (1 - restitution) reaches B / `collapse_divisor`, or at least
@@ -291,7 +291,7 @@ inline constexpr u32 least_collapse = 2;
 /// velocity that more would give.
 inline constexpr u32 steered_collapse = 4;
 
-/// Radii. A collapsed pair that would sink deeper than this in the rest of the slice stalls.
+/// Radii. A pair that has no impact, and would sink deeper than this in the rest of the slice, stalls.
 template <Scalar T> inline constexpr T stall_depth = T(0.02);
 
 /// Impacts in a slice after which a sim stalls no more, so that stalls cannot go round a ring for ever.

@@ -60,8 +60,7 @@ public:
         : per_sim_(lesser(impact_budget, tuning::most_impact_budget)),
           pair_tests_(Count{greater(per_sim_ / tuning::pair_test_divisor, 1U)} *
                       (Count{awake_sims} + tuning::pair_test_base)),
-          pressed_impacts_(per_sim_ / tuning::pressed_base_divisor +
-                           Count{per_sim_} * awake_sims / tuning::pressed_body_divisor) {}
+          pressed_impacts_(per_sim_ + Count{per_sim_} * awake_sims / tuning::pressed_body_divisor) {}
 
     CAROM_INLINE void spend_pair_tests(u32 count) { pair_tests_ -= count; }
     CAROM_INLINE void spend_pressed_impact() { --pressed_impacts_; }

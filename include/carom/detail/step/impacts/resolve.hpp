@@ -116,9 +116,9 @@ template <Scalar T> CAROM_INLINE void resolve_ball_impact(ImpactPhase<T>& phase,
     if (searches(b)) find_impacts_around(phase, event.b, a.is(sim_massless) ? none : event.a);
 }
 
-/// Two sims have collapsed, and more impacts would not part them. Rather than sink in for the rest of the slice, b
-/// keeps pace with a, and its true velocity waits for the next slice's solver. The event was found after an impact of
-/// a, which has therefore just been stopped by whatever is behind it.
+/// Two sims meet, and an impact would not part them. Rather than sink in for the rest of the slice, b keeps pace with
+/// a, and its true velocity waits for the next slice's solver. The event was found after an impact or a jolt of a,
+/// which has therefore just been stopped by whatever is behind it.
 template <Scalar T> CAROM_NOINLINE void resolve_stall(ImpactPhase<T>& phase, const ToiEvent<T>& event, T time) {
     BodySims<T>& sims = phase.state.sims;
     const u32 slot = event.b;

@@ -21,19 +21,18 @@ template <Scalar T> CAROM_INLINE bool is_bulk_pair(const BodySims<T>& sims, u32 
     return ((sims.tiers[first] | sims.tiers[second]) & in_bulk) != 0;
 }
 
-/// For two sims that are over budget. Returns true if one should stall; otherwise they sink into each other.
+/// For two sims that will have no impact: one of them stalls, or they sink into each other.
 template <Scalar T>
-CAROM_NOINLINE bool give_up_pair(ImpactPhase<T>& phase, u32 first, u32 second, const ImpactPair<T>& pair, T closing,
-                                 T depth) {
-    BodySims<T>& sims = phase.state.sims;
-    ++phase.result.over_budget;
-    if (!phase.budget.collapses(pair)) return false;
-    note_jam(phase.state, sims[first], closing);
-    note_jam(phase.state, sims[second], closing);
-    return depth > mul(tuning::stall_depth<T>, pair.radius) && pair.most_impacts < tuning::most_stall_impacts &&
-           !sims[first].is(sim_massless) && !sims[second].is(sim_massless) && !is_bulk_pair(sims, first, second) &&
-           phase.budget.has_pair_tests() && phase.budget.has_pressed_impacts() &&
-           !phase.budget.is_wedged(pair.most_impacts);
+CAROM_NOINLINE std::optional<ToiKind> rule_on_stall(const ImpactPhase<T>& phase, u32 first, u32 second,
+                                                    const ImpactPair<T>& pair, const Approach<T>& touch, T now) {
+    const BodySims<T>& sims = phase.state.sims;
+    const T depth = mul(touch.closing, phase.step.dt - now - touch.delay);
+    const bool can_stall = !sims[first].is(sim_massless) && !sims[second].is(sim_massless | sim_asleep) &&
+                           !is_bulk_pair(sims, first, second);
+    const bool may_stall = pair.most_impacts < tuning::most_stall_impacts && phase.budget.has_pair_tests() &&
+                           phase.budget.has_pressed_impacts() && !phase.budget.is_wedged(pair.most_impacts);
+    if (depth > mul(tuning::stall_depth<T>, pair.radius) && can_stall && may_stall) return ToiKind::stall;
+    return std::nullopt;
 }
 
 /// What a touch of two solid sims is, if anything. It was found `now` seconds into the slice.
@@ -48,12 +47,16 @@ CAROM_INLINE std::optional<ToiKind> rule_on_ball_touch(ImpactPhase<T>& phase, u3
         const T pressed_depth =
             is_bulk_pair(sims, first, second) ? tuning::pressed_soft_depth<T> : tuning::unsolved_soft_depth<T>;
         const T depth = soft_depth<T>(pair.contact_dv, pair.radius, tuning::free_ball_soft_depth<T>, pressed_depth);
-        if (mul(lesser(closing, touch.closing), phase.step.dt) <= depth) return std::nullopt;
+        if (mul(touch.closing, phase.step.dt) <= depth) return std::nullopt;
+        // The paths meet, but the solver has already taken the speed out of the hit.
+        if (mul(closing, phase.step.dt) <= depth) return rule_on_stall(phase, first, second, pair, touch, now);
     }
     if (!phase.budget.is_over(pair, PairKind::ball)) return ToiKind::ball;
-    const T depth = mul(touch.closing, phase.step.dt - now - touch.delay);
-    if (give_up_pair(phase, first, second, pair, closing, depth)) return ToiKind::stall;
-    return std::nullopt;
+    ++phase.result.over_budget;
+    if (!phase.budget.collapses(pair)) return std::nullopt;
+    note_jam(phase.state, phase.state.sims[first], closing);
+    note_jam(phase.state, phase.state.sims[second], closing);
+    return rule_on_stall(phase, first, second, pair, touch, now);
 }
 
 /// True while a sim that runs along a chain meets each of its corners in an impact of its own.

@@ -36,7 +36,8 @@ template <Scalar T> CAROM_INLINE void forget_tiers(BodySims<T>& sims, GroupLanes
 /// Returns the lanes that are left uncovered.
 template <Scalar T>
 CAROM_INLINE u32 follow_chords(BodySims<T>& sims, const SolverBodies<T>& bodies, Solution<T>& solution,
-                               GroupLanes members, const SoftStep<T>& soft, T dt, T inverse_dt, T query_margin) {
+                               GroupLanes members, const SolvedTier<T>& tier, T dt, T inverse_dt, T query_margin) {
+    const SoftStep<T>& soft = tier.soft;
     const u32 group = members.group;
     const auto substeps = static_cast<T>(soft.substeps);
     sims.prefetch_beyond(group);
@@ -78,7 +79,7 @@ CAROM_INLINE u32 follow_chords(BodySims<T>& sims, const SolverBodies<T>& bodies,
     // The pairs were listed and classified for the planned path. They do not cover a chord that ends far from where its
     // first velocity led, or that leaves the fat bounds by more than the query margin.
     const u32 jolted =
-        (length_squared((chord - motion.velocity) * dt) > square(shape.radius * tuning::jolt_distance<T>)).bits();
+        (length_squared((chord - motion.velocity) * dt) > square(shape.radius * tier.jolt_distance)).bits();
     const Wide<T> reach = shape.radius - lesser(shape.radius * tuning::query_margin_share<T>, query_margin);
     return (jolted | lanes_escaping(sims, group, shape.position, chord * dt, reach)) & constrained.bits();
 }
@@ -113,12 +114,12 @@ CAROM_NOINLINE Solution<T> apply_solution(const StepContext<T>& step, State<T>& 
         in_chunks(step.executor, tier.members_end - first, [&](u32 begin, u32 end, u32) {
             // Copies, so that the compiler need not read them again after every store.
             const SolverBodies<T> bodies = solved->bodies;
-            const SoftStep<T> soft = tier.soft;
+            const SolvedTier<T> own = tier;
             const T dt = step.dt, inverse_dt = step.inverse_dt, margin = state.pair_status.query_margin;
             u8* const uncovered = work.uncovered_lanes.data();
             for (u32 nth = first + begin, last = first + end; nth < last; ++nth)
                 uncovered[nth] =
-                    static_cast<u8>(follow_chords(sims, bodies, solution, members[nth], soft, dt, inverse_dt, margin));
+                    static_cast<u8>(follow_chords(sims, bodies, solution, members[nth], own, dt, inverse_dt, margin));
         });
         first = tier.members_end;
     }

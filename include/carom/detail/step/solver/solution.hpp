@@ -16,6 +16,7 @@ struct GroupLanes {
 
 template <Scalar T> struct SolvedTier {
     SoftStep<T> soft;
+    T jolt_distance; // radii
     u32 members_end; // in `Solved::members`, where they follow those of the tier before
 };
 

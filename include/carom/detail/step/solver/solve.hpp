@@ -93,7 +93,8 @@ void list_members(const BodySims<T>& sims, const Tier<T>& tier, u8* solved_lanes
         if (lanes != 0) work.members.push_back({group, lanes});
         solved_lanes[group] |= static_cast<u8>(lanes);
     }
-    work.solved_tiers.push_back({tier.soft, work.members.size()});
+    const T jolt_distance = tier.is_firm() ? tuning::firm_jolt_distance<T> : tuning::jolt_distance<T>;
+    work.solved_tiers.push_back({tier.soft, jolt_distance, work.members.size()});
 }
 
 /// Returns nothing if no set had work. The result lives in `memory` and in `work`. The sims' positions and velocities
