@@ -68,7 +68,7 @@ public:
             const T error =
                 dot(b.velocity() - a.velocity(), direction) + detail::mul(bias_rate, length(offset) - row.rod->length);
             row.impulse =
-                detail::mul(soft.retention(), row.impulse) - detail::mul(soft.relaxation, row.effective_mass, error);
+                detail::mul(1 - soft.softness, row.impulse) - detail::mul(soft.relaxation, row.effective_mass, error);
             apply(row, bodies, direction);
             a.mark_constrained(detail::magnitude(row.impulse));
             b.mark_constrained(detail::magnitude(row.impulse));

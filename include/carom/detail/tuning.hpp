@@ -204,6 +204,9 @@ inline constexpr u32 size_classes = 6;
 /// Substeps a frame. A smaller share of the allowance would not pay for the search for islands.
 inline constexpr u32 least_allowance = 16;
 
+/// Substeps a frame. An island that touches no wall gives way to a blow as a whole, and takes no larger share.
+inline constexpr u32 most_loose_share = 16;
+
 /// Tiers that an island may keep above the one that it asks for. Without this band, a pile would pulse.
 inline constexpr u32 tier_band = 2;
 

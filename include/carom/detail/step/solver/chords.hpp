@@ -45,20 +45,20 @@ CAROM_INLINE u32 follow_chords(BodySims<T>& sims, const SolverBodies<T>& bodies,
     const auto effects = SolverEffectLanes<T>::load(gather_group<T>(bodies.effects, group));
     const LaneMask<T> constrained =
         LaneMask<T>::from_bits(members.lanes) & (effects.strongest_impulse > T(0)) & (biased.inverse_mass > T(0));
+    const SimLanes<T> lanes(sims, group);
+    const Wide<T> external_dv = lanes.contact().external_dv; // read before its record is written in parts
     // The largest impulse counts, as if it lasted all slice. A body that is hit in the last substep is then in contact
     // as much as one that was hit in the first.
     store_contact_dv(sims, members, effects.strongest_impulse * biased.inverse_mass * substeps);
     forget_tiers(sims, {group, members.lanes & ~constrained.bits()});
     if (!any(constrained)) return 0;
 
-    const SimLanes<T> lanes(sims, group);
     const ShapeLanes<T> shape = lanes.shape();
     const MotionLanes<T> motion = lanes.motion();
     const auto moved = SolverMotionLanes<T>::load(gather_group<T>(bodies.scaled_displacement, group));
     const WideVec<T> end_velocity = biased.linear - moved.linear;
     const WideVec<T> change = end_velocity - motion.velocity;
-    const LaneMask<T> steady =
-        length_squared(change) <= square(lanes.contact().external_dv * tuning::steady_dv_ratio<T>);
+    const LaneMask<T> steady = length_squared(change) <= square(external_dv * tuning::steady_dv_ratio<T>);
 
     // The chord's velocity is the whole displacement over dt: (b x + b h v) / (b dt), with the last substep's move
     // added. Each substep moves at its final velocity, which under a steady acceleration runs ahead by half a substep,

@@ -51,11 +51,10 @@ template <KernelKind Kind, Scalar T> struct ContactKernel {
     ContactRows<T>& rows;
     FrictionRows<T>* friction_rows; // if has_friction_rows
 
-    /// The two bodies of each contact, and how they move against each other.
-    struct Sides {
-        Lanes a, b;
-        Wide<T> normal_speed; // n . (qb - qa)
-        Wide<T> slip_speed;   // t . (qb - qa) - ua - ub
+    /// How the two bodies of each contact move against each other.
+    struct Speeds {
+        Wide<T> normal; // n . (qb - qa)
+        Wide<T> slip;   // t . (qb - qa) - ua - ub
     };
 
     /// What `warm_start` found.
@@ -71,53 +70,56 @@ template <KernelKind Kind, Scalar T> struct ContactKernel {
         prefetch_whole(rows);
     }
 
-    /// Until `finish`, the solved lanes of the batch hold impulses in place of their forces.
-    CAROM_INLINE void prepare(const State<T>& state, const SolverBodies<T>& bodies, const ContactGaps<T>& gaps,
+    /// Until `finish`, the batch holds impulses, which are 0 in the lanes that are not solved. Its forces wait in
+    /// `aside`, which no other tier will read, since the first is solved last.
+    CAROM_INLINE void prepare(const State<T>& state, const SolverBodies<T>& bodies, ContactAside<T>& aside,
                               const SoftStep<T>& soft, T inverse_dt) const {
-        const Start start = warm_start<false>(state, bodies, gaps, soft, inverse_dt);
-        store_solved(start.normal_impulse, start.tangent_impulse);
+        const Start start = warm_start<false>(state, bodies, aside.gaps, soft, inverse_dt);
+        aside.forces = load_forces();
+        start.normal_impulse.store(batch.normal_force);
+        start.tangent_impulse.store(batch.tangent_force);
         if (active.corrected != 0)
             move_apart(bodies, start.a_inverse_mass, start.b_inverse_mass, start.parting * start.effective_mass);
     }
 
-    /// One substep. `retention` is 1 - s, and `wall_velocity_scale` turns a wall's velocity into its biased velocity.
-    CAROM_INLINE void solve(const SolverBodies<T>& bodies, T retention, T wall_velocity_scale) const {
-        Sides sides = load_sides(bodies, wall_velocity_scale);
+    /// One substep. `wall_velocity_scale` turns a wall's velocity into its biased velocity.
+    CAROM_INLINE void solve(const SolverBodies<T>& bodies, T softness, T wall_velocity_scale) const {
+        Lanes a = load_a(bodies);
+        Lanes b = load_b(bodies);
+        const Speeds speeds = speeds_of(a, b, wall_velocity_scale);
 
-        // P <- max(0, (1 - s) P - m (normal speed + bias)). The lanes that are not solved keep what they hold.
-        const LaneMask<T> solved = rows.effective_mass > T(0);
-        const Wide<T> stored_normal = Wide<T>::load(batch.normal_force);
-        const Wide<T> old_normal = keep(solved, stored_normal);
-        const Wide<T> normal_impulse =
-            greater(old_normal * retention - rows.effective_mass * (sides.normal_speed + rows.bias), T(0));
-        select(solved, normal_impulse, stored_normal).store(batch.normal_force);
+        const Wide<T> old_normal = Wide<T>::load(batch.normal_force);
+        const Wide<T> normal_change =
+            greater(free_change(old_normal, softness, rows.effective_mass, speeds.normal), -old_normal);
+        const Wide<T> normal_impulse = old_normal + normal_change;
+        normal_impulse.store(batch.normal_force);
 
         // Pt <- clamp(Pt - mt slip speed, +-friction P).
         Wide<T> tangent_change = T(0);
         if constexpr (has_friction) {
             const Wide<T> limit = rows.friction * normal_impulse;
-            const Wide<T> stored_tangent = Wide<T>::load(batch.tangent_force);
-            const Wide<T> old_tangent = keep(solved, stored_tangent);
-            const Wide<T> tangent_impulse = clamp(old_tangent - tangent_mass() * sides.slip_speed, -limit, limit);
-            select(solved, tangent_impulse, stored_tangent).store(batch.tangent_force);
+            const Wide<T> old_tangent = Wide<T>::load(batch.tangent_force);
+            const Wide<T> tangent_impulse = clamp(old_tangent - tangent_mass() * speeds.slip, -limit, limit);
+            tangent_impulse.store(batch.tangent_force);
             tangent_change = tangent_impulse - old_tangent;
         }
-        apply_impulses(sides.a, sides.b, normal_impulse - old_normal, tangent_change);
-        store(bodies.biased_velocity, sides.a, sides.b);
+        apply_impulses(a, b, normal_change, tangent_change);
+        store(bodies.biased_velocity, a, b);
         rows.strongest_impulse = greater(rows.strongest_impulse, normal_impulse);
     }
 
     /// After the last substep.
-    CAROM_INLINE void finish(const SolverBodies<T>& bodies, T inverse_h) const {
-        conclude(bodies, Wide<T>::load(batch.normal_force) * inverse_h, Wide<T>::load(batch.tangent_force) * inverse_h);
+    CAROM_INLINE void finish(const SolverBodies<T>& bodies, const ContactAside<T>& aside, T inverse_h) const {
+        const ContactForces<T> impulses = load_forces();
+        conclude(bodies, {impulses.normal * inverse_h, impulses.tangent * inverse_h}, aside.forces);
     }
 
     /// Applies the warm start, and sets the rows.
     template <bool Firm>
     CAROM_INLINE Start warm_start(const State<T>& state, const SolverBodies<T>& bodies, const ContactGaps<T>& gaps,
                                   const SoftStep<T>& soft, T inverse_dt) const {
-        Lanes a = Lanes::load(side_a(bodies.biased_velocity));
-        Lanes b = two_sided ? Lanes::load(side_b(bodies.biased_velocity)) : Lanes{Vec2<T>{}, T(0), T(0)};
+        Lanes a = load_a(bodies);
+        Lanes b = load_b(bodies);
         if constexpr (has_friction_rows) prepare_friction(state, a, b);
         const LaneMask<T> solved = LaneMask<T>::from_bits(classes.solver & active.lanes);
         const Wide<T> normal_impulse = keep(solved, greater(Wide<T>::load(batch.normal_force), T(0)) * soft.h);
@@ -129,8 +131,9 @@ template <KernelKind Kind, Scalar T> struct ContactKernel {
         // overlap that the contact's impulse explains, s P / (m b), and the excess is moved out with no velocity.
         const Wide<T> inverse_mass_sum = a.inverse_mass + b.inverse_mass;
         const Wide<T> effective_mass = keep(LaneMask<T>::from_bits(active.lanes), Wide<T>(1) / inverse_mass_sum);
-        Wide<T> spring_gap = greater(gaps.gap, normal_impulse * inverse_mass_sum *
-                                                   (mul(-tuning::spring_headroom<T>, soft.softness) / soft.bias_rate));
+        Wide<T> spring_gap = greater(
+            gaps.gap, normal_impulse * inverse_mass_sum *
+                          (mul(-tuning::spring_headroom<T>, soft.softness) / mul(soft.bias_rate, soft.relaxation)));
         if constexpr (Firm) spring_gap = greater(spring_gap, gaps.radius * -tuning::yield_overlap<T>);
         // A speculative contact may close its whole gap in the slice. The b x in q holds it back by half of b C0 on
         // average, which matters only in a firm tier.
@@ -148,30 +151,45 @@ template <KernelKind Kind, Scalar T> struct ContactKernel {
                 b.inverse_mass, effective_mass,  keep(corrected, excess * tuning::correction_share<T>)};
     }
 
-    [[nodiscard]] CAROM_INLINE Sides load_sides(const SolverBodies<T>& bodies, T wall_velocity_scale) const {
-        const Lanes a = Lanes::load(side_a(bodies.biased_velocity));
+    [[nodiscard]] CAROM_INLINE Lanes load_a(const SolverBodies<T>& bodies) const {
+        return Lanes::load(side_a(bodies.biased_velocity));
+    }
+    [[nodiscard]] CAROM_INLINE Lanes load_b(const SolverBodies<T>& bodies) const {
+        return two_sided ? Lanes::load(side_b(bodies.biased_velocity)) : Lanes{Vec2<T>{}, T(0), T(0)};
+    }
+
+    [[nodiscard]] CAROM_INLINE Speeds speeds_of(const Lanes& a, const Lanes& b, T wall_velocity_scale) const {
         if constexpr (two_sided) {
-            const Lanes b = Lanes::load(side_b(bodies.biased_velocity));
             const WideVec<T> relative = b.linear - a.linear;
-            return {a, b, dot(relative, rows.normal), cross(rows.normal, relative) - (a.rim + b.rim)};
+            return {dot(relative, rows.normal), cross(rows.normal, relative) - (a.rim + b.rim)};
         } else {
-            return {a, a, wall_speeds->normal * wall_velocity_scale - dot(a.linear, rows.normal),
+            return {wall_speeds->normal * wall_velocity_scale - dot(a.linear, rows.normal),
                     wall_speeds->tangent * wall_velocity_scale - cross(rows.normal, a.linear) - a.rim};
         }
+    }
+
+    /// The change in P before any clamp: -s P - m (normal speed + bias). The speed comes in last, since it must wait
+    /// for the batch before.
+    [[nodiscard]] CAROM_INLINE Wide<T> free_change(const Wide<T>& impulse, T softness, const Wide<T>& effective_mass,
+                                                   const Wide<T>& normal_speed) const {
+        return (impulse * -softness - effective_mass * rows.bias) - effective_mass * normal_speed;
     }
 
     [[nodiscard]] CAROM_INLINE Wide<T> tangent_mass() const {
         return has_friction_rows ? friction_rows->tangent_mass : rows.effective_mass * (1 / (1 + disc_factor));
     }
 
-    /// Keeps the forces, notes which pairs now touch, and marks their bodies as constrained.
-    CAROM_INLINE void conclude(const SolverBodies<T>& bodies, const Wide<T>& normal_force,
-                               const Wide<T>& tangent_force) const {
+    /// Keeps the forces of the solved lanes, and `others` in the rest. Notes which pairs now touch, and marks their
+    /// bodies as constrained.
+    CAROM_INLINE void conclude(const SolverBodies<T>& bodies, const ContactForces<T>& forces,
+                               const ContactForces<T>& others) const {
         const u32 pushed = (rows.strongest_impulse > T(0)).bits();
         classes.began |= static_cast<u8>(pushed & ~u32{classes.touching});
         classes.touching |= static_cast<u8>(pushed);
-        store_solved(select(LaneMask<T>::from_bits(classes.touching), normal_force, Batch<T>::not_touching),
-                     tangent_force);
+        const LaneMask<T> solved = rows.effective_mass > T(0);
+        const Wide<T> normal = select(LaneMask<T>::from_bits(classes.touching), forces.normal, Batch<T>::not_touching);
+        select(solved, normal, others.normal).store(batch.normal_force);
+        select(solved, forces.tangent, others.tangent).store(batch.tangent_force);
 
         // SolverBody::mark_constrained for each lane, with the cheaper addresses of a gather.
         T impulses[width];
@@ -187,11 +205,8 @@ template <KernelKind Kind, Scalar T> struct ContactKernel {
         }
     }
 
-    /// Writes the solved lanes of the batch.
-    CAROM_INLINE void store_solved(const Wide<T>& normal, const Wide<T>& tangent) const {
-        const LaneMask<T> solved = rows.effective_mass > T(0);
-        select(solved, normal, Wide<T>::load(batch.normal_force)).store(batch.normal_force);
-        select(solved, tangent, Wide<T>::load(batch.tangent_force)).store(batch.tangent_force);
+    [[nodiscard]] CAROM_INLINE ContactForces<T> load_forces() const {
+        return {Wide<T>::load(batch.normal_force), Wide<T>::load(batch.tangent_force)};
     }
 
     template <class Record> CAROM_INLINE static void prefetch_whole(const Record& record) {

@@ -25,16 +25,18 @@ public:
         const PairList<T>& list = input.state.template pairs<Kind>();
         const u8* const tiers = input.state.sims.tiers.data();
         for (u32 nth = 0; nth < list.awake.size(); ++nth) {
-            const PairClasses classes = classified(input).classes[nth];
+            PairClasses& classes = classified(input).classes[nth];
             if (classes.needs_solver == 0) continue;
             const Batch<T>& batch = list.awake_batch(nth);
             const Side& b = second_sims(batch);
-            u32 within_bulk = 0; // lanes, times `in_bulk`
+            u8 common = in_bulk;
             CAROM_UNROLL
-            for (u32 lane = 0; lane < width; ++lane)
-                within_bulk |= (u32{tiers[batch.a[lane]]} & tiers[b[lane]] & in_bulk) << lane;
-            for (const u32 lane : EachBit{classes.needs_solver & ~(within_bulk / in_bulk)})
+            for (u32 lane = 0; lane < width; ++lane) common &= tiers[batch.a[lane]] & tiers[b[lane]];
+            for (const u32 lane : EachBit{common == 0 ? classes.needs_solver : 0U}) {
+                if ((tiers[batch.a[lane]] & tiers[b[lane]]) == in_bulk) continue;
+                classes.may_be_firm |= static_cast<u8>(1U << lane);
                 visit(batch.a[lane], b[lane], has_lane(classes.jolts, lane));
+            }
         }
     }
 
@@ -109,14 +111,11 @@ private:
         ActiveBatch* const active = active_.data();
         u32 count = active_.size();
         for (u32 nth = begin; nth < end; ++nth) {
-            u32 lanes = classes[nth].needs_solver;
-            if (tier.of_slot != nullptr && lanes != 0) {
+            const u32 doubtful = tier.of_slot != nullptr ? classes[nth].may_be_firm : 0U;
+            u32 lanes = tier.is_firm() ? 0 : classes[nth].needs_solver & ~doubtful;
+            for (const u32 lane : EachBit{doubtful}) {
                 const Batch<T>& batch = input.state.template pairs<Kind>().awake_batch(nth);
-                u32 held = 0;
-                CAROM_UNROLL
-                for (u32 lane = 0; lane < width; ++lane)
-                    held |= u32{tier.holds(batch.a[lane], second_sims(batch)[lane])} << lane;
-                lanes &= held;
+                lanes |= u32{tier.holds(batch.a[lane], second_sims(batch)[lane])} << lane;
             }
             active[count] = {nth, static_cast<u8>(lanes)};
             count += lanes != 0 ? 1U : 0U;
@@ -168,22 +167,22 @@ private:
                                   u32 begin, u32 end) {
         using Kernel = ContactKernel<KindOfKernel, T>;
         const SoftStep<T> soft = input.tier.soft;
+        ContactAside<T>* const asides = classified(input).asides;
         if (pass.kind == ContactPass::prepare) {
             each_kernel<KindOfKernel>(
                 input, begin, end,
-                [&, gaps = classified(input).gaps, inverse_dt = input.step.inverse_dt](const Kernel& kernel, u32)
-                    CAROM_INLINE_LAMBDA {
-                        kernel.prepare(input.state, bodies, gaps[kernel.active.nth], soft, inverse_dt);
-                    });
+                [&, asides, inverse_dt = input.step.inverse_dt](const Kernel& kernel, u32) CAROM_INLINE_LAMBDA {
+                    kernel.prepare(input.state, bodies, asides[kernel.active.nth], soft, inverse_dt);
+                });
             return;
         }
         // Each batch is finished straight after its last substep, while it is still in the cache.
         each_kernel<KindOfKernel>(
             input, begin, end,
-            [&, retention = soft.retention(), wall_velocity_scale = soft.wall_velocity_scale(pass.substep),
+            [&, softness = soft.softness, wall_velocity_scale = soft.wall_velocity_scale(pass.substep),
              is_last = pass.substep + 1 == soft.substeps](const Kernel& kernel, u32) CAROM_INLINE_LAMBDA {
-                kernel.solve(bodies, retention, wall_velocity_scale);
-                if (is_last) kernel.finish(bodies, soft.inverse_h);
+                kernel.solve(bodies, softness, wall_velocity_scale);
+                if (is_last) kernel.finish(bodies, asides[kernel.active.nth], soft.inverse_h);
             });
     }
 
@@ -201,15 +200,15 @@ private:
         switch (pass.kind) {
         case ContactPass::prepare:
             each([&](const Kernel& firm) CAROM_INLINE_LAMBDA {
-                firm.prepare(input.state, bodies, classified(input).gaps[firm.kernel.active.nth], soft,
+                firm.prepare(input.state, bodies, classified(input).asides[firm.kernel.active.nth].gaps, soft,
                              input.step.inverse_dt);
             });
             break;
         case ContactPass::spread: each([&](const Kernel& firm) CAROM_INLINE_LAMBDA { firm.spread(bodies); }); break;
         case ContactPass::solve:
-            each([&, retention = soft.retention(), wall_velocity_scale = soft.wall_velocity_scale(pass.substep),
+            each([&, softness = soft.softness, wall_velocity_scale = soft.wall_velocity_scale(pass.substep),
                   substep = static_cast<T>(pass.substep)](const Kernel& firm)
-                     CAROM_INLINE_LAMBDA { firm.solve(bodies, retention, wall_velocity_scale, substep); });
+                     CAROM_INLINE_LAMBDA { firm.solve(bodies, softness, wall_velocity_scale, substep); });
             break;
         case ContactPass::finish:
             each([&](const Kernel& firm) CAROM_INLINE_LAMBDA { firm.finish(bodies, soft.inverse_h, pass.substep); });

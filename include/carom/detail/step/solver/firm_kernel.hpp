@@ -79,14 +79,17 @@ template <KernelKind Kind, Scalar T> struct FirmKernel {
     }
 
     /// One substep. The other arguments are those of ContactKernel::solve.
-    CAROM_INLINE void solve(const SolverBodies<T>& bodies, T retention, T wall_velocity_scale, T substep) const {
+    CAROM_INLINE void solve(const SolverBodies<T>& bodies, T softness, T wall_velocity_scale, T substep) const {
         const ContactRows<T>& rows = kernel.rows;
-        auto sides = kernel.load_sides(bodies, wall_velocity_scale);
+        auto a = kernel.load_a(bodies);
+        auto b = kernel.load_b(bodies);
+        const auto speeds = kernel.speeds_of(a, b, wall_velocity_scale);
         const Wide<T> old_normal = firm.normal_impulse;
         const Wide<T> effective_mass = keep(firm.first_substep <= substep, rows.effective_mass);
-        const Wide<T> normal_impulse =
-            greater(old_normal * retention - effective_mass * (sides.normal_speed + rows.bias), -firm.normal_sum);
-        const Wide<T> normal_sum = firm.normal_sum + normal_impulse;
+        const Wide<T> normal_change = greater(kernel.free_change(old_normal, softness, effective_mass, speeds.normal),
+                                              -firm.normal_sum - old_normal);
+        const Wide<T> normal_impulse = old_normal + normal_change;
+        const Wide<T> normal_sum = greater(firm.normal_sum + normal_impulse, T(0));
         firm.normal_impulse = normal_impulse;
         firm.normal_sum = normal_sum;
 
@@ -97,14 +100,14 @@ template <KernelKind Kind, Scalar T> struct FirmKernel {
             const Wide<T> old_tangent = firm.tangent_impulse;
             const Wide<T> tangent_sum = firm.tangent_sum;
             const Wide<T> tangent_impulse =
-                clamp(old_tangent - kernel.tangent_mass() * sides.slip_speed, lesser(-limit - tangent_sum, T(0)),
+                clamp(old_tangent - kernel.tangent_mass() * speeds.slip, lesser(-limit - tangent_sum, T(0)),
                       greater(limit - tangent_sum, T(0)));
             firm.tangent_impulse = tangent_impulse;
             firm.tangent_sum = tangent_sum + tangent_impulse;
             tangent_change = tangent_impulse - old_tangent;
         }
-        kernel.apply_impulses(sides.a, sides.b, normal_impulse - old_normal, tangent_change);
-        kernel.store(bodies.biased_velocity, sides.a, sides.b);
+        kernel.apply_impulses(a, b, normal_change, tangent_change);
+        kernel.store(bodies.biased_velocity, a, b);
     }
 
     /// After the last of `substeps`. A contact that was taking back keeps no force.
@@ -116,7 +119,8 @@ template <KernelKind Kind, Scalar T> struct FirmKernel {
         rows.strongest_impulse = greater(firm.normal_sum * (1 / static_cast<T>(substeps)), token);
         const Wide<T> normal_force = greater(firm.normal_impulse, T(0)) * inverse_h;
         const Wide<T> limit = rows.friction * normal_force;
-        kernel.conclude(bodies, normal_force, clamp(firm.tangent_impulse * inverse_h, -limit, limit));
+        kernel.conclude(bodies, {normal_force, clamp(firm.tangent_impulse * inverse_h, -limit, limit)},
+                        kernel.load_forces());
     }
 };
 

@@ -56,7 +56,7 @@ template <Scalar T> struct SoftStep {
     T h, inverse_h;
     T bias_rate;   // b
     T bias_factor; // b h
-    T softness;    // s
+    T softness;    // s, or 1 if that is less
     T relaxation;  // the share of the update that is applied: 1, or 1 / s if that is less
 
     /// For a tier that takes `frame_substeps` in a frame, in a slice of `dt` seconds.
@@ -67,11 +67,8 @@ template <Scalar T> struct SoftStep {
         const T length = dt / static_cast<T>(count);
         const T b = lesser(mul(tuning::bias_factor<T>, rate), tuning::most_bias_rate<T>);
         const T s = tuning::softness<T> / mul(rate, length);
-        return {count, length, 1 / length, b, mul(b, length), s, lesser(1 / s, 1)};
+        return {count, length, 1 / length, b, mul(b, length), lesser(s, 1), lesser(1 / s, 1)};
     }
-
-    /// The share of P that an update keeps: 1 - s.
-    [[nodiscard]] CAROM_INLINE T retention() const { return greater(1 - softness, 0); }
 
     /// q / v for a wall, which has moved at its own velocity since the slice began: 1 + b h substep.
     [[nodiscard]] CAROM_INLINE T wall_velocity_scale(u32 substep) const {

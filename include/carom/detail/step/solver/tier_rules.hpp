@@ -48,6 +48,7 @@ template <Scalar T> struct IslandLoad {
     T least_inverse_mass = Limits<T>::huge;
     T weight_strain = 0; // the most that gravity and forces alone put on any one sim
     bool strained = false, jolted = false;
+    bool anchored = false;     // it touches a wall, or another body that nothing can push
     bool touches_bulk = false; // so it is part of the bulk, and the sums are not of the whole island
 
     // What is chosen for it.
@@ -107,7 +108,10 @@ public:
 
     /// Substeps a frame.
     template <Scalar T> [[nodiscard]] u32 share_of(const IslandLoad<T>& island) const {
-        const auto share = [&](const u32* sims) { return tuning::substep_allowance / sims[island.size_class()]; };
+        const auto share = [&](const u32* sims) {
+            const u32 whole = tuning::substep_allowance / sims[island.size_class()];
+            return island.anchored ? whole : lesser(whole, tuning::most_loose_share);
+        };
         const u32 for_jolt = island.is_jolted() ? share(jolted_) : 0;
         if (island.is_strained()) return greater(for_jolt, share(strained_));
         return greater(for_jolt, static_cast<u32>(lesser(island.fine_need(), static_cast<T>(share(weighted_)))));

@@ -44,7 +44,9 @@ public:
         const u32 a_note = meet(a);
         const u32 b_note = meet(b);
         if ((a_note & b_note & member) != 0) unite(parents_, a, b);
-        const u32 shared = (jolts ? u32{jolted} : 0) | (((a_note | b_note) & bulk) != 0 ? u32{touches_bulk} : 0);
+        const u32 either = a_note | b_note;
+        const u32 shared = (jolts ? u32{jolted} : 0) | ((either & bulk) != 0 ? u32{touches_bulk} : 0) |
+                           (a == b || (either & immovable) != 0 ? u32{anchored} : 0);
         if (shared == 0) return;
         notes_[a] |= static_cast<u8>(shared);
         notes_[b] |= static_cast<u8>(shared);
@@ -63,6 +65,7 @@ public:
             IslandLoad<T>& load = loads_[island_of_[slot]];
             load.add(sims_[slot], sims_.tiers[slot], inverse_dt);
             load.jolted |= (notes_[slot] & jolted) != 0;
+            load.anchored |= (notes_[slot] & anchored) != 0;
             load.touches_bulk |= (notes_[slot] & touches_bulk) != 0;
         }
         return {loads_, islands};
@@ -73,7 +76,7 @@ public:
 
 private:
     // A sim that has been met is exactly one of the first three.
-    enum Note : u8 { member = 1, bulk = 2, immovable = 4, jolted = 8, touches_bulk = 16 };
+    enum Note : u8 { member = 1, bulk = 2, immovable = 4, jolted = 8, touches_bulk = 16, anchored = 32 };
 
     CAROM_INLINE u32 meet(u32 slot) {
         if (notes_[slot] != 0) return notes_[slot];
@@ -126,8 +129,7 @@ template <Scalar T> bool any_load_outside_bulk(const BodySims<T>& sims, const Si
 }
 
 /// Writes each island's tier to its sims.
-template <Scalar T>
-Tiers<T> assign_tiers(BodySims<T>& sims, const SolverIslands<T>& islands, TierWorkspace<T>& work) {
+template <Scalar T> Tiers<T> assign_tiers(BodySims<T>& sims, const SolverIslands<T>& islands, TierWorkspace<T>& work) {
     Tiers<T> tiers;
     work.mass_floors.clear();
     for (const u32 slot : islands.members()) {
@@ -167,7 +169,8 @@ CAROM_NOINLINE Tiers<T> choose_tiers(const SolverInput<T>& input, const SetList<
     for (IslandLoad<T>& island : loads) {
         island.tier = static_cast<u8>(choose_tier(island, allowances, ladder, is_review));
         if (island.tier > 0 && island.weight_strain > 0)
-            island.most_inverse_mass = mul(island.least_inverse_mass, island.most_mass_ratio(ladder.substeps(island.tier)));
+            island.most_inverse_mass =
+                mul(island.least_inverse_mass, island.most_mass_ratio(ladder.substeps(island.tier)));
     }
     return assign_tiers(sims, islands, work);
 }
