@@ -196,16 +196,14 @@ inline constexpr u32 most_need = 64;
 template <Scalar T> inline constexpr T strained_weights = T(1.5);
 template <Scalar T> inline constexpr T least_strain = T(60);
 
-/// Sims times substeps a frame, which is about 0.1 ms. The strained islands of one size class share this allowance, and
-/// so do the jolted ones. A class spans a ratio of four, so that large islands cannot starve small ones.
+/// Sims times substeps a frame, which is about 0.1 ms. It is split evenly between the size classes that ask for it. The
+/// strained islands of a class share its part, and so do the jolted ones, and the rest. A class spans a ratio of four,
+/// so that large islands cannot starve small ones.
 inline constexpr u32 substep_allowance = 16000;
 inline constexpr u32 size_classes = 6;
 
 /// Substeps a frame. A smaller share of the allowance would not pay for the search for islands.
 inline constexpr u32 least_allowance = 16;
-
-/// Substeps a frame. An island that touches no wall gives way to a blow as a whole, and takes no larger share.
-inline constexpr u32 most_loose_share = 16;
 
 /// Tiers that an island may keep above the one that it asks for. Without this band, a pile would pulse.
 inline constexpr u32 tier_band = 2;

@@ -97,21 +97,22 @@ template <Scalar T> struct IslandLoad {
     }
 };
 
-/// Counts the sims that share each allowance.
+/// Counts the sims that share the allowance. An island with no anchor asks for none: it gives way to a blow as a whole.
 class Allowances {
 public:
     template <Scalar T> void add(const IslandLoad<T>& island) {
-        if (island.touches_bulk) return;
-        (island.is_strained() ? strained_ : weighted_)[island.size_class()] += island.size;
-        if (island.is_jolted()) jolted_[island.size_class()] += island.size;
+        if (island.touches_bulk || !island.anchored) return;
+        const u32 size_class = island.size_class();
+        (island.is_strained() ? strained_ : weighted_)[size_class] += island.size;
+        if (island.is_jolted()) jolted_[size_class] += island.size;
+        if (island.is_strained() || island.is_jolted()) busy_classes_ |= 1U << size_class;
     }
 
     /// Substeps a frame.
     template <Scalar T> [[nodiscard]] u32 share_of(const IslandLoad<T>& island) const {
-        const auto share = [&](const u32* sims) {
-            const u32 whole = tuning::substep_allowance / sims[island.size_class()];
-            return island.anchored ? whole : lesser(whole, tuning::most_loose_share);
-        };
+        if (!island.anchored) return 0;
+        const u32 allowance = tuning::substep_allowance / greater(count_lanes(busy_classes_), 1U);
+        const auto share = [&](const u32* sims) { return allowance / sims[island.size_class()]; };
         const u32 for_jolt = island.is_jolted() ? share(jolted_) : 0;
         if (island.is_strained()) return greater(for_jolt, share(strained_));
         return greater(for_jolt, static_cast<u32>(lesser(island.fine_need(), static_cast<T>(share(weighted_)))));
@@ -121,6 +122,7 @@ private:
     u32 strained_[tuning::size_classes] = {};
     u32 jolted_[tuning::size_classes] = {};
     u32 weighted_[tuning::size_classes] = {};
+    u32 busy_classes_ = 0; // a bit for each
 };
 
 template <Scalar T>

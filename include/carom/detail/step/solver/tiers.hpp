@@ -119,13 +119,32 @@ template <Scalar T> bool try_review(const SolverInput<T>& input) {
     return true;
 }
 
-/// If no sim outside the bulk is in lasting contact, no island has a load or a stack for a blow to land on.
-template <Scalar T> bool any_load_outside_bulk(const BodySims<T>& sims, const SimGroups& awake) {
-    constexpr u64 all_in_bulk = ~u64{0} / 0xff * in_bulk;
-    for (const u32 group : awake)
-        for (const u32 lane : EachBit{sims.eight_tiers(group) != all_in_bulk ? sims.awake_lanes[group] : 0U})
-            if (sims.tiers[group * width + lane] != in_bulk && sims[group * width + lane].contact_dv > 0) return true;
+template <Scalar T> bool any_wall_contact_outside_bulk(const SolverInput<T>& input) {
+    const std::span<const PairClasses> classes = input.pairs.walls.classes;
+    for (u32 nth = 0; nth < classes.size(); ++nth)
+        for (const u32 lane : EachBit{classes[nth].needs_solver})
+            if (input.state.sims.tiers[input.state.wall_pairs.awake_batch(nth).a[lane]] != in_bulk) return true;
     return false;
+}
+
+/// False if no island can be firm, which spares most slices of a large world the search. One that is firm has a sim in
+/// lasting contact, and either a need or an anchor. A review searches anyway, to add to the bulk.
+template <Scalar T> bool may_have_firm_island(const SolverInput<T>& input, bool is_review) {
+    constexpr u64 all_in_bulk = ~u64{0} / 0xff * in_bulk;
+    const BodySims<T>& sims = input.state.sims;
+    const T least_strain = square(tuning::least_need<T> / substeps_for(T(1), tuning::aimed_overlap<T>));
+    const T least_dv_per_radius = mul(least_strain, input.step.dt);
+    bool any_pressed = false, any_massless = false;
+    for (const u32 group : input.awake)
+        for (const u32 lane : EachBit{sims.eight_tiers(group) != all_in_bulk ? sims.awake_lanes[group] : 0U}) {
+            const u32 slot = group * width + lane;
+            if (sims.tiers[slot] == in_bulk) continue;
+            if (sims.tiers[slot] > 0 || sims[slot].contact_dv >= mul(least_dv_per_radius, sims[slot].radius))
+                return true;
+            any_pressed |= sims[slot].contact_dv > 0;
+            any_massless |= sims[slot].is(sim_massless);
+        }
+    return any_pressed && (is_review || any_massless || any_wall_contact_outside_bulk(input));
 }
 
 /// Writes each island's tier to its sims.
@@ -155,7 +174,7 @@ CAROM_NOINLINE Tiers<T> choose_tiers(const SolverInput<T>& input, const SetList<
                                      TierWorkspace<T>& work, Arena& arena) {
     BodySims<T>& sims = input.state.sims;
     const bool is_review = try_review(input);
-    if (!any_load_outside_bulk(sims, input.awake)) return {};
+    if (!may_have_firm_island(input, is_review)) return {};
 
     Arena::Scope memory(arena);
     SolverIslands<T> islands(sims, memory);
