@@ -43,24 +43,16 @@ template <Scalar T> struct ContactRows {
 /// What the solver needs of eight contacts only to prepare them.
 template <Scalar T> struct ContactGaps { Wide<T> gap, radius; };
 
-template <Scalar T> struct ContactForces { Wide<T> normal, tangent; };
-
-/// What no substep reads. The first tier reuses the room of the gaps once it has prepared them.
-template <Scalar T> union ContactAside {
-    ContactGaps<T> gaps;
-    ContactForces<T> forces;
-};
-
 /// One pair list. Each array is by position in the list's awake batches.
 template <Scalar T> struct ClassifiedPairs {
     std::span<PairClasses> classes;
     ContactRows<T>* rows; // these two are set only for a batch that needs the solver
-    ContactAside<T>* asides;
+    ContactGaps<T>* gaps;
 
     ClassifiedPairs(const PairList<T>& list, Arena::Scope& memory)
         : classes(memory.borrow<PairClasses>(list.awake.size()), list.awake.size()),
           rows(memory.borrow<ContactRows<T>>(list.awake.size())),
-          asides(memory.borrow<ContactAside<T>>(list.awake.size())) {}
+          gaps(memory.borrow<ContactGaps<T>>(list.awake.size())) {}
 };
 
 template <Scalar T> struct NarrowPhase {
@@ -148,7 +140,7 @@ CAROM_INLINE void record_pairs(const ClassifiedPairs<T>& result, u32 nth, const 
     if (classes.needs_solver == 0) return;
     result.rows[nth].normal = pair.normal;
     result.rows[nth].friction = pair.friction;
-    result.asides[nth].gaps = {pair.gap, pair.radius};
+    result.gaps[nth] = {pair.gap, pair.radius};
 }
 
 template <Scalar T>

@@ -31,6 +31,7 @@ enum class KernelKind {
 
 /// A batch that holds contacts of the tier that is being solved.
 struct ActiveBatch {
+    u32 index;        // in the list's batches. Looking it up by `nth` in every substep cost 7% of a pile's step.
     u32 nth;          // its position among the list's awake batches
     u8 lanes;         // the pairs that need the solver, and are this tier's
     u8 corrected = 0; // those that have overlap to undo
@@ -70,14 +71,11 @@ template <KernelKind Kind, Scalar T> struct ContactKernel {
         prefetch_whole(rows);
     }
 
-    /// Until `finish`, the batch holds impulses, which are 0 in the lanes that are not solved. Its forces wait in
-    /// `aside`, which no other tier will read, since the first is solved last.
-    CAROM_INLINE void prepare(const State<T>& state, const SolverBodies<T>& bodies, ContactAside<T>& aside,
+    /// Until `finish`, the solved lanes of the batch hold impulses in place of their forces.
+    CAROM_INLINE void prepare(const State<T>& state, const SolverBodies<T>& bodies, const ContactGaps<T>& gaps,
                               const SoftStep<T>& soft, T inverse_dt) const {
-        const Start start = warm_start<false>(state, bodies, aside.gaps, soft, inverse_dt);
-        aside.forces = load_forces();
-        start.normal_impulse.store(batch.normal_force);
-        start.tangent_impulse.store(batch.tangent_force);
+        const Start start = warm_start<false>(state, bodies, gaps, soft, inverse_dt);
+        store_solved(start.normal_impulse, start.tangent_impulse);
         if (active.corrected != 0)
             move_apart(bodies, start.a_inverse_mass, start.b_inverse_mass, start.parting * start.effective_mass);
     }
@@ -88,20 +86,23 @@ template <KernelKind Kind, Scalar T> struct ContactKernel {
         Lanes b = load_b(bodies);
         const Speeds speeds = speeds_of(a, b, wall_velocity_scale);
 
-        const Wide<T> old_normal = Wide<T>::load(batch.normal_force);
+        // A lane that is not solved gets a change of 0, and so keeps what it holds.
+        const LaneMask<T> solved = rows.effective_mass > T(0);
+        const Wide<T> stored_normal = Wide<T>::load(batch.normal_force);
+        const Wide<T> old_normal = keep(solved, stored_normal);
         const Wide<T> normal_change =
             greater(free_change(old_normal, softness, rows.effective_mass, speeds.normal), -old_normal);
         const Wide<T> normal_impulse = old_normal + normal_change;
-        normal_impulse.store(batch.normal_force);
+        (stored_normal + normal_change).store(batch.normal_force);
 
         // Pt <- clamp(Pt - mt slip speed, +-friction P).
         Wide<T> tangent_change = T(0);
         if constexpr (has_friction) {
             const Wide<T> limit = rows.friction * normal_impulse;
-            const Wide<T> old_tangent = Wide<T>::load(batch.tangent_force);
-            const Wide<T> tangent_impulse = clamp(old_tangent - tangent_mass() * speeds.slip, -limit, limit);
-            tangent_impulse.store(batch.tangent_force);
-            tangent_change = tangent_impulse - old_tangent;
+            const Wide<T> stored_tangent = Wide<T>::load(batch.tangent_force);
+            const Wide<T> old_tangent = keep(solved, stored_tangent);
+            tangent_change = clamp(-(tangent_mass() * speeds.slip), -limit - old_tangent, limit - old_tangent);
+            (stored_tangent + tangent_change).store(batch.tangent_force);
         }
         apply_impulses(a, b, normal_change, tangent_change);
         store(bodies.biased_velocity, a, b);
@@ -109,9 +110,8 @@ template <KernelKind Kind, Scalar T> struct ContactKernel {
     }
 
     /// After the last substep.
-    CAROM_INLINE void finish(const SolverBodies<T>& bodies, const ContactAside<T>& aside, T inverse_h) const {
-        const ContactForces<T> impulses = load_forces();
-        conclude(bodies, {impulses.normal * inverse_h, impulses.tangent * inverse_h}, aside.forces);
+    CAROM_INLINE void finish(const SolverBodies<T>& bodies, T inverse_h) const {
+        conclude(bodies, Wide<T>::load(batch.normal_force) * inverse_h, Wide<T>::load(batch.tangent_force) * inverse_h);
     }
 
     /// Applies the warm start, and sets the rows.
@@ -179,17 +179,14 @@ template <KernelKind Kind, Scalar T> struct ContactKernel {
         return has_friction_rows ? friction_rows->tangent_mass : rows.effective_mass * (1 / (1 + disc_factor));
     }
 
-    /// Keeps the forces of the solved lanes, and `others` in the rest. Notes which pairs now touch, and marks their
-    /// bodies as constrained.
-    CAROM_INLINE void conclude(const SolverBodies<T>& bodies, const ContactForces<T>& forces,
-                               const ContactForces<T>& others) const {
+    /// Keeps the forces, notes which pairs now touch, and marks their bodies as constrained.
+    CAROM_INLINE void conclude(const SolverBodies<T>& bodies, const Wide<T>& normal_force,
+                               const Wide<T>& tangent_force) const {
         const u32 pushed = (rows.strongest_impulse > T(0)).bits();
         classes.began |= static_cast<u8>(pushed & ~u32{classes.touching});
         classes.touching |= static_cast<u8>(pushed);
-        const LaneMask<T> solved = rows.effective_mass > T(0);
-        const Wide<T> normal = select(LaneMask<T>::from_bits(classes.touching), forces.normal, Batch<T>::not_touching);
-        select(solved, normal, others.normal).store(batch.normal_force);
-        select(solved, forces.tangent, others.tangent).store(batch.tangent_force);
+        store_solved(select(LaneMask<T>::from_bits(classes.touching), normal_force, Batch<T>::not_touching),
+                     tangent_force);
 
         // SolverBody::mark_constrained for each lane, with the cheaper addresses of a gather.
         T impulses[width];
@@ -205,8 +202,11 @@ template <KernelKind Kind, Scalar T> struct ContactKernel {
         }
     }
 
-    [[nodiscard]] CAROM_INLINE ContactForces<T> load_forces() const {
-        return {Wide<T>::load(batch.normal_force), Wide<T>::load(batch.tangent_force)};
+    /// Writes the solved lanes of the batch.
+    CAROM_INLINE void store_solved(const Wide<T>& normal, const Wide<T>& tangent) const {
+        const LaneMask<T> solved = rows.effective_mass > T(0);
+        select(solved, normal, Wide<T>::load(batch.normal_force)).store(batch.normal_force);
+        select(solved, tangent, Wide<T>::load(batch.tangent_force)).store(batch.tangent_force);
     }
 
     template <class Record> CAROM_INLINE static void prefetch_whole(const Record& record) {

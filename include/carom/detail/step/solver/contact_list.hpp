@@ -107,6 +107,7 @@ private:
 
     void list_active(const SolverInput<T>& input, u32 begin, u32 end) {
         const PairClasses* const classes = classified(input).classes.data();
+        const PairList<T>& list = input.state.template pairs<Kind>();
         const Tier<T> tier = input.tier;
         ActiveBatch* const active = active_.data();
         u32 count = active_.size();
@@ -114,10 +115,10 @@ private:
             const u32 doubtful = tier.of_slot != nullptr ? classes[nth].may_be_firm : 0U;
             u32 lanes = tier.is_firm() ? 0 : classes[nth].needs_solver & ~doubtful;
             for (const u32 lane : EachBit{doubtful}) {
-                const Batch<T>& batch = input.state.template pairs<Kind>().awake_batch(nth);
+                const Batch<T>& batch = list.awake_batch(nth);
                 lanes |= u32{tier.holds(batch.a[lane], second_sims(batch)[lane])} << lane;
             }
-            active[count] = {nth, static_cast<u8>(lanes)};
+            active[count] = {list.awake[nth], nth, static_cast<u8>(lanes)};
             count += lanes != 0 ? 1U : 0U;
         }
         active_.resize(count);
@@ -129,7 +130,7 @@ private:
         if (active_.size() > input.awake.size())
             for (const u32 group : input.awake) groups.add(group * width);
         for (u32 index = 0; !groups.has_all() && index < active_.size(); ++index) {
-            const Batch<T>& batch = input.state.template pairs<Kind>().awake_batch(active_[index].nth);
+            const Batch<T>& batch = input.state.template pairs<Kind>().batches[active_[index].index];
             const auto add = [&](const Side& side) {
                 for (const u32 lane : EachBit{active_[index].lanes}) groups.add(side[lane]);
                 for (const u32 lane : EachBit{all_lanes ^ active_[index].lanes}) groups.add_bystander(side[lane]);
@@ -145,15 +146,18 @@ private:
         using Kernel = ContactKernel<KindOfKernel, T>;
         PairList<T>& list = input.state.template pairs<Kind>();
         // Copies, so that the compiler need not read them again after every store.
-        const auto kernel_at = [batches = list.batches.data(), awake = list.awake.data(), active = active_.data(),
+        const auto kernel_at = [batches = list.batches.data(), active = active_.data(),
                                 classes = classified(input).classes.data(), rows = classified(input).rows,
-                                wall_speeds = input.pairs.wall_speeds,
-                                friction_rows = friction_rows_](u32 index) CAROM_INLINE_LAMBDA {
-            const u32 nth = active[index].nth;
-            return Kernel{batches[awake[nth]], active[index],
-                          classes[nth],        Kernel::two_sided ? nullptr : wall_speeds + nth,
-                          rows[nth],           Kernel::has_friction_rows ? friction_rows + index : nullptr};
-        };
+                                wall_speeds = input.pairs.wall_speeds, friction_rows = friction_rows_](u32 index)
+                                   CAROM_INLINE_LAMBDA {
+                                       const u32 nth = active[index].nth;
+                                       return Kernel{batches[active[index].index],
+                                                     active[index],
+                                                     classes[nth],
+                                                     Kernel::two_sided ? nullptr : wall_speeds + nth,
+                                                     rows[nth],
+                                                     Kernel::has_friction_rows ? friction_rows + index : nullptr};
+                                   };
         const u32 prefetch_end = input.state.sims.size() > tuning::cached_bodies ? end : 0;
         for (u32 index = begin; index < end; ++index) {
             if (index + tuning::batch_prefetch_lead < prefetch_end) [[unlikely]]
@@ -167,13 +171,13 @@ private:
                                   u32 begin, u32 end) {
         using Kernel = ContactKernel<KindOfKernel, T>;
         const SoftStep<T> soft = input.tier.soft;
-        ContactAside<T>* const asides = classified(input).asides;
         if (pass.kind == ContactPass::prepare) {
             each_kernel<KindOfKernel>(
                 input, begin, end,
-                [&, asides, inverse_dt = input.step.inverse_dt](const Kernel& kernel, u32) CAROM_INLINE_LAMBDA {
-                    kernel.prepare(input.state, bodies, asides[kernel.active.nth], soft, inverse_dt);
-                });
+                [&, gaps = classified(input).gaps, inverse_dt = input.step.inverse_dt](const Kernel& kernel, u32)
+                    CAROM_INLINE_LAMBDA {
+                        kernel.prepare(input.state, bodies, gaps[kernel.active.nth], soft, inverse_dt);
+                    });
             return;
         }
         // Each batch is finished straight after its last substep, while it is still in the cache.
@@ -182,7 +186,7 @@ private:
             [&, softness = soft.softness, wall_velocity_scale = soft.wall_velocity_scale(pass.substep),
              is_last = pass.substep + 1 == soft.substeps](const Kernel& kernel, u32) CAROM_INLINE_LAMBDA {
                 kernel.solve(bodies, softness, wall_velocity_scale);
-                if (is_last) kernel.finish(bodies, asides[kernel.active.nth], soft.inverse_h);
+                if (is_last) kernel.finish(bodies, soft.inverse_h);
             });
     }
 
@@ -200,7 +204,7 @@ private:
         switch (pass.kind) {
         case ContactPass::prepare:
             each([&](const Kernel& firm) CAROM_INLINE_LAMBDA {
-                firm.prepare(input.state, bodies, classified(input).asides[firm.kernel.active.nth].gaps, soft,
+                firm.prepare(input.state, bodies, classified(input).gaps[firm.kernel.active.nth], soft,
                              input.step.inverse_dt);
             });
             break;

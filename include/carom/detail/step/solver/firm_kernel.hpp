@@ -119,8 +119,7 @@ template <KernelKind Kind, Scalar T> struct FirmKernel {
         rows.strongest_impulse = greater(firm.normal_sum * (1 / static_cast<T>(substeps)), token);
         const Wide<T> normal_force = greater(firm.normal_impulse, T(0)) * inverse_h;
         const Wide<T> limit = rows.friction * normal_force;
-        kernel.conclude(bodies, {normal_force, clamp(firm.tangent_impulse * inverse_h, -limit, limit)},
-                        kernel.load_forces());
+        kernel.conclude(bodies, normal_force, clamp(firm.tangent_impulse * inverse_h, -limit, limit));
     }
 };
 
