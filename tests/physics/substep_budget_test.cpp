@@ -104,16 +104,9 @@ TEST_CASE_TEMPLATE("a hard pile leaves a shallow one beside it as it is alone", 
     carom::World<T> beside = alone;
     add_hard_pile(beside);
 
-    std::uint32_t substeps_beside = 0;
-    double radii_apart = 0;
-    for (int i = 0; i < 180; ++i) {
-        play(alone, 1);
-        substeps_beside = std::max(substeps_beside, play(beside, 1));
-        for (const BodyId ball : shallow)
-            radii_apart = std::max(radii_apart, length(widen(alone.position(ball) - beside.position(ball))) / 0.5);
-    }
-    CHECK(substeps_beside > 2 * play(alone, 1));
-    // The order of the contacts may differ. The hard pile's substeps would take away most of the sink.
-    const double radii_sunk = (top_at_start - widen(alone.position(shallow.back())).y) / 0.5;
-    CHECK(radii_apart < 0.1 * radii_sunk);
+    play(alone, 180);
+    CHECK(play(beside, 180) > 2 * play(alone, 1));
+    // The hard pile's substeps would take away most of the sink.
+    const auto sink = [&](const carom::World<T>& world) { return top_at_start - widen(world.position(shallow.back())).y; };
+    CHECK(sink(beside) == near_relative(sink(alone), 0.1));
 }

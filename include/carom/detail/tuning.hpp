@@ -296,7 +296,7 @@ inline constexpr u32 steered_collapse = 4;
 template <Scalar T> inline constexpr T stall_depth = T(0.02);
 
 /// Impacts in a slice after which a sim stalls no more, so that stalls cannot go round a ring for ever.
-inline constexpr u32 most_stall_impacts = 128;
+inline constexpr u32 most_stall_impacts = 48;
 
 /// Impacts that a body still gets once the slice has used up its pair tests. Those on walls are cheap, and losing one
 /// loses energy, so it gets more of them.

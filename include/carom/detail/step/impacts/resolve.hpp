@@ -116,14 +116,15 @@ template <Scalar T> CAROM_INLINE void resolve_ball_impact(ImpactPhase<T>& phase,
     if (searches(b)) find_impacts_around(phase, event.b, a.is(sim_massless) ? none : event.a);
 }
 
-/// Two sims meet, and an impact would not part them. Rather than sink in for the rest of the slice, b keeps pace with
-/// a, and its true velocity waits for the next slice's solver. The event was found after an impact or a jolt of a,
-/// which has therefore just been stopped by whatever is behind it.
+/// Two sims meet, and an impact would not part them. Rather than sink in for the rest of the slice, one keeps pace with
+/// the other, and its true velocity waits for the next slice's solver. That is b if it can: the event was found after an
+/// impact or a jolt of a, which has therefore just been stopped by whatever is behind it.
 template <Scalar T> CAROM_NOINLINE void resolve_stall(ImpactPhase<T>& phase, const ToiEvent<T>& event, T time) {
     BodySims<T>& sims = phase.state.sims;
-    const u32 slot = event.b;
-    const Vec2<T> normal = -event.normal;
-    const Trajectory<T> blocker = sims[event.a].trajectory_from(time);
+    const bool b_stalls = can_stall(phase.budget, sims[event.b]);
+    const u32 slot = b_stalls ? event.b : event.a;
+    const Vec2<T> normal = b_stalls ? -event.normal : event.normal;
+    const Trajectory<T> blocker = sims[b_stalls ? event.a : event.b].trajectory_from(time);
     BodySim<T>& sim = sims[slot];
     const Vec2<T> velocity = end_segment(phase, slot, time - sim.clock, time);
     phase.budget.spend_pressed_impact();

@@ -76,15 +76,14 @@ template <Scalar T> CAROM_NOINLINE void ride_wall(ImpactPhase<T>& phase, u32 slo
     phase.solution.constrain(slot, {wall.velocity + perp(last_arm) * wall.spin, {}});
 }
 
-/// A sim that has no impacts left rides its wall, and only a static wall can stop it.
+/// A sim that has no impacts left rides its wall, and only a static wall can stop it. Other sims stall against it.
 template <Scalar T> CAROM_NOINLINE void ride_to_the_end(ImpactPhase<T>& phase, u32 slot, const SweptCapsule<T>& wall) {
     BodySim<T>& sim = phase.state.sims[slot];
     sim.segment += greater(phase.budget.all_impacts(), sim.impacts()) - sim.impacts();
     ride_wall(phase, slot, wall);
     if (!wall.moves()) return;
     cover_trajectory(phase, slot);
-    find_wall_impacts_around(phase, slot, sim.trajectory().swept(sim.radius, phase.step.dt - sim.clock),
-                             Walls::static_only);
+    find_impacts_around(phase, slot, none, Walls::static_only);
 }
 
 /// True if a dead hit is so shallow that the sim is only following a curve.

@@ -21,17 +21,21 @@ template <Scalar T> CAROM_INLINE bool is_bulk_pair(const BodySims<T>& sims, u32 
     return ((sims.tiers[first] | sims.tiers[second]) & in_bulk) != 0;
 }
 
+/// False for a sleeper, and for a sim that has stalled too often or is wedged.
+template <Scalar T> bool can_stall(const ImpactBudget& budget, const BodySim<T>& sim) {
+    return !sim.is(sim_asleep) && sim.impacts() < tuning::most_stall_impacts && !budget.is_wedged(sim.impacts());
+}
+
 /// For two sims that will have no impact: one of them stalls, or they sink into each other.
 template <Scalar T>
 CAROM_NOINLINE std::optional<ToiKind> rule_on_stall(const ImpactPhase<T>& phase, u32 first, u32 second,
                                                     const ImpactPair<T>& pair, const Approach<T>& touch, T now) {
     const BodySims<T>& sims = phase.state.sims;
     const T depth = mul(touch.closing, phase.step.dt - now - touch.delay);
-    const bool can_stall = !sims[first].is(sim_massless) && !sims[second].is(sim_massless | sim_asleep) &&
-                           !is_bulk_pair(sims, first, second);
-    const bool may_stall = pair.most_impacts < tuning::most_stall_impacts && phase.budget.has_pair_tests() &&
-                           phase.budget.has_pressed_impacts() && !phase.budget.is_wedged(pair.most_impacts);
-    if (depth > mul(tuning::stall_depth<T>, pair.radius) && can_stall && may_stall) return ToiKind::stall;
+    if (!(depth > mul(tuning::stall_depth<T>, pair.radius)) || is_bulk_pair(sims, first, second)) return std::nullopt;
+    if (!phase.budget.has_pair_tests() || !phase.budget.has_pressed_impacts()) return std::nullopt;
+    if (sims[first].is(sim_massless) || sims[second].is(sim_massless)) return std::nullopt;
+    if (can_stall(phase.budget, sims[first]) || can_stall(phase.budget, sims[second])) return ToiKind::stall;
     return std::nullopt;
 }
 
@@ -53,9 +57,10 @@ CAROM_INLINE std::optional<ToiKind> rule_on_ball_touch(ImpactPhase<T>& phase, u3
     }
     if (!phase.budget.is_over(pair, PairKind::ball)) return ToiKind::ball;
     ++phase.result.over_budget;
-    if (!phase.budget.collapses(pair)) return std::nullopt;
-    note_jam(phase.state, phase.state.sims[first], closing);
-    note_jam(phase.state, phase.state.sims[second], closing);
+    if (phase.budget.collapses(pair)) {
+        note_jam(phase.state, phase.state.sims[first], closing);
+        note_jam(phase.state, phase.state.sims[second], closing);
+    }
     return rule_on_stall(phase, first, second, pair, touch, now);
 }
 

@@ -138,7 +138,7 @@ CAROM_INLINE void list_neighbours(ImpactPhase<T>& phase, u32 slot, const Capsule
 
 /// Searches the broadphase for the impacts of a sim whose listed pairs do not cover its trajectory. It skips the sim
 /// `except`.
-template <Scalar T> CAROM_NOINLINE void find_impacts_around(ImpactPhase<T>& phase, u32 slot, u32 except) {
+template <Scalar T> CAROM_NOINLINE void find_impacts_around(ImpactPhase<T>& phase, u32 slot, u32 except, Walls which = Walls::all) {
     const State<T>& state = phase.state;
     const BodySim<T>& sim = state.sims[slot];
     const Capsule<T> path = sim.trajectory().swept(sim.radius, phase.step.dt - sim.clock);
@@ -147,7 +147,7 @@ template <Scalar T> CAROM_NOINLINE void find_impacts_around(ImpactPhase<T>& phas
         list_neighbours(phase, slot, path.widened(state.pair_status.query_margin), wanted);
         find_ball_impacts(phase, slot, except, phase.work.neighbours);
     }
-    find_wall_impacts_around(phase, slot, path, Walls::all);
+    find_wall_impacts_around(phase, slot, path, which);
 }
 
 /// The listed ball pairs that the narrow phase gave to the impacts.
