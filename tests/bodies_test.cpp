@@ -74,7 +74,7 @@ TEST_CASE_TEMPLATE("the defaults of Settings and QueryFilter", T, float, double)
     CHECK(max_pairs >= 3'000'000); // a pile of a million bodies
     CHECK((on_error == &carom::print_error));
     CHECK(error_context == nullptr);
-    CHECK(substep_budget == 256);
+    CHECK(substep_budget == 1024);
 
     const auto [mask, ignore, sensors] = carom::QueryFilter{};
     CHECK(mask == 0xffffffffU);

@@ -34,7 +34,7 @@ template <class T> struct Settings {
     void* error_context = nullptr;                 ///< Comes back in `Error::context`.
 
     /// The most solver substeps that a body may take in 1/60 s; at least 5. Only bodies under strain take more than 5.
-    std::uint32_t substep_budget = 256;
+    std::uint32_t substep_budget = 1024;
 };
 
 /// What one step did. `impacts_over_budget`, `pairs_refused` and `bodies_out_of_range` count the limits that it ran

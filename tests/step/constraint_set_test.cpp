@@ -88,7 +88,7 @@ TEST_CASE("a rod keeps momentum, and a body beside it keeps its exact parabola")
     CHECK(rig.witness.finishes == 120);
 }
 
-TEST_CASE("a rod that turns fast keeps its length, and its force is cut only by a far longer step") {
+TEST_CASE("a rod that turns fast keeps its length, with the force that the turning needs") {
     Rig rig({});
     const BodyId a = rig.world.add_circle({.position = {-1, 0}, .velocity = {0, -20}});
     const BodyId b = rig.world.add_circle({.position = {1, 0}, .velocity = {0, 20}});
@@ -96,17 +96,7 @@ TEST_CASE("a rod that turns fast keeps its length, and its force is cut only by 
     rig.run(60);
     CHECK(rig.distance(a, b) == near(2, 0.04));
     CHECK(length(rig.world.velocity(a)) == near(20, 0.4));
-
-    const T force = rig.rod_set.rods[0].force;
-    CHECK(force == near(-20.0 * 20, 30)); // m v^2 / r
-    detail::State<T> state = detail::WorldAccess::state(rig.world);
-    const auto change_step = [&](T length) {
-        detail::rescale_warm_start<T>({length, 1 / length, 0, true, false, {}, {}}, state, {}, rig.work.sets);
-    };
-    change_step(dt / 1000);
-    CHECK(rig.rod_set.rods[0].force == force);
-    change_step(dt); // from two substeps to five, so each is 400 times as long
-    CHECK(rig.rod_set.rods[0].force == near_relative(force * detail::tuning::most_warm_start_scale<T> / 400, 1e-5));
+    CHECK(rig.rod_set.rods[0].force == near(-20.0 * 20, 30)); // m v^2 / r
 }
 
 TEST_CASE("a solver body tells its velocity and how far it has moved") {

@@ -21,10 +21,6 @@ public:
     // A real set would keep these in the State, so that they are copied, hashed and saved.
     std::vector<Rod> rods;
 
-    void rescale_forces(detail::State<T>&, T scale) {
-        for (Rod& rod : rods) rod.force = detail::mul(rod.force, scale);
-    }
-
     [[nodiscard]] bool may_act(const detail::StepContext<T>&, const detail::State<T>& state,
                                const detail::Plan<T>&) const {
         return any_awake(state);

@@ -52,9 +52,6 @@ template <Scalar T> inline constexpr T mass_drop = T(2);
 /// Seconds. A longer step is cut into equal slices, since a contact keeps its direction for a whole slice.
 template <Scalar T> inline constexpr T longest_slice = T(0.04);
 
-/// Ratio. Kept forces are cut if a substep grows by more than this, or one hit would turn into a lasting force.
-template <Scalar T> inline constexpr T most_warm_start_scale = T(16);
-
 // Which pairs are impacts, and which are the solver's
 
 /// Ratio. What presses a pair beyond gravity counts this many times toward the speed that a bounce needs. With gravity
@@ -151,9 +148,10 @@ template <Scalar T> inline constexpr T firm_jolt_distance = T(0.1);
 inline constexpr u32 substeps_per_spread = 4;
 inline constexpr u32 most_spreads = 16;
 
-/// Under gravity or a force, the solver takes no circle to be lighter than its island's heaviest by more than a ratio.
-/// It is the one at which their contact overlaps by `heavy_overlap` radii, but high enough that all the mass which is
-/// added stays under `added_mass_share` of the heaviest's, and at most `most_mass_ratio`.
+/// A sim that bears over `heavy_load_weights` times its own weight is taken to be no lighter than its island's heaviest
+/// by more than a ratio. It is the one at which their contact overlaps by `heavy_overlap` radii, but high enough that
+/// all the mass which is added stays under `added_mass_share` of the heaviest's, and at most `most_mass_ratio`.
+template <Scalar T> inline constexpr T heavy_load_weights = T(30);
 template <Scalar T> inline constexpr T heavy_overlap = T(0.004);
 template <Scalar T> inline constexpr T added_mass_share = T(0.01);
 template <Scalar T> inline constexpr T most_mass_ratio = T(4000);
@@ -186,21 +184,24 @@ template <Scalar T> inline constexpr T least_lasting_need = T(5.5);
 /// Ratio. A need is rounded up to a tier that is within this of it, and otherwise down.
 template <Scalar T> inline constexpr T tier_rounding = T(1.25);
 
-/// Need alone gives an island at most `Settings::substep_budget` / `need_divisor` substeps a frame, unless that is
-/// under `most_need`. It holds for any number of bodies, so it sets the cost of the hardest large pile.
-inline constexpr u32 need_divisor = 4;
+/// Substeps a frame. Need alone gives an island at most `most_need`. It holds for any number of bodies, so it sets the
+/// cost of the hardest large pile. A share of the allowance is at most `most_share`, but a jolt may take that many in
+/// a slice, since it must ring out within one. Both grow in proportion to a budget above the default.
 inline constexpr u32 most_need = 64;
+inline constexpr u32 most_share = 256;
+inline constexpr u32 default_substep_budget = 1024;
 
 /// A sim is strained if it bears over `strained_weights` times its own weight, and over `least_strain` radii/s^2, at
 /// which the first tier overlaps by 0.002 radii. Half of that keeps a firm island strained.
 template <Scalar T> inline constexpr T strained_weights = T(1.5);
 template <Scalar T> inline constexpr T least_strain = T(60);
 
-/// Sims times substeps a frame, which is about 0.1 ms. It is split evenly between the size classes that ask for it. The
-/// strained islands of a class share its part, and so do the jolted ones, and the rest. A class spans a ratio of four,
-/// so that large islands cannot starve small ones.
+/// Sims times substeps a frame, which is about 0.1 ms. Islands are sorted into pools by their size, in steps of four,
+/// and by their need, in steps of two, so that neither large islands nor many easy ones can starve a small hard one.
+/// The allowance is split evenly between the pools that ask for it.
 inline constexpr u32 substep_allowance = 16000;
 inline constexpr u32 size_classes = 6;
+inline constexpr u32 need_classes = 4;
 
 /// Substeps a frame. A smaller share of the allowance would not pay for the search for islands.
 inline constexpr u32 least_allowance = 16;
@@ -293,7 +294,7 @@ inline constexpr u32 least_collapse = 2;
 inline constexpr u32 steered_collapse = 4;
 
 /// Radii. A pair that has no impact, and would sink deeper than this in the rest of the slice, stalls.
-template <Scalar T> inline constexpr T stall_depth = T(0.02);
+template <Scalar T> inline constexpr T stall_depth = T(0.005);
 
 /// Impacts in a slice after which a sim stalls no more, so that stalls cannot go round a ring for ever.
 inline constexpr u32 most_stall_impacts = 48;

@@ -65,7 +65,7 @@ template <Scalar T, class Sets>
 void run_slice(const StepContext<T>& step, State<T>& state, StepWorkspace<T, Sets>& work, StepStats& stats) {
     const u32 moving_lines = sweep_lines(step, state);
     list_awake(state, work.awake);
-    rescale_warm_start(step, state, work.awake, work.sets);
+    rescale_contact_dv(step, state, work.awake);
     work.one_way.begin_slice(state);
     work.projectiles.begin_slice();
     const Plan<T> plan = plan_trajectories(step, state, work.awake, work.plan);

@@ -106,6 +106,9 @@ template <Scalar T> void check_for_repeat(State<T>& state, u32 index, bool& is_r
     const u64 pair = unordered_key(hit.a.index(), hit.b.index());
     const u32* const latest = latest_hit.find(pair);
     if (latest != nullptr && queue[index].kind == EventKind::touch) {
+        // If the solver has slowed the pair, an impact sees only what is left of the hit.
+        if (*latest != none && queue[*latest].kind == EventKind::touch && hit.speed > queue[*latest].hit.speed)
+            queue[*latest] = queue[index];
         is_repeat = true;
     } else if (latest != nullptr && *latest != none && is_one_corner(state, queue[*latest].hit, hit)) {
         Hit<T>& first = queue[*latest].hit;

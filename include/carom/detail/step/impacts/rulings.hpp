@@ -51,9 +51,13 @@ CAROM_INLINE std::optional<ToiKind> rule_on_ball_touch(ImpactPhase<T>& phase, u3
         const T pressed_depth =
             is_bulk_pair(sims, first, second) ? tuning::pressed_soft_depth<T> : tuning::unsolved_soft_depth<T>;
         const T depth = soft_depth<T>(pair.contact_dv, pair.radius, tuning::free_ball_soft_depth<T>, pressed_depth);
-        if (mul(touch.closing, phase.step.dt) <= depth) return std::nullopt;
-        // The paths meet, but the solver has already taken the speed out of the hit.
-        if (mul(closing, phase.step.dt) <= depth) return rule_on_stall(phase, first, second, pair, touch, now);
+        // A slow pair is left to the next slice's solver, but one that trades hits on every slice would never get
+        // there.
+        const bool is_slow = mul(touch.closing, phase.step.dt) <= depth;
+        if (is_slow && pair.fewest_impacts == 0) return std::nullopt;
+        // The paths may also meet after the solver has taken the speed out of the hit.
+        if (is_slow || mul(closing, phase.step.dt) <= depth)
+            return rule_on_stall(phase, first, second, pair, touch, now);
     }
     if (!phase.budget.is_over(pair, PairKind::ball)) return ToiKind::ball;
     ++phase.result.over_budget;

@@ -109,11 +109,13 @@ private:
     }
 
     // A hit that is not much faster than what its contacts already bear is part of that load, however far it travels.
+    // That holds only for a near pair, since another body may lie between the two of a far one.
     template <PairKind Kind>
     [[nodiscard]] CAROM_INLINE LaneMask<T> is_fast(const ContactGeometry<T>& pair, const Wide<T>& closing) const {
         const T free_depth = Kind == PairKind::ball ? tuning::free_ball_soft_depth<T> : tuning::free_soft_depth<T>;
-        return closing > greater(soft_depth<T>(pair.contact_dv, pair.radius, free_depth) * inverse_dt,
-                                 pair.contact_dv * tuning::contact_dv_weight<T>);
+        const Wide<T> depth = soft_depth<T>(pair.contact_dv, pair.radius, free_depth);
+        return closing >
+               greater(depth * inverse_dt, keep(pair.gap <= depth, pair.contact_dv * tuning::contact_dv_weight<T>));
     }
 
     [[nodiscard]] CAROM_INLINE LaneMask<T> is_jolt(const ContactGeometry<T>& pair, const Wide<T>& closing) const {

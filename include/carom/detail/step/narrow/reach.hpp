@@ -21,13 +21,25 @@ template <Scalar T> CAROM_INLINE u32 near_lanes(const BodySims<T>& sims, const B
         a_shape.radius + b_shape.radius + lesser(a_shape.radius, b_shape.radius) * tuning::contact_margin<T>;
     // `least` is the least distance along the present normal. It and the two terms below are all multiplied by the
     // present distance, which spares a root and a division.
-    Wide<T> least = distance2;
-    if (time > 0) {
-        const Wide<T> closing = dot(a.motion().velocity - b.motion().velocity, offset);
-        const Wide<T> normal_acceleration = dot(a.segment().acceleration - b.segment().acceleration, offset);
-        least = greater(least - greater(closing + greater(normal_acceleration, T(0)) * time, T(0)) * time, T(0));
-    }
+    const Wide<T> closing = dot(a.motion().velocity - b.motion().velocity, offset);
+    const Wide<T> normal_acceleration = dot(a.segment().acceleration - b.segment().acceleration, offset);
+    const Wide<T> least =
+        greater(distance2 - greater(closing + greater(normal_acceleration, T(0)) * time, T(0)) * time, T(0));
     return (square(least) <= square(reach) * distance2).bits() & batch.template live_lanes<PairKind::ball>();
+}
+
+/// The lanes in which either sim, falling freely from rest, would be `near_lanes` of the other, with room to spare. Two
+/// such sims must sleep together, or they would wake each other in turn for ever.
+template <Scalar T> CAROM_INLINE u32 linked_lanes(const BodySims<T>& sims, const Batch<T>& batch, T dt) {
+    const SimLanes<T> a(sims, batch.a);
+    const SimLanes<T> b(sims, batch.b);
+    const ShapeLanes<T> a_shape = a.shape();
+    const ShapeLanes<T> b_shape = b.shape();
+    const Wide<T> reach = a_shape.radius + b_shape.radius +
+                          lesser(a_shape.radius, b_shape.radius) * twice(tuning::contact_margin<T>) +
+                          greater(a.contact().external_dv, b.contact().external_dv) * dt;
+    return (length_squared(b_shape.position - a_shape.position) <= square(reach)).bits() &
+           batch.template live_lanes<PairKind::ball>();
 }
 
 /// How far each sim of a batch goes toward its wall in `dt` seconds. A capsule lies wholly behind its tangent plane, so

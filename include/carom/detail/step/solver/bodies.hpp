@@ -13,7 +13,7 @@ namespace carom::detail::inline CAROM_ABI {
 template <Scalar T> struct SolverMotion {
     Vec2<T> linear;
     T rim;          // the angular part times the radius
-    T inverse_mass; // w, which `most_mass_ratio` may make less than the true one; 0 in a displacement
+    T inverse_mass; // w, which `make_heavier` may make less than the true one; 0 in a displacement
 };
 
 /// What the constraints have done to a body, other than through its velocity.
@@ -189,6 +189,13 @@ CAROM_NOINLINE void begin_bodies(const Executor& executor, const BodySims<T>& si
             Wide<T>(0).store(&bodies.effects[group * width + lane].correction.x);
         }
     });
+}
+
+/// Starts a body again with a lower inverse mass than its sim's. Its weight and the forces on it stay what they are.
+template <Scalar T> void make_heavier(const BodySim<T>& sim, u32 slot, T inverse_mass, const BodyPass<T>& pass, T h) {
+    pass.bodies.biased_velocity[slot].linear =
+        sim.velocity + sim.acceleration * mul(h, inverse_mass / sim.inverse_mass);
+    pass.bodies.biased_velocity[slot].inverse_mass = pass.previous_velocity[slot].inverse_mass = inverse_mass;
 }
 
 /// Advances the two records from `slot` on. If `Spares`, it leaves alone those whose bit is set in `spared`.

@@ -47,14 +47,14 @@ CAROM_INLINE u32 follow_chords(BodySims<T>& sims, const SolverBodies<T>& bodies,
         LaneMask<T>::from_bits(members.lanes) & (effects.strongest_impulse > T(0)) & (biased.inverse_mass > T(0));
     const SimLanes<T> lanes(sims, group);
     const Wide<T> external_dv = lanes.contact().external_dv; // read before its record is written in parts
+    const MotionLanes<T> motion = lanes.motion();
     // The largest impulse counts, as if it lasted all slice. A body that is hit in the last substep is then in contact
     // as much as one that was hit in the first.
-    store_contact_dv(sims, members, effects.strongest_impulse * biased.inverse_mass * substeps);
+    store_contact_dv(sims, members, effects.strongest_impulse * motion.inverse_mass * substeps);
     forget_tiers(sims, {group, members.lanes & ~constrained.bits()});
     if (!any(constrained)) return 0;
 
     const ShapeLanes<T> shape = lanes.shape();
-    const MotionLanes<T> motion = lanes.motion();
     const auto moved = SolverMotionLanes<T>::load(gather_group<T>(bodies.scaled_displacement, group));
     const WideVec<T> end_velocity = biased.linear - moved.linear;
     const WideVec<T> change = end_velocity - motion.velocity;

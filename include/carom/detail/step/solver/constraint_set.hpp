@@ -31,11 +31,8 @@ struct AnyLinkVisitor {
 template <class Set, class T>
 concept ConstraintSet = requires(Set& set, const Set& const_set, const StepContext<T>& step, const State<T>& state,
                                  const Plan<T>& plan, const SolverInput<T>& input, SolverGroups& groups,
-                                 const SolverBodies<T>& bodies, Arena::Scope& memory, u32 substep, AnyLinkVisitor visit,
-                                 State<T>& to_change, T scale) {
-    // First, if the slice is far longer than the last: multiplies the forces that are kept for the warm start.
-    set.rescale_forces(to_change, scale);
-
+                                 const SolverBodies<T>& bodies, Arena::Scope& memory, u32 substep,
+                                 AnyLinkVisitor visit) {
     // False if no constraint can act in this slice while every sim flies its plan. If every set says so, the slice
     // skips the narrow phase, the solver and the impacts.
     { const_set.may_act(step, state, plan) } -> std::same_as<bool>;

@@ -7,16 +7,6 @@ namespace carom::detail::inline CAROM_ABI {
 
 template <Scalar T> class ContactSet {
 public:
-    void rescale_forces(State<T>& state, T scale) const {
-        for (PairList<T>* list : {&state.ball_pairs, &state.wall_pairs})
-            for (const u32 index : list->awake) {
-                Batch<T>& batch = list->batches[index];
-                const Wide<T> normal_force = Wide<T>::load(batch.normal_force);
-                select(normal_force > T(0), normal_force * scale, normal_force).store(batch.normal_force);
-                (Wide<T>::load(batch.tangent_force) * scale).store(batch.tangent_force);
-            }
-    }
-
     /// A pair that cannot touch has no impact either, so this answers for the impacts too.
     [[nodiscard]] bool may_act(const StepContext<T>& step, const State<T>& state, const Plan<T>&) const {
         return any_pair_may_touch(state, step.dt) || (state.features.one_way_lines > 0 && any_pair_is_one_way(state));
@@ -53,11 +43,12 @@ public:
         if (input.tier.is_firm()) run_pass(input, bodies, {ContactPass::finish, substeps});
     }
 
-    /// Two sims are linked while they are within the contact margin. A wall links nothing.
+    /// A wall links nothing.
     template <std::invocable<u32, u32> Visit> void each_link(const State<T>& state, const Visit& visit) const {
         for (const u32 index : state.ball_pairs.awake) {
             const Batch<T>& batch = state.ball_pairs.batches[index];
-            for (const u32 lane : EachBit{near_lanes(state.sims, batch, T(0))}) visit(batch.a[lane], batch.b[lane]);
+            for (const u32 lane : EachBit{linked_lanes(state.sims, batch, state.last_slice)})
+                visit(batch.a[lane], batch.b[lane]);
         }
     }
 

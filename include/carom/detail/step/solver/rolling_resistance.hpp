@@ -11,9 +11,6 @@ namespace carom::detail::inline CAROM_ABI {
 
 template <Scalar T> class RollingResistanceSet {
 public:
-    /// It keeps no force from one slice to the next.
-    void rescale_forces(State<T>&, T) const {}
-
     // A brake acts only beside a contact, so it is never a reason to solve. For the same reason it leaves marking its
     // body as constrained to that contact.
     [[nodiscard]] bool may_act(const StepContext<T>&, const State<T>&, const Plan<T>&) const { return false; }

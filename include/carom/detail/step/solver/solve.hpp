@@ -24,15 +24,11 @@ template <Scalar T> struct SolverWorkspace {
 
 /// `contact_dv` is an amount for one slice, so it is scaled when the length of the slice changes. It also records that
 /// length.
-template <Scalar T, class... Sets>
-CAROM_INLINE void rescale_warm_start(const StepContext<T>& step, State<T>& state, const SimGroups& awake,
-                                     SetList<T, Sets...>& sets) {
+template <Scalar T>
+CAROM_INLINE void rescale_contact_dv(const StepContext<T>& step, State<T>& state, const SimGroups& awake) {
     const T before = std::exchange(state.last_slice, step.dt);
     if (before == step.dt || before == 0 || !state.has_contact_dv) return;
-    const auto substep = [](T dt) { return SoftStep<T>::of(tuning::tier_substeps[0], dt).h; };
-    const T force_scale = lesser(mul(tuning::most_warm_start_scale<T>, substep(before)) / substep(step.dt), 1);
-    if (force_scale < 1) each_set(sets, [&](auto& set) { set.rescale_forces(state, force_scale); });
-    const T scale = mul(step.dt / before, force_scale);
+    const T scale = step.dt / before;
     each_awake(state.sims, awake,
                [&](u32 slot) { state.sims[slot].contact_dv = mul(state.sims[slot].contact_dv, scale); });
 }
@@ -66,8 +62,7 @@ u32 solve_tier(const SolverInput<T>& input, SetList<T, Sets...>& sets, const Tie
     Arena::Scope memory(arena);
     begin_bodies(executor, input.state.sims, groups.read(), pass, soft.h);
     for (const auto [slot, inverse_mass] : tiers.mass_floors)
-        if (input.tier.holds(slot))
-            pass.bodies.biased_velocity[slot].inverse_mass = pass.previous_velocity[slot].inverse_mass = inverse_mass;
+        if (input.tier.holds(slot)) make_heavier(input.state.sims[slot], slot, inverse_mass, pass, soft.h);
     each_set(sets, [&](auto& set) { set.prepare(input, pass.bodies, memory); });
     CAROM_STAGE_DONE("solver: prepare");
 

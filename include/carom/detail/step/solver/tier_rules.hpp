@@ -12,6 +12,7 @@
 #include <carom/detail/store/body_sims.hpp>
 
 #include <bit>
+#include <span>
 
 namespace carom::detail::inline CAROM_ABI {
 
@@ -29,8 +30,8 @@ struct TierLadder {
         return tier;
     }
 
-    /// The most that need alone can give.
-    [[nodiscard]] u32 most_need() const { return greater(budget / tuning::need_divisor, tuning::most_need); }
+    /// A cap on substeps, raised in proportion if the budget is above its default.
+    [[nodiscard]] u32 scaled(u32 cap) const { return greater(cap, budget / (tuning::default_substep_budget / cap)); }
 };
 
 /// The substeps a frame at which a contact between equal balls under a strain overlaps by `overlap` radii.
@@ -46,18 +47,16 @@ template <Scalar T> struct IslandLoad {
     u32 tier_sum = 0; // of those
     T strain_sum = 0, squared_strain_sum = 0;
     T least_inverse_mass = Limits<T>::huge;
+    T heaviest_dv = 0;   // the `external_dv` of that sim
     T weight_strain = 0; // the most that gravity and forces alone put on any one sim
     bool strained = false, jolted = false;
     bool anchored = false;     // it touches a wall, or another body that nothing can push
     bool touches_bulk = false; // so it is part of the bulk, and the sums are not of the whole island
-
-    // What is chosen for it.
-    u8 tier = 0;
-    T most_inverse_mass = Limits<T>::huge;
+    u8 tier = 0;               // the one that is chosen
 
     void add(const BodySim<T>& sim, u32 last_tier, T inverse_dt) {
         ++size;
-        least_inverse_mass = lesser(least_inverse_mass, sim.inverse_mass);
+        if (sim.inverse_mass < least_inverse_mass) least_inverse_mass = sim.inverse_mass, heaviest_dv = sim.external_dv;
         const T strain_per_dv = inverse_dt / sim.radius;
         weight_strain = greater(weight_strain, mul(sim.external_dv, strain_per_dv));
         if (!(sim.contact_dv > 0)) return;
@@ -74,8 +73,12 @@ template <Scalar T> struct IslandLoad {
     /// The mean, so that one ball that joins a pile does not bring its tier along.
     [[nodiscard]] u32 last_tier() const { return pressed > 0 ? (tier_sum + pressed / 2) / pressed : 0; }
 
-    [[nodiscard]] u32 size_class() const {
-        return lesser(static_cast<u32>(std::bit_width(size / 2)) / 2, tuning::size_classes - 1);
+    /// Islands of about one size and need share a pool.
+    [[nodiscard]] u32 pool() const {
+        const auto halvings = [](u32 number) { return static_cast<u32>(std::bit_width(number / 2)); };
+        const auto whole_need = static_cast<u32>(lesser(need(), tuning::least_need<T>));
+        return lesser(halvings(size) / 2, tuning::size_classes - 1) * tuning::need_classes +
+               lesser(halvings(whole_need), tuning::need_classes - 1);
     }
 
     /// Substeps a frame. The typical strain is the mean that is weighted by strain, so that the bottom of a pile counts
@@ -89,51 +92,73 @@ template <Scalar T> struct IslandLoad {
     [[nodiscard]] bool is_strained() const { return strained && size > 1; }
     [[nodiscard]] bool is_jolted() const { return jolted && size > 1; }
 
-    /// The most that the solver lets the heaviest sim outweigh another by, in a tier of `substeps` a frame. A contact
-    /// is only as stiff as its lighter body is heavy, so it is the ratio at which one would overlap by `heavy_overlap`.
-    [[nodiscard]] T most_mass_ratio(u32 substeps) const {
-        const T held = square(static_cast<T>(substeps) / substeps_for(weight_strain, tuning::heavy_overlap<T>));
-        return lesser(greater(held, static_cast<T>(size) / tuning::added_mass_share<T>), tuning::most_mass_ratio<T>);
+    /// What the solver takes a sim's inverse mass to be, in a tier of `substeps` a frame. A contact is only as stiff as
+    /// its lighter body is heavy. So one that bears the heaviest is made heavy enough to overlap by `heavy_overlap`.
+    [[nodiscard]] T solver_inverse_mass(const BodySim<T>& sim, u32 substeps, T inverse_dt) const {
+        if (!(heaviest_dv > 0 && sim.contact_dv > mul(tuning::heavy_load_weights<T>, heaviest_dv)))
+            return sim.inverse_mass;
+        const T strain = mul(heaviest_dv, inverse_dt) / sim.radius;
+        const T held_ratio = square(static_cast<T>(substeps) / substeps_for(strain, tuning::heavy_overlap<T>));
+        const T ratio =
+            lesser(greater(held_ratio, static_cast<T>(size) / tuning::added_mass_share<T>), tuning::most_mass_ratio<T>);
+        return lesser(sim.inverse_mass, mul(least_inverse_mass, ratio));
     }
 };
 
-/// Counts the sims that share the allowance. An island with no anchor asks for none: it gives way to a blow as a whole.
-class Allowances {
+/// Shares out the allowance. An island with no anchor asks for none: it gives way to a blow as a whole.
+template <Scalar T> class Allowances {
 public:
-    template <Scalar T> void add(const IslandLoad<T>& island) {
-        if (island.touches_bulk || !island.anchored) return;
-        const u32 size_class = island.size_class();
-        (island.is_strained() ? strained_ : weighted_)[size_class] += island.size;
-        if (island.is_jolted()) jolted_[size_class] += island.size;
-        if (island.is_strained() || island.is_jolted()) busy_classes_ |= 1U << size_class;
+    Allowances(std::span<const IslandLoad<T>> islands, TierLadder ladder, T inverse_dt)
+        : most_share_(ladder.scaled(tuning::most_share)),
+          most_jolt_share_(greater(most_share_, substeps_a_frame(tuning::most_share, inverse_dt))) {
+        u32 busy_pools = 0; // a bit for each
+        for (const IslandLoad<T>& island : islands) {
+            if (island.touches_bulk || !island.anchored) continue;
+            const u32 pool = island.pool();
+            (island.is_strained() ? pools_[pool].strained : pools_[pool].others) += island.size;
+            if (island.is_jolted()) pools_[pool].jolted += island.size;
+            if (island.is_strained() || island.is_jolted()) busy_pools |= 1U << pool;
+        }
+        pool_allowance_ = tuning::substep_allowance / greater(static_cast<u32>(std::popcount(busy_pools)), 1U);
     }
 
     /// Substeps a frame.
-    template <Scalar T> [[nodiscard]] u32 share_of(const IslandLoad<T>& island) const {
+    [[nodiscard]] u32 share_of(const IslandLoad<T>& island) const {
         if (!island.anchored) return 0;
-        const u32 allowance = tuning::substep_allowance / greater(count_lanes(busy_classes_), 1U);
-        const auto share = [&](const u32* sims) { return allowance / sims[island.size_class()]; };
-        const u32 for_jolt = island.is_jolted() ? share(jolted_) : 0;
-        if (island.is_strained()) return greater(for_jolt, share(strained_));
-        return greater(for_jolt, static_cast<u32>(lesser(island.fine_need(), static_cast<T>(share(weighted_)))));
+        const Pool& pool = pools_[island.pool()];
+        const u32 for_jolt = island.is_jolted() ? lesser(pool_allowance_ / pool.jolted, most_jolt_share_) : 0;
+        const u32 for_load =
+            island.is_strained()
+                ? pool_allowance_ / pool.strained
+                : static_cast<u32>(lesser(island.fine_need(), static_cast<T>(pool_allowance_ / pool.others)));
+        return greater(for_jolt, lesser(for_load, most_share_));
     }
 
 private:
-    u32 strained_[tuning::size_classes] = {};
-    u32 jolted_[tuning::size_classes] = {};
-    u32 weighted_[tuning::size_classes] = {};
-    u32 busy_classes_ = 0; // a bit for each
+    // Counts of sims. Those of each kind share the pool's allowance.
+    struct Pool {
+        u32 strained = 0, jolted = 0, others = 0;
+    };
+
+    static u32 substeps_a_frame(u32 a_slice, T inverse_dt) {
+        const T slices = lesser(inverse_dt / tuning::frame_rate<T>, static_cast<T>(tuning::tier_count));
+        return static_cast<u32>(mul(static_cast<T>(a_slice), slices + tuning::substep_slack<T>));
+    }
+
+    Pool pools_[tuning::size_classes * tuning::need_classes];
+    u32 pool_allowance_;
+    u32 most_share_, most_jolt_share_;
 };
 
 template <Scalar T>
-u32 choose_tier(const IslandLoad<T>& island, const Allowances& allowances, TierLadder ladder, bool is_review) {
+u32 choose_tier(const IslandLoad<T>& island, const Allowances<T>& allowances, TierLadder ladder, bool is_review) {
     if (island.touches_bulk) return 0;
     const u32 last = lesser(island.last_tier(), ladder.tier_within(ladder.budget));
 
     const T need = island.need();
     const bool has_need = need >= (last > 0 ? tuning::least_lasting_need<T> : tuning::least_need<T>);
-    const T granted =
-        clamp(mul(need, tuning::tier_rounding<T>), tuning::least_need<T>, static_cast<T>(ladder.most_need()));
+    const T granted = clamp(mul(need, tuning::tier_rounding<T>), tuning::least_need<T>,
+                            static_cast<T>(ladder.scaled(tuning::most_need)));
     const u32 needed = has_need ? ladder.tier_within(static_cast<u32>(granted)) : 0;
     const u32 share = allowances.share_of(island);
     const bool has_share = share >= (last > 0 ? tuning::least_allowance / 2 : tuning::least_allowance);

@@ -12,7 +12,7 @@
 
 namespace carom::detail::inline CAROM_ABI {
 
-/// A sim that the solver takes to be heavier than it is, by `most_mass_ratio`.
+/// A sim that the solver takes to be heavier than it is, while it bears a far heavier one.
 template <Scalar T> struct MassFloor {
     u32 slot;
     T inverse_mass;
@@ -148,7 +148,10 @@ template <Scalar T> bool may_have_firm_island(const SolverInput<T>& input, bool 
 }
 
 /// Writes each island's tier to its sims.
-template <Scalar T> Tiers<T> assign_tiers(BodySims<T>& sims, const SolverIslands<T>& islands, TierWorkspace<T>& work) {
+template <Scalar T>
+Tiers<T> assign_tiers(const SolverInput<T>& input, const SolverIslands<T>& islands, TierLadder ladder,
+                      TierWorkspace<T>& work) {
+    BodySims<T>& sims = input.state.sims;
     Tiers<T> tiers;
     work.mass_floors.clear();
     for (const u32 slot : islands.members()) {
@@ -162,8 +165,9 @@ template <Scalar T> Tiers<T> assign_tiers(BodySims<T>& sims, const SolverIslands
         }
         work.of_slot[slot] = island.tier;
         tiers.used |= 1U << island.tier;
-        if (sims[slot].inverse_mass > island.most_inverse_mass)
-            work.mass_floors.push_back({slot, island.most_inverse_mass});
+        const T inverse_mass =
+            island.solver_inverse_mass(sims[slot], ladder.substeps(island.tier), input.step.inverse_dt);
+        if (inverse_mass < sims[slot].inverse_mass) work.mass_floors.push_back({slot, inverse_mass});
     }
     tiers.mass_floors = work.mass_floors.view();
     return tiers;
@@ -182,16 +186,11 @@ CAROM_NOINLINE Tiers<T> choose_tiers(const SolverInput<T>& input, const SetList<
     each_set(sets, [&](const auto& set) { set.each_solved_link(input, link); });
 
     const std::span<IslandLoad<T>> loads = islands.weigh(input.step.inverse_dt);
-    Allowances allowances;
-    for (const IslandLoad<T>& island : loads) allowances.add(island);
     const TierLadder ladder{input.state.settings.substep_budget};
-    for (IslandLoad<T>& island : loads) {
+    const Allowances<T> allowances(loads, ladder, input.step.inverse_dt);
+    for (IslandLoad<T>& island : loads)
         island.tier = static_cast<u8>(choose_tier(island, allowances, ladder, is_review));
-        if (island.tier > 0 && island.weight_strain > 0)
-            island.most_inverse_mass =
-                mul(island.least_inverse_mass, island.most_mass_ratio(ladder.substeps(island.tier)));
-    }
-    return assign_tiers(sims, islands, work);
+    return assign_tiers(input, islands, ladder, work);
 }
 
 } // namespace carom::detail::inline CAROM_ABI
