@@ -157,9 +157,10 @@ template <Scalar T> inline constexpr T added_mass_share = T(0.01);
 template <Scalar T> inline constexpr T most_mass_ratio = T(4000);
 
 /// A firm tier stops after `quiet_substeps` if no sim is faster than `quiet_speed` radii a second, which is about a
-/// tenth of what counts as still.
+/// tenth of what counts as still, and none gains more than `quiet_change_rate` times that in a second.
 inline constexpr u32 quiet_substeps = 6;
 template <Scalar T> inline constexpr T quiet_speed = T(0.004);
+template <Scalar T> inline constexpr T quiet_change_rate = T(2);
 
 /// Ratio. A change of velocity up to this many times `external_dv` is a steady acceleration. More is a jolt.
 template <Scalar T> inline constexpr T steady_dv_ratio = T(1.05);
@@ -244,8 +245,16 @@ template <Scalar T> inline constexpr T steered_penetration = T(0.04);
 /// Tangent. A dead hit on a wall at a shallower angle is a glance, such as at a corner of a curved chain.
 template <Scalar T> inline constexpr T glance_slope = T(0.25);
 
-/// Glances in a slice. Each is an exact impact that no budget of impacts counts. After this many, corners are merged.
-inline constexpr u32 most_glances = 200;
+/// Glances in a slice. Each is an exact impact that no budget of impacts counts. The second number holds once the slice
+/// has used up its pair tests.
+inline constexpr u32 most_glances = 250;
+inline constexpr u32 last_glances = 64;
+
+/// Radii a slice, times the square of the share of its glances that a sim has spent ahead of time.
+template <Scalar T> inline constexpr T corner_merging = T(1);
+
+/// Ratio. The search for the next corner first looks this many times as far as the corners so far have been apart.
+template <Scalar T> inline constexpr T corner_foresight = T(3);
 
 /// Cosine. A wall whose normal is within about 45 degrees of what holds a sim up takes over holding it.
 template <Scalar T> inline constexpr T support_cosine = T(0.7);
@@ -255,7 +264,7 @@ template <Scalar T> inline constexpr T support_cosine = T(0.7);
 template <Scalar T> inline constexpr T most_speed_refund = T(2);
 
 /// Radii a slice. A solver contact that goes no faster into its wall rests on it.
-template <Scalar T> inline constexpr T resting_travel = T(0.001);
+template <Scalar T> inline constexpr T resting_travel = T(0.0002);
 
 /// Radii. A circle that rests on a wall is searched for an impact once it is this near to `max_penetration`.
 template <Scalar T> inline constexpr T penetration_margin = T(0.01);
@@ -295,6 +304,9 @@ inline constexpr u32 steered_collapse = 4;
 
 /// Radii. A pair that has no impact, and would sink deeper than this in the rest of the slice, stalls.
 template <Scalar T> inline constexpr T stall_depth = T(0.005);
+
+/// Ratio. A sim that drives into one that is heavier by more than this is the one that stalls.
+template <Scalar T> inline constexpr T shoving_mass_ratio = T(4);
 
 /// Impacts in a slice after which a sim stalls no more, so that stalls cannot go round a ring for ever.
 inline constexpr u32 most_stall_impacts = 48;

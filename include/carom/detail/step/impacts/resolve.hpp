@@ -116,12 +116,25 @@ template <Scalar T> CAROM_INLINE void resolve_ball_impact(ImpactPhase<T>& phase,
     if (searches(b)) find_impacts_around(phase, event.b, a.is(sim_massless) ? none : event.a);
 }
 
+/// Which of two sims stalls. The event was found after an impact or a jolt of a, which has therefore just been stopped
+/// by whatever is behind it, so as a rule b does. But a light sim that is being driven must not shove a heavy one
+/// along.
+template <Scalar T> bool second_stalls(const ImpactPhase<T>& phase, const ToiEvent<T>& event, T time) {
+    const BodySim<T>& a = phase.state.sims[event.a];
+    const BodySim<T>& b = phase.state.sims[event.b];
+    if (!can_stall(phase.budget, a) || !can_stall(phase.budget, b)) return can_stall(phase.budget, b);
+    const T middle = half(time + phase.step.dt);
+    const bool a_drives =
+        dot(a.trajectory_from(middle).velocity + b.trajectory_from(middle).velocity, event.normal) > 0;
+    return !(a_drives && a.inverse_mass > mul(tuning::shoving_mass_ratio<T>, b.inverse_mass));
+}
+
 /// Two sims meet, and an impact would not part them. Rather than sink in for the rest of the slice, one keeps pace with
-/// the other, and its true velocity waits for the next slice's solver. That is b if it can: the event was found after an
-/// impact or a jolt of a, which has therefore just been stopped by whatever is behind it.
+/// the other, and its true velocity waits for the next slice's solver. It is not given the speed for a fall that it now
+/// does not make.
 template <Scalar T> CAROM_NOINLINE void resolve_stall(ImpactPhase<T>& phase, const ToiEvent<T>& event, T time) {
     BodySims<T>& sims = phase.state.sims;
-    const bool b_stalls = can_stall(phase.budget, sims[event.b]);
+    const bool b_stalls = second_stalls(phase, event, time);
     const u32 slot = b_stalls ? event.b : event.a;
     const Vec2<T> normal = b_stalls ? -event.normal : event.normal;
     const Trajectory<T> blocker = sims[b_stalls ? event.a : event.b].trajectory_from(time);
@@ -129,11 +142,17 @@ template <Scalar T> CAROM_NOINLINE void resolve_stall(ImpactPhase<T>& phase, con
     const Vec2<T> velocity = end_segment(phase, slot, time - sim.clock, time);
     phase.budget.spend_pressed_impact();
 
+    const T remaining = phase.step.dt - time;
+    if (!phase.solution.is_constrained(slot))
+        phase.solution.constrain(slot, {velocity + sim.acceleration * remaining, sim.acceleration * phase.step.dt});
+    const Vec2<T> planned_end = sim.trajectory().position_at(remaining);
     sim.velocity = without_approach(sim.velocity, blocker.velocity, normal);
     sim.acceleration = without_approach(sim.acceleration, blocker.acceleration, normal);
-    if (!phase.solution.is_constrained(slot))
-        phase.solution.constrain(
-            slot, {velocity + sim.acceleration * (phase.step.dt - time), sim.acceleration * phase.step.dt});
+
+    const Vec2<T> gravity = phase.state.settings.gravity * flight_traits(phase.state, slot).gravity_scale;
+    const T work = twice(dot(gravity, sim.trajectory().position_at(remaining) - planned_end));
+    Vec2<T>& end_velocity = phase.solution.motions[slot].end_velocity;
+    if (work < 0) end_velocity *= root(greater(1 + work / (length_squared(end_velocity) + Limits<T>::tiny), 0));
     cover_trajectory(phase, slot);
     find_impacts_around(phase, slot, none);
 }

@@ -68,9 +68,18 @@ CAROM_INLINE std::optional<ToiKind> rule_on_ball_touch(ImpactPhase<T>& phase, u3
     return rule_on_stall(phase, first, second, pair, touch, now);
 }
 
-/// True while a sim that runs along a chain meets each of its corners in an impact of its own.
+/// True while a sim that runs along a chain meets its corners in impacts that no budget counts.
 template <Scalar T> bool follows_corners(const ImpactPhase<T>& phase, const BodySim<T>& sim) {
-    return sim.glances() < tuning::most_glances && phase.budget.has_pair_tests();
+    return sim.glances() < (phase.budget.has_pair_tests() ? tuning::most_glances : tuning::last_glances);
+}
+
+/// A length. A sim that follows a curve has an impact at each corner that would take it this deep in a slice. If its
+/// glances come so fast that they would not last the slice, it merges more and more corners into each.
+template <Scalar T> T corner_depth(const ImpactPhase<T>& phase, const BodySim<T>& sim) {
+    const T spent =
+        static_cast<T>(sim.glances()) / (phase.budget.has_pair_tests() ? tuning::most_glances : tuning::last_glances);
+    const T ahead = greater(spent - mul(sim.clock, phase.step.inverse_dt), 0);
+    return mul(tuning::resting_travel<T> + mul(square(ahead), tuning::corner_merging<T>), sim.radius);
 }
 
 /// True if a hit on a wall goes no farther in than `depth` in a slice, and stays within `max_penetration`.
@@ -112,7 +121,7 @@ CAROM_INLINE Ruling rule_on_wall_touch(ImpactPhase<T>& phase, u32 slot, u32 inde
         // is an impact unless it all but rests, or a ball would cut through the corners of a curve and be lifted out.
         const bool solved = sim.segment == 0 && touch.delay == 0 && phase.solution.is_constrained(slot);
         const bool soft = solved || wall.spin != 0 || !follows_corners(phase, sim);
-        const T depth = soft ? soft_depth<T>(sim.contact_dv, sim.radius) : mul(tuning::resting_travel<T>, sim.radius);
+        const T depth = soft ? soft_depth<T>(sim.contact_dv, sim.radius) : corner_depth(phase, sim);
         if (may_sink(phase.step, sim, touch, depth)) return Ruling::ignore;
     }
     if (over_budget && wall.moves() && phase.work.pinches.is_crushed(slot, pair, phase.budget)) {

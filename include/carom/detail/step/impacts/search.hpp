@@ -98,11 +98,13 @@ template <Scalar T> CAROM_INLINE FilterBits struck_bits(const State<T>& state, u
 
 enum class Walls { all, static_only };
 
-/// A sim against the colliders along its `path`.
+/// A sim against the colliders along its `path`, which is that of the next `span` seconds. Returns true if it will hit
+/// one sooner than that.
 template <Scalar T>
-CAROM_INLINE void find_wall_impacts_around(ImpactPhase<T>& phase, u32 slot, const Capsule<T>& path, Walls which) {
+CAROM_INLINE bool find_wall_impacts_around(ImpactPhase<T>& phase, u32 slot, const Capsule<T>& path, T span,
+                                           Walls which) {
     const State<T>& state = phase.state;
-    T horizon = phase.step.dt - state.sims[slot].clock;
+    T horizon = span;
     const T touch_gap = state.sims[slot].contact_dv > 0 ? tuning::contact_margin<T> : 0;
     state.solid_colliders.search_inline(QueryVolume<T>(path, struck_bits(state, slot)), [&](u32 collider) {
         phase.budget.spend_pair_tests(1);
@@ -110,6 +112,15 @@ CAROM_INLINE void find_wall_impacts_around(ImpactPhase<T>& phase, u32 slot, cons
             horizon = find_wall_impact(phase, slot, collider, horizon, touch_gap);
         return true;
     });
+    return horizon < span;
+}
+
+/// A sim that is following a curve will meet its next corner soon, so a short search spares it the rest of its path.
+template <Scalar T> CAROM_NOINLINE bool find_next_corner(ImpactPhase<T>& phase, u32 slot) {
+    const BodySim<T>& sim = phase.state.sims[slot];
+    const T span = mul(tuning::corner_foresight<T>, sim.clock) / static_cast<T>(sim.glances());
+    return span < half(phase.step.dt - sim.clock) &&
+           find_wall_impacts_around(phase, slot, sim.trajectory().swept(sim.radius, span), span, Walls::all);
 }
 
 /// Lists in `work.neighbours` the sims that may meet a sim's trajectory. If the slice is short of pair tests, it lists
@@ -138,16 +149,19 @@ CAROM_INLINE void list_neighbours(ImpactPhase<T>& phase, u32 slot, const Capsule
 
 /// Searches the broadphase for the impacts of a sim whose listed pairs do not cover its trajectory. It skips the sim
 /// `except`.
-template <Scalar T> CAROM_NOINLINE void find_impacts_around(ImpactPhase<T>& phase, u32 slot, u32 except, Walls which = Walls::all) {
+template <Scalar T>
+CAROM_NOINLINE void find_impacts_around(ImpactPhase<T>& phase, u32 slot, u32 except, Walls which = Walls::all) {
     const State<T>& state = phase.state;
     const BodySim<T>& sim = state.sims[slot];
-    const Capsule<T> path = sim.trajectory().swept(sim.radius, phase.step.dt - sim.clock);
+    const T remaining = phase.step.dt - sim.clock;
+    const Capsule<T> path = sim.trajectory().swept(sim.radius, remaining);
     const FilterBits wanted = struck_bits(state, slot);
     if ((wanted & state.features.solid_categories) != 0) {
         list_neighbours(phase, slot, path.widened(state.pair_status.query_margin), wanted);
         find_ball_impacts(phase, slot, except, phase.work.neighbours);
     }
-    find_wall_impacts_around(phase, slot, path, which);
+    if (sim.glances() > 0 && which == Walls::all && find_next_corner(phase, slot)) return;
+    find_wall_impacts_around(phase, slot, path, remaining, which);
 }
 
 /// The listed ball pairs that the narrow phase gave to the impacts.
@@ -184,7 +198,7 @@ CAROM_NOINLINE void find_listed_wall_impacts(ImpactPhase<T>& phase, std::span<co
         const u32 rests = shallow.bits() & classes[nth].solver & ~reach.turning;
         for (const u32 lane : EachBit{batch.template live_lanes<PairKind::wall>() & ~(reach.clear | rests)})
             find_wall_impact(phase, batch.a[lane], batch.b[lane], phase.step.dt,
- has_lane(classes[nth].touching, lane) ? Limits<T>::range : 0);
+                             has_lane(classes[nth].touching, lane) ? Limits<T>::range : 0);
     }
 }
 

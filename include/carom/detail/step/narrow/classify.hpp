@@ -22,6 +22,7 @@ struct PairClasses {
     u8 overlapped = 0;   // the solver is to push them apart, whichever of the two they are
     u8 needs_solver = 0; // either of those two; a batch with none is not solved
     u8 jolts = 0;        // solver contacts of two sims in which a dead hit is landing
+    u8 on_curve = 0;     // wall pairs whose segment is still, and shorter than the radius
     u8 touching = 0;
     u8 began = 0;       // touching, and were not in the last slice
     u8 may_be_firm = 0; // set by the solver: those that need it, and are not within the bulk
@@ -209,7 +210,8 @@ CAROM_NOINLINE void classify_walls(State<T>& state, const Classifier<T> classifi
         Batch<T>& batch = state.wall_pairs.awake_batch(nth);
         WallGeometry<T> walls(state, batch, rules);
         exclude_walls(state, one_way, batch, walls, classifier.dt);
-        const PairClasses classes = classifier.template classify<PairKind::wall>(walls.pair, batch);
+        PairClasses classes = classifier.template classify<PairKind::wall>(walls.pair, batch);
+        classes.on_curve = static_cast<u8>(walls.is_short & walls.is_still());
         if (walls.turns) walls.lead_turning_walls(state, batch, classifier.dt);
         record_pairs(result.walls, nth, walls.pair, classes);
         result.wall_speeds[nth] = walls.speeds;

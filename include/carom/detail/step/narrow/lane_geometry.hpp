@@ -107,6 +107,7 @@ template <Scalar T> struct WallGeometry {
     WallSpeeds<T> speeds;
     Wide<T> beyond;
     u32 has_length; // the lanes whose wall is neither a circle nor a point
+    u32 is_short;   // of those, the ones that are shorter than the sim's radius
     bool turns;     // some wall does
 
     CAROM_INLINE WallGeometry(const State<T>& state, const Batch<T>& batch, MixRules rules) {
@@ -133,7 +134,13 @@ template <Scalar T> struct WallGeometry {
                   cross(apart.normal, apart.velocity + capsule.direction * material.surface_speed)};
         beyond = apart.beyond;
         has_length = (capsule.high > T(0)).bits();
+        is_short = has_length & (capsule.high - capsule.low < shape.radius).bits();
         turns = any(magnitude(capsule.spin) > T(0));
+    }
+
+    /// The lanes whose surface does not move where it is closest.
+    [[nodiscard]] CAROM_INLINE u32 is_still() const {
+        return (magnitude(speeds.normal) + magnitude(speeds.tangent) <= T(0)).bits();
     }
 
     /// Moves the normal and the speeds of each turning face on to the middle of the slice. The solver keeps them for

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <carom/detail/step/pairs/fat_bounds.hpp>
-#include <carom/detail/step/solver/solution.hpp>
+#include <carom/detail/step/solver/curve_energy.hpp>
 
 #include <optional>
 
@@ -123,6 +123,7 @@ CAROM_NOINLINE Solution<T> apply_solution(const StepContext<T>& step, State<T>& 
         });
         first = tier.members_end;
     }
+    if (!solved->curve_riders.empty()) limit_energy(state, solved->curve_riders, solution, step.dt);
     work.uncovered.clear();
     for (u32 nth = 0; nth < members.size(); ++nth)
         for (const u32 lane : EachBit{work.uncovered_lanes[nth]})

@@ -22,10 +22,16 @@ template <Scalar T> struct SolverInput {
     Tier<T> tier{};        // the one that is being solved, from `gather` to `finish`
 };
 
+enum class LinkKind : u8 {
+    plain,
+    jolt,  // a blow is landing on it
+    curve, // a contact with a still segment that is shorter than the sim's radius
+};
+
 /// Stands in the concept for any callable that takes the slots of two sims. A set must take its visitor as a template
 /// parameter.
 struct AnyLinkVisitor {
-    void operator()(u32 a, u32 b, bool jolts = false) const;
+    void operator()(u32 a, u32 b, LinkKind kind = LinkKind::plain) const;
 };
 
 template <class Set, class T>
@@ -38,8 +44,8 @@ concept ConstraintSet = requires(Set& set, const Set& const_set, const StepConte
     { const_set.may_act(step, state, plan) } -> std::same_as<bool>;
     // After the narrow phase: true if the solver must run. If any set says so, all of them take part.
     { const_set.has_work(input) } -> std::same_as<bool>;
-    // Calls `visit(a, b, jolts)` for the sims of each constraint that is to be solved, with a = b if it has only one.
-    // `jolts` is true if a blow is landing on it. It may skip a constraint whose sims are all `in_bulk`.
+    // Calls `visit(a, b)` or `visit(a, b, kind)` for the sims of each constraint that is to be solved, with a = b if it
+    // has only one. It may skip a constraint whose sims are all `in_bulk`.
     const_set.each_solved_link(input, visit);
 
     // These four are called for each tier in turn. The first chooses the constraints that `input.tier` holds, and adds

@@ -35,7 +35,10 @@ public:
             for (const u32 lane : EachBit{common == 0 ? classes.needs_solver : 0U}) {
                 if ((tiers[batch.a[lane]] & tiers[b[lane]]) == in_bulk) continue;
                 classes.may_be_firm |= static_cast<u8>(1U << lane);
-                visit(batch.a[lane], b[lane], has_lane(classes.jolts, lane));
+                constexpr LinkKind marked = Kind == PairKind::ball ? LinkKind::jolt : LinkKind::curve;
+                visit(batch.a[lane], b[lane],
+                      has_lane(Kind == PairKind::ball ? classes.jolts : classes.on_curve, lane) ? marked
+                                                                                                : LinkKind::plain);
             }
         }
     }

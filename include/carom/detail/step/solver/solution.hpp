@@ -20,12 +20,20 @@ template <Scalar T> struct SolvedTier {
     u32 members_end; // in `Solved::members`, where they follow those of the tier before
 };
 
+/// A sim that touches nothing but a finely cut curve, as the slice began. See curve_energy.hpp.
+template <Scalar T> struct CurveRider {
+    u32 slot;
+    Vec2<T> acceleration;
+    T twice_energy; // kinetic, over its mass
+};
+
 /// The bodies as the last substep of each one's tier left them.
 template <Scalar T> struct Solved {
     SolverBodies<T> bodies;
     std::span<const SolvedTier<T>> tiers;
     std::span<const GroupLanes> members;
     const u8* lanes; // by group: the members of any tier
+    std::span<const CurveRider<T>> curve_riders;
     u32 most_substeps;
 };
 

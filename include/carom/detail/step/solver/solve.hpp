@@ -33,10 +33,11 @@ CAROM_INLINE void rescale_contact_dv(const StepContext<T>& step, State<T>& state
                [&](u32 slot) { state.sims[slot].contact_dv = mul(state.sims[slot].contact_dv, scale); });
 }
 
-/// True if no sim of the tier has moved to speak of, at the start of the slice or since. More substeps would then only
-/// confirm its balance.
+/// True if no sim of the tier has moved to speak of, at the start of the slice or since, or is gathering speed. More
+/// substeps would then only confirm its balance.
 template <Scalar T>
 CAROM_NOINLINE bool is_quiet(const SolverInput<T>& input, const SimGroups& groups, const SolverBodies<T>& bodies) {
+    const T change_share = mul(tuning::quiet_change_rate<T>, input.tier.soft.h, static_cast<T>(tuning::quiet_substeps));
     for (const u32 group : groups)
         for (const u32 lane : EachBit{input.state.sims.awake_lanes[group]}) {
             const u32 slot = group * width + lane;
@@ -44,6 +45,8 @@ CAROM_NOINLINE bool is_quiet(const SolverInput<T>& input, const SimGroups& group
             const BodySim<T>& sim = input.state.sims[slot];
             const T limit = mul(tuning::quiet_speed<T>, sim.radius) + speed_resolution(input.state, sim);
             const T fastest = greater(length_squared(sim.velocity), length_squared(bodies[slot].velocity()));
+            if (!(length_squared(bodies[slot].velocity() - sim.velocity) <= square(mul(limit, change_share))))
+                return false;
             if (!(greater(fastest, square(bodies[slot].biased_rim_speed())) <= square(limit))) return false;
         }
     return true;
@@ -122,7 +125,8 @@ CAROM_NOINLINE std::optional<Solved<T>> solve_constraints(SolverInput<T> input, 
         most_substeps = greater(most_substeps, substeps);
         list_members(sims, input.tier, solved_lanes, work);
     }
-    return Solved<T>{bodies, work.solved_tiers.view(), work.members.view(), solved_lanes, most_substeps};
+    return Solved<T>{bodies,       work.solved_tiers.view(), work.members.view(),
+                     solved_lanes, tiers.curve_riders,       most_substeps};
 }
 
 } // namespace carom::detail::inline CAROM_ABI

@@ -8,6 +8,7 @@
 
 #include <carom/detail/step/islands/union_find.hpp>
 #include <carom/detail/step/solver/constraint_set.hpp>
+#include <carom/detail/step/solver/curve_energy.hpp>
 #include <carom/detail/step/solver/tier_rules.hpp>
 
 namespace carom::detail::inline CAROM_ABI {
@@ -21,6 +22,7 @@ template <Scalar T> struct MassFloor {
 template <Scalar T> struct TierWorkspace {
     Buffer<u8> of_slot;
     Buffer<MassFloor<T>> mass_floors;
+    Buffer<CurveRider<T>> curve_riders;
 };
 
 /// It lives in the workspace.
@@ -28,6 +30,7 @@ template <Scalar T> struct Tiers {
     u32 used = 1;                // a bit for each tier that may have work
     const u8* of_slot = nullptr; // as in Tier
     std::span<const MassFloor<T>> mass_floors{};
+    std::span<const CurveRider<T>> curve_riders{};
 };
 
 /// The dynamic sims outside the bulk that have a constraint, and their islands.
@@ -40,14 +43,14 @@ public:
         std::memset(notes_, 0, sims.size());
     }
 
-    CAROM_INLINE void link(u32 a, u32 b, bool jolts) {
+    CAROM_INLINE void link(u32 a, u32 b, LinkKind kind) {
         const u32 a_note = meet(a);
         const u32 b_note = meet(b);
         if ((a_note & b_note & member) != 0) unite(parents_, a, b);
         const u32 either = a_note | b_note;
-        const u32 shared = (jolts ? u32{jolted} : 0) | ((either & bulk) != 0 ? u32{touches_bulk} : 0) |
+        const u32 shared = (kind == LinkKind::jolt ? u32{jolted} : 0) | (kind != LinkKind::curve ? u32{off_curve} : 0) |
+                           ((either & bulk) != 0 ? u32{touches_bulk} : 0) |
                            (a == b || (either & immovable) != 0 ? u32{anchored} : 0);
-        if (shared == 0) return;
         notes_[a] |= static_cast<u8>(shared);
         notes_[b] |= static_cast<u8>(shared);
     }
@@ -73,10 +76,19 @@ public:
 
     [[nodiscard]] std::span<const u32> members() const { return {members_, member_count_}; }
     [[nodiscard]] const IslandLoad<T>& island_of(u32 slot) const { return loads_[island_of_[slot]]; }
+    [[nodiscard]] bool rides_curve(u32 slot) const { return (notes_[slot] & off_curve) == 0; }
 
 private:
     // A sim that has been met is exactly one of the first three.
-    enum Note : u8 { member = 1, bulk = 2, immovable = 4, jolted = 8, touches_bulk = 16, anchored = 32 };
+    enum Note : u8 {
+        member = 1,
+        bulk = 2,
+        immovable = 4,
+        jolted = 8,
+        touches_bulk = 16,
+        anchored = 32,
+        off_curve = 64
+    };
 
     CAROM_INLINE u32 meet(u32 slot) {
         if (notes_[slot] != 0) return notes_[slot];
@@ -154,7 +166,9 @@ Tiers<T> assign_tiers(const SolverInput<T>& input, const SolverIslands<T>& islan
     BodySims<T>& sims = input.state.sims;
     Tiers<T> tiers;
     work.mass_floors.clear();
+    work.curve_riders.clear();
     for (const u32 slot : islands.members()) {
+        if (islands.rides_curve(slot)) work.curve_riders.push_back(curve_rider(input.state, slot));
         const IslandLoad<T>& island = islands.island_of(slot);
         const bool is_large = island.touches_bulk || island.size > tuning::substep_allowance / tuning::least_allowance;
         sims.tiers[slot] = island.tier == 0 && is_large ? in_bulk : island.tier;
@@ -170,6 +184,7 @@ Tiers<T> assign_tiers(const SolverInput<T>& input, const SolverIslands<T>& islan
         if (inverse_mass < sims[slot].inverse_mass) work.mass_floors.push_back({slot, inverse_mass});
     }
     tiers.mass_floors = work.mass_floors.view();
+    tiers.curve_riders = work.curve_riders.view();
     return tiers;
 }
 
@@ -182,7 +197,8 @@ CAROM_NOINLINE Tiers<T> choose_tiers(const SolverInput<T>& input, const SetList<
 
     Arena::Scope memory(arena);
     SolverIslands<T> islands(sims, memory);
-    const auto link = [&](u32 a, u32 b, bool jolts = false) CAROM_INLINE_LAMBDA { islands.link(a, b, jolts); };
+    const auto link = [&](u32 a, u32 b, LinkKind kind = LinkKind::plain)
+                          CAROM_INLINE_LAMBDA { islands.link(a, b, kind); };
     each_set(sets, [&](const auto& set) { set.each_solved_link(input, link); });
 
     const std::span<IslandLoad<T>> loads = islands.weigh(input.step.inverse_dt);
