@@ -93,6 +93,18 @@ TEST_CASE("a marble in a bowl never gains energy") {
     });
 }
 
+TEST_CASE("a large ball in a finely cut bowl never gains energy, at any rate of steps") {
+    const auto play = [](Trial& trial) {
+        for (const int segments : {512, 2048})
+            check_no_gain(trial, {.segments = segments, .marble = {.radius = 0.03, .restitution = 0.3}}, 4, false);
+    };
+    for (const int steps : {1, 4}) {
+        CAPTURE(steps);
+        on_trial<float>({.steps = steps}, play);
+        on_trial<double>({.scale = 100, .y_down = true, .varied = true, .steps = steps}, play);
+    }
+}
+
 TEST_CASE("a marble in a bowl never gains energy, beside 5,000 others") {
     on_every_trial({.varied = 0}, [](Trial& trial) {
         for (const int segments : {32, 256, 2048}) check_no_gain(trial, {.segments = segments}, 5, true);
@@ -168,6 +180,16 @@ TEST_CASE("a pinball keeps its speed round a fine lane, and stays out of the rai
         CHECK(trial.position(ball).y < 0);
         CHECK(kept > 0.96);
         CHECK(sink < 0.05);
+    });
+}
+
+TEST_CASE("a pinball that passes hundreds of corners in a step keeps its speed") {
+    on_every_trial({}, [](Trial& trial) {
+        const double speed = trial.about(12);
+        const BodyId ball = enter_lane(trial, 2048, speed, trial.about(0.05));
+        trial.play(0.1);
+        CHECK(trial.position(ball).y < 0);
+        CHECK(length(trial.velocity(ball)) > 0.96 * speed);
     });
 }
 

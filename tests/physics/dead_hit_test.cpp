@@ -53,6 +53,39 @@ TEST_CASE("a dead ball that lands on a stack does not hop, beside 5,000 others")
     on_every_trial({.varied = 0, .stacks = true}, [](Trial& trial) { check_drops_on_stacks(trial, true); });
 }
 
+TEST_CASE("a dead ball that lands on a stack does not hop at 120 or 240 Hz") {
+    const auto play = [](Trial& trial) { check_drops_on_stacks(trial, false); };
+    for (const int steps : {2, 4}) {
+        CAPTURE(steps);
+        on_trial<float>({.steps = steps, .stacks = true}, play);
+        on_trial<double>({.scale = 100, .y_down = true, .varied = true, .steps = steps, .stacks = true}, play);
+    }
+}
+
+TEST_CASE("a dead marble that lands on a stack hits only the top one, and at its true speed") {
+    on_every_trial({.stacks = true}, [](Trial& trial) {
+        constexpr double radius = 0.008;
+        for (const double length : {frame / 4, frame, 2 * frame}) {
+            CAPTURE(length);
+            trial.begin(g, false);
+            const BodyId top = add_stack(trial, 4, {.radius = radius, .restitution = 0}).back();
+            trial.play(1);
+            const double fall = trial.about(0.1);
+            const BodyId dropped =
+                trial.add_circle({.position = {0, trial.up * (9 * radius + fall)}, .radius = radius, .restitution = 0});
+            while (trial.time() < 1.5) trial.step(length);
+            double fastest = 0;
+            for (const auto& hit : trial.events.hits) {
+                const auto own = hit.from(dropped);
+                if (!own) continue;
+                CHECK(own->b == top);
+                fastest = std::max(fastest, own->speed);
+            }
+            CHECK(fastest == near_relative(std::sqrt(2 * g * fall), 0.03));
+        }
+    });
+}
+
 TEST_CASE("a dead fruit that lands on a smaller one does not hop") {
     on_every_trial({.unit = Unit::pixels, .stacks = true}, [](Trial& trial) {
         const Circle large{.radius = 45, .mass = 45 * 45, .restitution = 0};

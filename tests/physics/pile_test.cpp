@@ -179,6 +179,63 @@ TEST_CASE("a ball is as light as ever once its heavy load is gone") {
     });
 }
 
+TEST_CASE("a marble gives a far heavier one no more momentum than it has") {
+    on_every_trial({.stacks = true}, [](Trial& trial) {
+        for (const double mass : {300.0, 1e3, 1e4}) {
+            CAPTURE(mass);
+            constexpr double radius = 0.008;
+            trial.begin(g, false);
+            const BodyId heavy = add_stack(trial, 1, {.radius = radius, .mass = mass, .restitution = 0}).front();
+            const BodyId light =
+                trial.add_circle({.position = {-2 * radius, trial.up * radius}, .radius = radius, .restitution = 0});
+            trial.play(0.5);
+            const auto momentum = [&](const Trial& played) {
+                return mass * played.velocity(heavy).x + played.velocity(light).x;
+            };
+
+            Trial pushed = trial;
+            pushed.before_step = [&](double) { pushed.apply_force(light, {g, 0}); };
+            pushed.play(1);
+            CHECK(momentum(pushed) == near_relative(g, 0.02));
+
+            trial.set_velocity(light, {0.2, 0});
+            trial.play(1);
+            CHECK(momentum(trial) == near_relative(0.2, 0.02));
+        }
+    });
+}
+
+TEST_CASE("a force of half its weight on the ball below does not lift a heavy ball") {
+    on_every_trial({.unit = Unit::pixels, .stacks = true}, [](Trial& trial) {
+        for (const double mass : {300.0, 1e4}) {
+            CAPTURE(mass);
+            trial.begin(980);
+            const BodyId light = add_stack(trial, 1, {.radius = 4, .restitution = 0}).front();
+            const BodyId heavy =
+                trial.add_circle({.position = {0, trial.up * 12}, .radius = 4, .mass = mass, .restitution = 0});
+            trial.before_step = [&](double) { trial.apply_force(light, {0, trial.up * mass * 980 / 2}); };
+            trial.play(2);
+            CHECK(trial.up * trial.position(heavy).y == near(12, 0.2));
+        }
+    });
+}
+
+// Either would wake the other by falling for one step.
+TEST_CASE("two marbles that almost touch fall asleep together") {
+    on_every_trial({.stacks = true}, [](Trial& trial) {
+        constexpr double radius = 0.008;
+        trial.begin(g);
+        const BodyId lower = add_stack(trial, 1, {.radius = radius, .restitution = 0}).front();
+        const double shelf = 2.05 * radius;
+        trial.add_line({.a = {-1, trial.up * shelf}, .b = {1, trial.up * shelf}});
+        trial.play(0.25);
+        const BodyId upper =
+            trial.add_circle({.position = {0, trial.up * (shelf + radius)}, .radius = radius, .restitution = 0});
+        trial.play(2, [&] { REQUIRE(trial.asleep(lower) == trial.asleep(upper)); });
+        CHECK(trial.asleep(upper));
+    });
+}
+
 // A solver that adapts its stiffness to the load can feed a pile's own swing. CAROM_PILES sets the number of piles.
 TEST_CASE("deep, narrow piles do not pulse") {
     const auto play = [](Trial& trial) {

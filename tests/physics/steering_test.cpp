@@ -44,7 +44,7 @@ TEST_CASE("a steered ball that presses others on a wall does not sink into them"
     // The row lies along y, with the wall as its floor.
     on_every_trial({.unit = Unit::pixels, .stacks = true}, [](Trial& trial) {
         for (const int between : {0, 1, 3}) {
-            for (const double speed : {trial.about(100), trial.about(600)}) {
+            for (const double speed : {trial.about(100), trial.about(150), trial.about(600)}) {
                 INFO(between, " balls between, speed ", speed);
                 trial.begin(0);
                 trial.add_floor();

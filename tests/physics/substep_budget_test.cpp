@@ -23,12 +23,15 @@ template <class T> void add_hard_pile(carom::World<T>& world) {
 // Three rows of large balls, each in the hollows of the one below, to the right of x 0. The rows are loose, so that
 // the forces in them have only one solution.
 template <class T> std::vector<BodyId> add_shallow_pile(carom::World<T>& world) {
-    constexpr double pitch = 1.1;
-    const double rise = std::sqrt(1 - pitch * pitch / 4);
-    add_box<T>(world, {0, 0}, {T(1 + pitch), 5});
+    constexpr double width = 4; // of a ball
+    constexpr double pitch = 1.1 * width;
+    const double rise = std::sqrt(width * width - pitch * pitch / 4);
+    add_box<T>(world, {0, 0}, {T(width + pitch), 20});
     std::vector<BodyId> balls;
-    for (const Vec spot : {Vec{0, 0}, Vec{pitch, 0}, Vec{pitch / 2, rise}, Vec{0, 2 * rise}, Vec{pitch, 2 * rise}})
-        balls.push_back(world.add_circle({.position = {T(spot.x + 0.5), T(spot.y + 0.5)}, .restitution = 0}));
+    for (const Vec spot : {Vec{0, 0}, Vec{pitch, 0}, Vec{pitch / 2, rise}, Vec{0, 2 * rise}, Vec{pitch, 2 * rise}}) {
+        balls.push_back(world.add_circle(
+            {.position = {T(spot.x + width / 2), T(spot.y + width / 2)}, .radius = T(width / 2), .restitution = 0}));
+    }
     return balls;
 }
 
@@ -107,6 +110,8 @@ TEST_CASE_TEMPLATE("a hard pile leaves a shallow one beside it as it is alone", 
     play(alone, 180);
     CHECK(play(beside, 180) > 2 * play(alone, 1));
     // The hard pile's substeps would take away most of the sink.
-    const auto sink = [&](const carom::World<T>& world) { return top_at_start - widen(world.position(shallow.back())).y; };
+    const auto sink = [&](const carom::World<T>& world) {
+        return top_at_start - widen(world.position(shallow.back())).y;
+    };
     CHECK(sink(beside) == near_relative(sink(alone), 0.1));
 }

@@ -20,6 +20,7 @@ Clock jittery() { return {.name = "jitter of 30%", .jitter = 0.3}; }
 std::vector<Clock> uneven_clocks() {
     return {slow_motion(),
             jittery(),
+            {.name = "one frame of 10 microseconds", .first = 1e-5},
             {.name = "one frame of 0.033 s", .first = 0.033},
             {.name = "one frame of 0.116 s", .first = 0.116},
             {.name = "one frame of 2 s", .first = 2},

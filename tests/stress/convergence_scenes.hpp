@@ -16,7 +16,6 @@ namespace test::convergence {
 struct Scene {
     double seconds = 0;
     double radius = 0;              // of the largest ball
-    double wall_speed = 0; // at its fastest
     BodyId walls{};                 // the body that carries the outline
     std::vector<Vec> outline{};     // convex and anticlockwise, with every ball inside it
     std::vector<Vec> wall_points{}; // of the chain, with the first repeated if it is closed
@@ -104,7 +103,7 @@ inline Scene container(Trial& trial) {
     const double spin = trial.random.uniform(-15, 15);
     const double shake_rate = 2 * pi * trial.random.uniform(0.5, 3);
     const Vec shake = trial.random.direction(size / 2);
-    Scene scene{.seconds = 3, .radius = ball.radius, .wall_speed = std::abs(spin) * size + shake_rate * length(shake)};
+    Scene scene{.seconds = 3, .radius = ball.radius};
     for (int i = 0; i < sides; ++i) scene.outline.push_back(heading(2 * pi * i / sides) * size);
     add_walls(trial, scene, scene.outline, true);
     add_rows(trial, Vec{-5.6, -5.6} * ball.radius, 11.2 * ball.radius, count, ball, 0.3);

@@ -40,7 +40,6 @@ struct Outcome {
     double worst_overlap = 0;
     double last_overlap = 0;
     double height = 0; // the mean at the end, in radii
-    double wall_travel = 0;
     std::size_t most_outside = 0;
 };
 
@@ -67,7 +66,7 @@ Outcome play(Trial& trial, Scene (*build)(Trial&)) {
     const double start = energy(trial.circles(), g);
     const auto frames = static_cast<int>(std::lround(scene.seconds / frame));
     EnergyWatch watch(start);
-    Outcome outcome{.wall_travel = scene.wall_speed * frame / scene.radius};
+    Outcome outcome;
     for (int i = 0; i < frames; ++i) {
         if (scene.before_frame) scene.before_frame();
         trial.play_frame();
@@ -92,7 +91,7 @@ Outcome play(Trial& trial, Scene (*build)(Trial&)) {
 // For each seed, compares a run in float and one in double with a fine run in double. One of the two is in metres with
 // y up, and the other in pixels with y down.
 void compare(Scene (*build)(Trial&), const std::function<void(const Outcome&, const Outcome&)>& check) {
-    const auto seeds = static_cast<std::uint64_t>(count_from_environment("CAROM_SEEDS", 3));
+    const auto seeds = static_cast<std::uint64_t>(count_from_environment("CAROM_SEEDS", 8));
     for (std::uint64_t seed = 1; seed <= seeds; ++seed) {
         Outcome fine;
         on_trial<double>({.seed = seed, .steps = fine_steps_a_frame}, [&](Trial& trial) {
@@ -102,7 +101,7 @@ void compare(Scene (*build)(Trial&), const std::function<void(const Outcome&, co
         const auto check_coarse = [&](Trial& trial) {
             const Outcome coarse = play(trial, build);
             CHECK(coarse.most_outside == 0);
-            std::printf("DBG %g %g %g\n", coarse.wall_travel, coarse.worst_overlap, fine.worst_overlap);
+            CHECK(coarse.worst_overlap <= fine.worst_overlap + most_passing_overlap);
             check(coarse, fine);
         };
         const Staging metres{.seed = seed};

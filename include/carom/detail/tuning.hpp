@@ -156,8 +156,9 @@ template <Scalar T> inline constexpr T heavy_overlap = T(0.004);
 template <Scalar T> inline constexpr T added_mass_share = T(0.01);
 template <Scalar T> inline constexpr T most_mass_ratio = T(4000);
 
-/// A firm tier stops after `quiet_substeps` if no sim is faster than `quiet_speed` radii a second, which is about a
-/// tenth of what counts as still, and none gains more than `quiet_change_rate` times that in a second.
+/// A firm tier stops after `quiet_substeps`, or a power of two times that, if no sim is faster than `quiet_speed` radii
+/// a second, which is about a tenth of what counts as still, and none gains more than `quiet_change_rate` times that in
+/// a second.
 inline constexpr u32 quiet_substeps = 6;
 template <Scalar T> inline constexpr T quiet_speed = T(0.004);
 template <Scalar T> inline constexpr T quiet_change_rate = T(2);

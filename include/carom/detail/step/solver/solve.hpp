@@ -33,21 +33,23 @@ CAROM_INLINE void rescale_contact_dv(const StepContext<T>& step, State<T>& state
                [&](u32 slot) { state.sims[slot].contact_dv = mul(state.sims[slot].contact_dv, scale); });
 }
 
-/// True if no sim of the tier has moved to speak of, at the start of the slice or since, or is gathering speed. More
-/// substeps would then only confirm its balance.
+/// True if no sim of the tier has moved to speak of, at the start of the slice or since, and none gathered speed in the
+/// last substep. More substeps would then only confirm its balance.
 template <Scalar T>
-CAROM_NOINLINE bool is_quiet(const SolverInput<T>& input, const SimGroups& groups, const SolverBodies<T>& bodies) {
-    const T change_share = mul(tuning::quiet_change_rate<T>, input.tier.soft.h, static_cast<T>(tuning::quiet_substeps));
+CAROM_NOINLINE bool is_quiet(const SolverInput<T>& input, const SimGroups& groups, const BodyPass<T>& pass) {
+    const T change_share = mul(tuning::quiet_change_rate<T>, input.tier.soft.h);
     for (const u32 group : groups)
         for (const u32 lane : EachBit{input.state.sims.awake_lanes[group]}) {
             const u32 slot = group * width + lane;
             if (!input.tier.holds(slot)) continue;
             const BodySim<T>& sim = input.state.sims[slot];
+            const SolverBody<T> body = pass.bodies[slot];
             const T limit = mul(tuning::quiet_speed<T>, sim.radius) + speed_resolution(input.state, sim);
-            const T fastest = greater(length_squared(sim.velocity), length_squared(bodies[slot].velocity()));
-            if (!(length_squared(bodies[slot].velocity() - sim.velocity) <= square(mul(limit, change_share))))
+            const T fastest = greater(length_squared(sim.velocity), length_squared(body.velocity()));
+            const T change = length_squared(body.velocity() - pass.previous_velocity[slot].linear);
+            if (!(greater(fastest, square(body.biased_rim_speed())) <= square(limit) &&
+                  change <= square(mul(limit, change_share))))
                 return false;
-            if (!(greater(fastest, square(bodies[slot].biased_rim_speed())) <= square(limit))) return false;
         }
     return true;
 }
@@ -70,9 +72,11 @@ u32 solve_tier(const SolverInput<T>& input, SetList<T, Sets...>& sets, const Tie
     CAROM_STAGE_DONE("solver: prepare");
 
     u32 substep = 0;
-    for (; substep < soft.substeps; ++substep) {
-        if (substep == tuning::quiet_substeps && input.tier.is_firm() && is_quiet(input, groups.moved(), pass.bodies))
-            break;
+    for (u32 next_check = tuning::quiet_substeps; substep < soft.substeps; ++substep) {
+        if (substep == next_check && input.tier.is_firm()) {
+            if (is_quiet(input, groups.moved(), pass)) break;
+            next_check *= 2;
+        }
         if (substep > 0) advance_bodies(executor, groups.moved(), pass, soft.bias_factor);
         each_set(sets, [&](auto& set) { set.solve(input, pass.bodies, substep); });
     }
