@@ -34,8 +34,9 @@ struct Pile {
     double spread;
 };
 
+// With no rolling resistance, a loose ball may roll about in its hollow for minutes.
 constexpr Pile coarse_pile{11.2, {.restitution = 0.2, .friction = 0.5, .rolling_resistance = 0.05}, 0.2};
-constexpr Pile fine_pile{4.1, {.radius = 0.1, .restitution = 0.2, .friction = 0.3}, 0};
+constexpr Pile fine_pile{4.1, {.radius = 0.1, .restitution = 0.2, .friction = 0.3, .rolling_resistance = 0.002}, 0};
 
 std::vector<BodyId> pour(Trial& trial, const Pile& pile, bool sleep) {
     trial.begin(g, sleep);

@@ -17,8 +17,9 @@ constexpr double most_energy_regained = 0.01;
 constexpr double most_energy_apart = 0.05;
 
 // Radii of overlap, beyond that of the fine run.
-// A hard landing or a shove may show for a frame, but a centre stays well clear of the other body's surface.
-constexpr double most_passing_overlap = 0.5;
+// A hard landing or a shove may show for a frame. A turning wall may take a ball `max_penetration` deep, and one
+// `most_turning_lift` more.
+constexpr double most_passing_overlap = 0.54;
 // A steady push that sinks a ball by under a twentieth of its width is hard to see.
 constexpr double most_steered_overlap = 0.1;
 // Weight alone is a far lighter load, and its overlap adds up over the layers of a pile.

@@ -58,6 +58,10 @@ template <Scalar T> inline constexpr T longest_slice = T(0.04);
 /// alone, a shot into a bouncy pile sets off impacts that never die down.
 template <Scalar T> inline constexpr T contact_dv_weight = T(2);
 
+/// Radii. A fast pair with a wider gap has an impact whatever its load, since a circle of its size fits between the
+/// two.
+template <Scalar T> inline constexpr T loaded_gap = T(1.9);
+
 /// Radii a slice. A free circle that closes faster on a wall has an impact even if it does not bounce, or it would sink
 /// visibly.
 template <Scalar T> inline constexpr T free_soft_depth = T(0.1);
@@ -303,8 +307,10 @@ inline constexpr u32 least_collapse = 2;
 /// velocity that more would give.
 inline constexpr u32 steered_collapse = 4;
 
-/// Radii. A pair that has no impact, and would sink deeper than this in the rest of the slice, stalls.
-template <Scalar T> inline constexpr T stall_depth = T(0.005);
+/// Radii. A pair that has no impact stalls if it would sink deeper in the rest of the slice than `least_stall_depth`,
+/// plus `stall_depth_growth` times the square of the share of the pressed impacts that is spent.
+template <Scalar T> inline constexpr T least_stall_depth = T(0.005);
+template <Scalar T> inline constexpr T stall_depth_growth = T(0.03);
 
 /// Ratio. A sim that drives into one that is heavier by more than this is the one that stalls.
 template <Scalar T> inline constexpr T shoving_mass_ratio = T(4);

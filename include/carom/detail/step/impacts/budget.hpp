@@ -60,13 +60,20 @@ public:
         : per_sim_(lesser(impact_budget, tuning::most_impact_budget)),
           pair_tests_(Count{greater(per_sim_ / tuning::pair_test_divisor, 1U)} *
                       (Count{awake_sims} + tuning::pair_test_base)),
-          pressed_impacts_(per_sim_ + Count{per_sim_} * awake_sims / tuning::pressed_body_divisor) {}
+          pressed_impacts_(per_sim_ + Count{per_sim_} * awake_sims / tuning::pressed_body_divisor),
+          all_pressed_impacts_(pressed_impacts_) {}
 
     CAROM_INLINE void spend_pair_tests(u32 count) { pair_tests_ -= count; }
     CAROM_INLINE void spend_pressed_impact() { --pressed_impacts_; }
     [[nodiscard]] CAROM_INLINE bool has_pair_tests() const { return pair_tests_ > 0; }
 
     [[nodiscard]] CAROM_INLINE bool has_pressed_impacts() const { return pressed_impacts_ > 0; }
+
+    /// Radii. A pair that would sink deeper stalls. It grows as the budget goes, so that some is left for deep ones.
+    template <Scalar T> [[nodiscard]] T stall_depth() const {
+        const T spent = 1 - static_cast<T>(pressed_impacts_) / static_cast<T>(all_pressed_impacts_);
+        return tuning::least_stall_depth<T> + mul(square(spent), tuning::stall_depth_growth<T>);
+    }
 
     /// Inelastic collapse: lossy balls in a row would hit each other infinitely often in a finite time.
     template <Scalar T> [[nodiscard]] CAROM_INLINE bool collapses(const ImpactPair<T>& pair) const {
@@ -99,7 +106,7 @@ private:
 
     u32 per_sim_; // impacts
     Count pair_tests_;
-    Count pressed_impacts_;
+    Count pressed_impacts_, all_pressed_impacts_;
 };
 
 } // namespace carom::detail::inline CAROM_ABI

@@ -114,9 +114,9 @@ private:
     template <PairKind Kind>
     [[nodiscard]] CAROM_INLINE LaneMask<T> is_fast(const ContactGeometry<T>& pair, const Wide<T>& closing) const {
         const T free_depth = Kind == PairKind::ball ? tuning::free_ball_soft_depth<T> : tuning::free_soft_depth<T>;
-        const Wide<T> depth = soft_depth<T>(pair.contact_dv, pair.radius, free_depth);
-        return closing >
-               greater(depth * inverse_dt, keep(pair.gap <= depth, pair.contact_dv * tuning::contact_dv_weight<T>));
+        const LaneMask<T> is_near = pair.gap <= pair.radius * tuning::loaded_gap<T>;
+        return closing > greater(soft_depth<T>(pair.contact_dv, pair.radius, free_depth) * inverse_dt,
+                                 keep(is_near, pair.contact_dv * tuning::contact_dv_weight<T>));
     }
 
     [[nodiscard]] CAROM_INLINE LaneMask<T> is_jolt(const ContactGeometry<T>& pair, const Wide<T>& closing) const {
