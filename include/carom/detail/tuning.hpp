@@ -142,10 +142,10 @@ template <Scalar T> inline constexpr T most_correction = T(1);
 /// constrained.
 template <Scalar T> inline constexpr T token_impulse = Limits<T>::tiny;
 
-/// Radii. A chord that ends farther than this from where the sim was heading may meet pairs that the narrow phase
-/// dismissed. The first tier is soft anyway, and has too many such chords to search round them all.
-template <Scalar T> inline constexpr T jolt_distance = T(1);
-template <Scalar T> inline constexpr T firm_jolt_distance = T(0.1);
+/// Radii times substeps a frame. A chord that ends farther from where its sim was heading than this over its tier's
+/// substeps, or than one radius, may meet pairs that the narrow phase dismissed. So a low tier, which is softer and has
+/// more sims, searches round fewer of them.
+template <Scalar T> inline constexpr T jolt_distance_substeps = T(20);
 
 /// A firm tier passes corrections on through its islands, once for every `substeps_per_spread` of its substeps, and at
 /// most `most_spreads` times. One shove for each pair would leave overlap in a deep pile for seconds.
@@ -161,11 +161,11 @@ template <Scalar T> inline constexpr T added_mass_share = T(0.01);
 template <Scalar T> inline constexpr T most_mass_ratio = T(4000);
 
 /// A firm tier stops after `quiet_substeps`, or a power of two times that, if no sim is faster than `quiet_speed` radii
-/// a second, which is about a tenth of what counts as still, and none gains more than `quiet_change_rate` times that in
-/// a second.
+/// a second, which is about a tenth of what counts as still. Their root mean square acceleration must also be under
+/// `quiet_change_rate` times that speed a second, or a gentle push would be cut short on every slice.
 inline constexpr u32 quiet_substeps = 6;
 template <Scalar T> inline constexpr T quiet_speed = T(0.004);
-template <Scalar T> inline constexpr T quiet_change_rate = T(2);
+template <Scalar T> inline constexpr T quiet_change_rate = T(4);
 
 /// Ratio. A change of velocity up to this many times `external_dv` is a steady acceleration. More is a jolt.
 template <Scalar T> inline constexpr T steady_dv_ratio = T(1.05);

@@ -29,9 +29,9 @@ public:
             if (classes.needs_solver == 0) continue;
             const Batch<T>& batch = list.awake_batch(nth);
             const Side& b = second_sims(batch);
-            u8 common = in_bulk;
+            u32 common = in_bulk;
             CAROM_UNROLL
-            for (u32 lane = 0; lane < width; ++lane) common &= tiers[batch.a[lane]] & tiers[b[lane]];
+            for (u32 lane = 0; lane < width; ++lane) common &= u32{tiers[batch.a[lane]]} & tiers[b[lane]];
             for (const u32 lane : EachBit{common == 0 ? classes.needs_solver : 0U}) {
                 if ((tiers[batch.a[lane]] & tiers[b[lane]]) == in_bulk) continue;
                 classes.may_be_firm |= static_cast<u8>(1U << lane);

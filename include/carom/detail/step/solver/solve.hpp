@@ -33,25 +33,25 @@ CAROM_INLINE void rescale_contact_dv(const StepContext<T>& step, State<T>& state
                [&](u32 slot) { state.sims[slot].contact_dv = mul(state.sims[slot].contact_dv, scale); });
 }
 
-/// True if no sim of the tier has moved to speak of, at the start of the slice or since, and none gathered speed in the
-/// last substep. More substeps would then only confirm its balance.
+/// True if no sim of the tier has moved to speak of, at the start of the slice or since, and the last substep did not
+/// speed them up. More substeps would then only confirm its balance.
 template <Scalar T>
 CAROM_NOINLINE bool is_quiet(const SolverInput<T>& input, const SimGroups& groups, const BodyPass<T>& pass) {
-    const T change_share = mul(tuning::quiet_change_rate<T>, input.tier.soft.h);
+    const T most_squared_change = square(mul(tuning::quiet_change_rate<T>, input.tier.soft.h));
+    T excess = 0; // summed, since in a large pile the noise of some sim is always over
     for (const u32 group : groups)
         for (const u32 lane : EachBit{input.state.sims.awake_lanes[group]}) {
             const u32 slot = group * width + lane;
             if (!input.tier.holds(slot)) continue;
             const BodySim<T>& sim = input.state.sims[slot];
             const SolverBody<T> body = pass.bodies[slot];
-            const T limit = mul(tuning::quiet_speed<T>, sim.radius) + speed_resolution(input.state, sim);
-            const T fastest = greater(length_squared(sim.velocity), length_squared(body.velocity()));
-            const T change = length_squared(body.velocity() - pass.previous_velocity[slot].linear);
-            if (!(greater(fastest, square(body.biased_rim_speed())) <= square(limit) &&
-                  change <= square(mul(limit, change_share))))
-                return false;
+            const T limit2 = square(mul(tuning::quiet_speed<T>, sim.radius) + speed_resolution(input.state, sim));
+            const T fastest2 = greater(length_squared(sim.velocity), length_squared(body.velocity()));
+            if (!(greater(fastest2, square(body.biased_rim_speed())) <= limit2)) return false;
+            excess +=
+                length_squared(body.velocity() - pass.previous_velocity[slot].linear) / limit2 - most_squared_change;
         }
-    return true;
+    return excess <= 0;
 }
 
 /// Returns the substeps that it took, or 0 if the tier has no constraint.
@@ -95,7 +95,8 @@ void list_members(const BodySims<T>& sims, const Tier<T>& tier, u8* solved_lanes
         if (lanes != 0) work.members.push_back({group, lanes});
         solved_lanes[group] |= static_cast<u8>(lanes);
     }
-    const T jolt_distance = tier.is_firm() ? tuning::firm_jolt_distance<T> : tuning::jolt_distance<T>;
+    const T jolt_distance =
+        lesser(tuning::jolt_distance_substeps<T> / static_cast<T>(tuning::tier_substeps[tier.index]), 1);
     work.solved_tiers.push_back({tier.soft, jolt_distance, work.members.size()});
 }
 

@@ -95,12 +95,13 @@ template <Scalar T> struct IslandLoad {
     /// What the solver takes a sim's inverse mass to be, in a tier of `substeps` a frame. A contact is only as stiff as
     /// its lighter body is heavy. So one that bears the heaviest is made heavy enough to overlap by `heavy_overlap`.
     [[nodiscard]] T solver_inverse_mass(const BodySim<T>& sim, u32 substeps, T inverse_dt) const {
-        if (!(heaviest_dv > 0 && sim.contact_dv > mul(tuning::heavy_load_weights<T>, heaviest_dv)))
+        const T least_ratio = lesser(static_cast<T>(size) / tuning::added_mass_share<T>, tuning::most_mass_ratio<T>);
+        const bool is_light = sim.inverse_mass > mul(least_inverse_mass, least_ratio);
+        if (!(is_light && heaviest_dv > 0 && sim.contact_dv > mul(tuning::heavy_load_weights<T>, heaviest_dv)))
             return sim.inverse_mass;
         const T strain = mul(heaviest_dv, inverse_dt) / sim.radius;
         const T held_ratio = square(static_cast<T>(substeps) / substeps_for(strain, tuning::heavy_overlap<T>));
-        const T ratio =
-            lesser(greater(held_ratio, static_cast<T>(size) / tuning::added_mass_share<T>), tuning::most_mass_ratio<T>);
+        const T ratio = clamp(held_ratio, least_ratio, tuning::most_mass_ratio<T>);
         return lesser(sim.inverse_mass, mul(least_inverse_mass, ratio));
     }
 };
