@@ -4,3 +4,5 @@ add_executable(carom_public_names public_names.cpp)
 target_link_libraries(carom_public_names PRIVATE carom_test_support)
 add_test(NAME compat/public_names COMMAND carom_public_names)
 set_tests_properties(compat/public_names PROPERTIES LABELS suite)
+
+carom_add_doctest(carom_compat_substep_tests substep_budget_test.cpp)

@@ -35,10 +35,7 @@ public:
             for (const u32 lane : EachBit{common == 0 ? classes.needs_solver : 0U}) {
                 if ((tiers[batch.a[lane]] & tiers[b[lane]]) == in_bulk) continue;
                 classes.may_be_firm |= static_cast<u8>(1U << lane);
-                constexpr LinkKind marked = Kind == PairKind::ball ? LinkKind::jolt : LinkKind::curve;
-                visit(batch.a[lane], b[lane],
-                      has_lane(Kind == PairKind::ball ? classes.jolts : classes.on_curve, lane) ? marked
-                                                                                                : LinkKind::plain);
+                visit(batch.a[lane], b[lane], link_kind(classes, lane));
             }
         }
     }
@@ -103,6 +100,11 @@ public:
 private:
     static const ClassifiedPairs<T>& classified(const SolverInput<T>& input) {
         return Kind == PairKind::ball ? input.pairs.balls : input.pairs.walls;
+    }
+
+    static LinkKind link_kind(PairClasses classes, u32 lane) {
+        if (has_lane(classes.jolts, lane)) return LinkKind::jolt;
+        return has_lane(classes.on_curve, lane) ? LinkKind::curve : LinkKind::plain;
     }
 
     // A wall pair has only one sim, which then stands for both.

@@ -10,11 +10,14 @@
 #pragma once
 
 #include <carom/detail/store/body_sims.hpp>
+#include <carom/settings.hpp>
 
 #include <bit>
 #include <span>
 
 namespace carom::detail::inline CAROM_ABI {
+
+static_assert(Settings<float>().substep_budget == tuning::default_substep_budget);
 
 /// The tiers that `Settings::substep_budget` allows.
 struct TierLadder {
