@@ -79,12 +79,15 @@ template <class Ball> void add_lattice(World& world, int columns, int rows, floa
     }
 }
 
-/// 5,000 weightless balls like those of the gas scene.
-void add_gas(World& world, scenes::Random random) {
-    add_lattice(world, 100, 50, 1.6f, 0, [&](Vec centre) {
-        return carom::CircleBody<>{.position = centre, .velocity = random.direction() * 5, .gravity_scale = 0};
+/// 5,000 weightless balls like those of the gas scene, but of any size.
+void add_gas(World& world, scenes::Random random, float radius) {
+    add_lattice(world, 100, 50, 3.2f * radius, 0, [&](Vec centre) {
+        return carom::CircleBody<>{
+            .position = centre, .radius = radius, .velocity = random.direction() * (10 * radius), .gravity_scale = 0};
     });
 }
+void add_small_gas(World& world, scenes::Random random) { add_gas(world, random, scenes::marbles.radius); }
+void add_large_gas(World& world, scenes::Random random) { add_gas(world, random, 0.5f); }
 
 /// 5,000 balls like those of the pile scene, but only ten deep.
 void add_shallow_pile(World& world, scenes::Random random) {
@@ -194,9 +197,12 @@ int main(int argc, char** argv) {
     const scenes::Options options = flags.scene_options();
     const Timer timer(flags.toggle("cpu_clock"));
     bench::add_contacts<Engine>(options, {});
-    add_effort("gas", [=](benchmark::State& state) { beside_marbles(state, timer, options.seed, add_gas); });
-    add_effort("shallow_pile",
-               [=](benchmark::State& state) { beside_marbles(state, timer, options.seed, add_shallow_pile); });
+    const auto add_beside_marbles = [&](const char* name, void (*add_unrelated)(World&, scenes::Random)) {
+        add_effort(name, [=](benchmark::State& state) { beside_marbles(state, timer, options.seed, add_unrelated); });
+    };
+    add_beside_marbles("shallow_pile", add_shallow_pile);
+    add_beside_marbles("small_gas", add_small_gas);
+    add_beside_marbles("large_gas", add_large_gas);
     add_effort("steered", [=](benchmark::State& state) { steered(state, timer); });
     add_effort("small_worlds", [=](benchmark::State& state) { small_worlds(state, timer, options); });
     return bench::finish(flags, bench::carom_name());

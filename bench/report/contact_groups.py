@@ -84,7 +84,8 @@ def effort(session):
         return [show(value), show(limit), "no" if value > limit else "yes"]
 
     rows = []
-    for name, title in (("gas", "A gas"), ("shallow_pile", "A shallow pile")):
+    for name, title in (("shallow_pile", "A shallow pile"), ("small_gas", "A gas of marbles"),
+                        ("large_gas", "A gas of balls 60 times as wide")):
         runs = carom.runs[name]
         ratio = statistics.median((run["both_us"] - run["marbles_us"]) / run["unrelated_us"] for run in runs)
         rows.append([title] + [number(carom.median(name, key)) for key in ("unrelated_us", "marbles_us", "both_us")] +
