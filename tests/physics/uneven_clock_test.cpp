@@ -72,7 +72,9 @@ double time_to_sleep(Trial trial, const Clock& clock, double deadline) {
 
 void check_pile(Trial& trial, const Pile& pile) {
     CAPTURE(pile.ball.radius);
-    const std::vector<BodyId> balls = pour(trial, pile, true);
+    const std::vector<BodyId> balls = pour(trial, pile, false);
+    trial.play(10); // so that no ball is put to sleep while it is still rolling to a stop
+    trial.configure({.gravity = {0, -g}});
     const double asleep_at = trial.play_until_asleep(40);
     REQUIRE(asleep_at <= 40);
     check_nothing_moves(trial, "asleep");

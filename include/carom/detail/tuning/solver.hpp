@@ -94,8 +94,9 @@ template <Scalar T> inline constexpr T steered_strain_share = T(0.08);
 template <Scalar T> inline constexpr T least_need = T(8);
 template <Scalar T> inline constexpr T least_lasting_need = T(5.5);
 
-/// Ratio. A need is rounded up to a tier that is within this of it, and otherwise down.
-template <Scalar T> inline constexpr T tier_rounding = T(1.25);
+/// Ratio. A need gets the highest tier within this many times it. The margin is for a pile that is still landing: at
+/// 1.25 a pit of 5,000 is crushed so far that it rebounds with twice the energy.
+template <Scalar T> inline constexpr T tier_rounding = T(1.75);
 
 /// Substeps a frame. Need alone gives an island at most `most_need`. It holds for any number of bodies, so it sets the
 /// cost of the hardest large pile. A share of the allowance is at most `most_share`, but a jolt may take that many in

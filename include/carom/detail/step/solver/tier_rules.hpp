@@ -131,10 +131,9 @@ public:
         if (!island.anchored) return 0;
         const Pool& pool = pools_[island.pool()];
         const u32 for_jolt = island.is_jolted() ? lesser(pool_allowance_ / pool.jolted, most_jolt_share_) : 0;
+        const u32 share = pool_allowance_ / (island.is_strained() ? pool.strained : pool.others);
         const u32 for_load =
-            island.is_strained()
-                ? pool_allowance_ / pool.strained
-                : static_cast<u32>(lesser(island.fine_need(), static_cast<T>(pool_allowance_ / pool.others)));
+            island.is_strained() ? share : static_cast<u32>(lesser(island.fine_need(), static_cast<T>(share)));
         return greater(for_jolt, lesser(for_load, most_share_));
     }
 
