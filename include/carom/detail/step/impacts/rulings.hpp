@@ -69,16 +69,19 @@ CAROM_INLINE std::optional<ToiKind> rule_on_ball_touch(ImpactPhase<T>& phase, u3
     return rule_on_stall(phase, first, second, pair, touch, now);
 }
 
+CAROM_INLINE u32 glances_allowed(const ImpactBudget& budget) {
+    return budget.has_pair_tests() ? tuning::most_glances : tuning::last_glances;
+}
+
 /// True while a sim that runs along a chain meets its corners in impacts that no budget counts.
 template <Scalar T> bool follows_corners(const ImpactPhase<T>& phase, const BodySim<T>& sim) {
-    return sim.glances() < (phase.budget.has_pair_tests() ? tuning::most_glances : tuning::last_glances);
+    return sim.glances() < glances_allowed(phase.budget);
 }
 
 /// A length. A sim that follows a curve has an impact at each corner that would take it this deep in a slice. If its
 /// glances come so fast that they would not last the slice, it merges more and more corners into each.
 template <Scalar T> T corner_depth(const ImpactPhase<T>& phase, const BodySim<T>& sim) {
-    const T spent =
-        static_cast<T>(sim.glances()) / (phase.budget.has_pair_tests() ? tuning::most_glances : tuning::last_glances);
+    const T spent = static_cast<T>(sim.glances()) / static_cast<T>(glances_allowed(phase.budget));
     const T ahead = greater(spent - mul(sim.clock, phase.step.inverse_dt), 0);
     return mul(tuning::resting_travel<T> + mul(square(ahead), tuning::corner_merging<T>), sim.radius);
 }

@@ -26,7 +26,8 @@ template <Scalar T> struct SolverWorkspace {
 /// length.
 template <Scalar T>
 CAROM_INLINE void rescale_contact_dv(const StepContext<T>& step, State<T>& state, const SimGroups& awake) {
-    const T before = std::exchange(state.last_slice, step.dt);
+    const T before = state.last_slice;
+    state.last_slice = step.dt;
     if (before == step.dt || before == 0 || !state.has_contact_dv) return;
     const T scale = step.dt / before;
     each_awake(state.sims, awake,
