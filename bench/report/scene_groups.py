@@ -66,7 +66,8 @@ def peers_in_pit(session, peer):
         remark = f"at equal overlap, with {substeps} sub-steps"
         peers.append(Contender(peer.label, peer.program, {"substeps": substeps}, remark=remark))
     else:
-        session.note(f"Box2D 3 does not reach carom's overlap in the pit with {MOST_SUBSTEPS} sub-steps.")
+        remark = f"with {MOST_SUBSTEPS} sub-steps, and still more overlap"
+        peers.append(Contender(peer.label, peer.program, {"substeps": MOST_SUBSTEPS}, remark=remark))
     return peers
 
 
