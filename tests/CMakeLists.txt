@@ -16,7 +16,8 @@ target_link_libraries(carom_test_support PUBLIC carom_strict doctest::doctest Th
 if(NOT MSVC)
     set(light_optimisation $<$<CONFIG:Release,RelWithDebInfo>:-O1>)
     target_compile_options(carom_test_support INTERFACE ${light_optimisation})
-    set_source_files_properties(support/main.cpp PROPERTIES COMPILE_OPTIONS "${light_optimisation}")
+    list(FILTER support_sources EXCLUDE REGEX "/instantiate\\.cpp$")
+    set_source_files_properties(${support_sources} PROPERTIES COMPILE_OPTIONS "${light_optimisation}")
 endif()
 
 add_custom_target(carom_suite) # builds every test with the label "suite"
@@ -54,6 +55,9 @@ list(FILTER thread_sources INCLUDE REGEX thread)
 list(FILTER sources EXCLUDE REGEX thread)
 carom_add_doctest(carom_thread_tests ${thread_sources})
 carom_add_doctest(carom_tests ${sources})
+if(NOT carom_merge_tests) # the headers are nearly half of a typical file's time
+    target_precompile_headers(carom_tests PRIVATE support/stage.hpp)
+endif()
 add_dependencies(carom_suite carom_public_names)
 
 # Too long for a test: scripts/soak runs it.

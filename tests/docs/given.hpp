@@ -1,9 +1,8 @@
 // What every fragment of code in the manual may take for granted.
 #pragma once
 
-#include "support/compiled_worlds.hpp"
+#include "support/compiled_saves.hpp"
 
-#include <carom/save.hpp>
 #include <carom/svg.hpp>
 
 #include <cstdio>

@@ -57,6 +57,33 @@ TEST_CASE("a pit of 5,000 small balls keeps its height and falls asleep") {
     });
 }
 
+TEST_CASE("a deep pile lands without sinking into itself or springing back") {
+    struct Landing {
+        std::size_t count;
+        double across; // balls
+        Circle like;
+    };
+    on_every_trial({.unit = Unit::pixels, .varied = 1}, [](Trial& trial) {
+        for (const Landing& landing : {Landing{2500, 25, {.radius = 3, .restitution = 0.2, .friction = 0.3}},
+                                       Landing{500, 20.6, {.radius = 0.8, .restitution = 0.5, .friction = 0.3}}}) {
+            CAPTURE(landing.count);
+            trial.begin(980);
+            const double width = 2 * landing.like.radius * trial.about(landing.across);
+            add_open_box(trial, width, 2000);
+            add_rows(trial, {0, 0}, width, landing.count, landing.like);
+            EnergyWatch watch(energy(trial.circles(), 980));
+            double worst_overlap = 0;
+            trial.play(1.5, [&] {
+                const std::vector<Circle> balls = trial.circles();
+                watch.see(energy(balls, 980));
+                worst_overlap = std::max(worst_overlap, worst_overlap_on_floor(balls));
+            });
+            CHECK(watch.regained() < 0.01);
+            CHECK(worst_overlap <= 0.25); // as much as a pit may have at rest
+        }
+    });
+}
+
 TEST_CASE("500 real marbles in a box barely overlap and fall asleep") {
     on_every_trial({.varied = 1}, [](Trial& trial) {
         trial.begin(9.81);

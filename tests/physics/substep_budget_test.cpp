@@ -1,7 +1,6 @@
 // The solver spends substeps only on the bodies that need them, and never more than its budget.
 #include "physics/lasting_contact.hpp"
-
-#include <carom/save.hpp>
+#include "support/compiled_saves.hpp"
 
 using namespace test;
 
@@ -114,4 +113,21 @@ TEST_CASE_TEMPLATE("a hard pile leaves a shallow one beside it as it is alone", 
         return top_at_start - widen(world.position(shallow.back())).y;
     };
     CHECK(sink(beside) == near_relative(sink(alone), 0.1));
+}
+
+TEST_CASE("a large, lightly loaded pile becomes firm as soon as its load grows") {
+    on_every_trial({.varied = 1}, [](Trial& trial) {
+        trial.begin(g, false);
+        add_open_box(trial, 150, 50);
+        add_rows(trial, {0, 0}, 150, 1500, {.restitution = 0, .friction = 0.3}, 0.2);
+        trial.play(3);
+        for (int wait = 0; wait < 3; ++wait) {
+            trial.play(5 * frame);
+            Trial loaded = trial;
+            REQUIRE(loaded.stats.substeps == 5);
+            loaded.configure({.gravity = {0, -100 * g}, .sleep = false});
+            loaded.play(3 * frame);
+            CHECK(loaded.stats.substeps > 5);
+        }
+    });
 }

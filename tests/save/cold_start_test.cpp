@@ -1,8 +1,7 @@
 // Saves from another release: a cache of another simulation_version, and sections that this one does not know.
 #include "save/raw_save.hpp"
+#include "support/compiled_saves.hpp"
 #include "world/busy_world.hpp"
-
-#include <carom/save.hpp>
 
 #include <stdexcept>
 

@@ -1,10 +1,9 @@
 // How a save grows: sections that are absent, and the optional sections of a later release.
 #include "save/raw_save.hpp"
 #include "store/stand_in.hpp"
+#include "support/compiled_saves.hpp"
 #include "support/invariants.hpp"
 #include "world/busy_world.hpp"
-
-#include <carom/save.hpp>
 
 #include <stdexcept>
 #include <string>

@@ -1,8 +1,7 @@
 // A bad save is refused with its cause, and the world stays as it was.
 #include "save/raw_save.hpp"
+#include "support/compiled_saves.hpp"
 #include "world/busy_world.hpp"
-
-#include <carom/save.hpp>
 
 #include <limits>
 #include <stdexcept>

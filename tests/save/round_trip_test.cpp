@@ -1,7 +1,6 @@
 // A loaded world goes on exactly as the one that was saved.
+#include "support/compiled_saves.hpp"
 #include "world/busy_world.hpp"
-
-#include <carom/save.hpp>
 
 #include <stdexcept>
 

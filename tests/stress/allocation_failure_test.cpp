@@ -1,9 +1,8 @@
 // If an allocation fails inside a call, the world can still be destroyed or assigned to. Leaks and wild pointers show
 // when this runs under AddressSanitizer.
 #include "stress/random_game.hpp"
+#include "support/compiled_saves.hpp"
 #include "support/support.hpp"
-
-#include <carom/save.hpp>
 
 #include <new>
 

@@ -1,4 +1,5 @@
 #include "stress/hostile_scenes.hpp"
+#include "support/compiled_saves.hpp"
 #include "support/support.hpp"
 
 #include <string>

@@ -1,10 +1,9 @@
 // What has to hold whatever a game does.
 #include "query/shape.hpp"
 #include "stress/random_game.hpp"
+#include "support/compiled_saves.hpp"
 #include "support/layout.hpp"
 #include "support/support.hpp"
-
-#include <carom/save.hpp>
 
 #include <limits>
 #include <map>

@@ -1,6 +1,5 @@
 #include "support/stage.hpp"
-
-#include <carom/save.hpp>
+#include "support/compiled_saves.hpp"
 
 #include <cmath>
 #include <span>

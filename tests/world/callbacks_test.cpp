@@ -1,7 +1,6 @@
 // What a callback may do to the world that is calling it.
+#include "support/compiled_saves.hpp"
 #include "support/support.hpp"
-
-#include <carom/save.hpp>
 
 #include <functional>
 #include <map>

@@ -70,6 +70,10 @@ template <Scalar T> inline constexpr T pressed_soft_depth = T(0.5);
 /// pressed pair has an impact from this speed.
 template <Scalar T> inline constexpr T unsolved_soft_depth = T(0.05);
 
+/// Radii. A sim follows another closely if it would sink deeper into it in one slice, were that one to stop. At 0.5 a
+/// landing pit overlaps by a whole radius, and at 0 every falling pile is solved on its way down.
+template <Scalar T> inline constexpr T following_depth = T(0.25);
+
 /// A solver contact is a jolt if it closes at over `jolt_dv_ratio` times `external_dv`, which settling does not reach,
 /// and by over `jolt_travel` radii a slice.
 template <Scalar T> inline constexpr T jolt_dv_ratio = T(3);

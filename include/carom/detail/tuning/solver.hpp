@@ -126,6 +126,12 @@ inline constexpr u32 tier_band = 2;
 /// Seconds between two reviews, at which the load of the bulk is measured and a loaded island may go down a tier.
 template <Scalar T> inline constexpr T review_interval = T(0.249);
 
+/// Sims in lasting contact. An island of more has no share of the allowance, and in the first tier it is in the bulk.
+inline constexpr u32 least_bulk = substep_allowance / least_allowance;
+
+/// Slots at which the load of the bulk is sampled in each slice between reviews.
+inline constexpr u32 bulk_samples = 64;
+
 /// Reviews after which the bulk is split into its islands again, whatever its load.
 inline constexpr u32 reviews_per_bulk = 8;
 

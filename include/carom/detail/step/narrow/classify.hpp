@@ -3,6 +3,8 @@
 // A pair goes to the impacts if it will bounce, if it is fast, or if it is a near miss. Any other is a solver contact.
 // That need not touch: with a gap it is a speculative contact, which acts if the pair closes fast enough to use up the
 // gap in about a slice. It can act a little early, since it goes by the speed at the end of the slice.
+//
+// A pair that is out of reach goes to neither, unless one sim follows the other closely and would not bounce off it.
 #pragma once
 
 #include <carom/detail/core/arena.hpp>
@@ -72,9 +74,11 @@ template <Scalar T> struct Classifier {
         const Wide<T> travel = closing * dt;
         const LaneMask<T> overlapped = pair.solid & (pair.gap < pair.radius * -tuning::overlap_slop<T>);
         const LaneMask<T> in_reach = pair.solid & within_reach(pair, travel, dt, damping_sag);
-        const LaneMask<T> for_impacts =
-            bounces(pair, closing) | is_fast<Kind>(pair, closing) | is_near_miss(pair, travel);
-        const LaneMask<T> for_solver = without(in_reach | overlapped, for_impacts);
+        const LaneMask<T> bouncy = bounces(pair, closing);
+        const LaneMask<T> for_impacts = bouncy | is_fast<Kind>(pair, closing) | is_near_miss(pair, travel);
+        LaneMask<T> for_solver = without(in_reach | overlapped, for_impacts);
+        if constexpr (Kind == PairKind::ball)
+            for_solver = for_solver | without(pair.solid & follows_closely(pair, dt), in_reach | overlapped | bouncy);
 
         // A pair starts to touch when it meets, and goes on touching while it is close or still has a force.
         const Wide<T> old_normal_force = Wide<T>::load(batch.normal_force);
@@ -125,14 +129,16 @@ private:
     }
 
     // The solver sees a round surface as its tangent plane, so it would kick a circle that is only passing. With v the
-    // velocity, d the offset and R the sum of the radii, a straight path misses if |v x d| > R |v|.
+    // velocity, d the offset and R the sum of the radii, a straight path misses if |v x d| > R |v|. In a pile, a
+    // pair that is slower than its load stays in the solver, which may well turn it into a hit.
     [[nodiscard]] CAROM_INLINE LaneMask<T> is_near_miss(const ContactGeometry<T>& pair, const Wide<T>& travel) const {
         const Wide<T> speed2 = length_squared(pair.velocity);
         const LaneMask<T> misses =
             square(cross(pair.velocity, pair.normal) * pair.distance) > square(pair.distance - pair.gap) * speed2;
-        return pair.curved & misses &
-               (pair.gap < travel * tuning::near_miss_horizon<T>)&(
-                   speed2 > square(pair.radius * mul(tuning::near_miss_speed<T>, inverse_dt)));
+        const Wide<T> least_speed = greater(pair.radius * mul(tuning::near_miss_speed<T>, inverse_dt),
+                                            (pair.contact_dv - pair.external_dv) * tuning::contact_dv_weight<T>);
+        const LaneMask<T> passes_soon = pair.gap < travel * tuning::near_miss_horizon<T>;
+        return pair.curved & misses & passes_soon & (speed2 > square(least_speed));
     }
 };
 

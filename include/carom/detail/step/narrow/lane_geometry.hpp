@@ -12,6 +12,7 @@ namespace carom::detail::inline CAROM_ABI {
 template <Scalar T> struct ContactGeometry {
     WideVec<T> normal;               // from a to b
     WideVec<T> velocity;             // of a, seen from b
+    Wide<T> closing_if_stopped;      // the faster that either sim would close if the other stood still; 0 for a wall
     Wide<T> distance;                // from a's centre to b's centre or axis
     Wide<T> gap;                     // between the surfaces; negative in overlap
     Wide<T> radius;                  // the smaller circle's
@@ -65,6 +66,7 @@ CAROM_INLINE ContactGeometry<T> ball_geometry(const BodySims<T>& sims, const Bat
     const MotionLanes<T> a_motion = a.motion();
     const MotionLanes<T> b_motion = b.motion();
     pair.velocity = a_motion.velocity - b_motion.velocity;
+    pair.closing_if_stopped = greater(dot(a_motion.velocity, pair.normal), -dot(b_motion.velocity, pair.normal));
     pair.solid = LaneMask<T>::from_bits(candidates) & (a_motion.inverse_mass + b_motion.inverse_mass > T(0));
     pair.curved = pair.solid;
 
@@ -121,6 +123,7 @@ template <Scalar T> struct WallGeometry {
         const WallSeparation<T> apart(capsule, shape);
         pair = {.normal = apart.normal,
                 .velocity = motion.velocity - apart.velocity,
+                .closing_if_stopped = T(0),
                 .distance = apart.distance,
                 .gap = apart.gap,
                 .radius = shape.radius,

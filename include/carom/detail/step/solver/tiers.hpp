@@ -2,8 +2,7 @@
 // rules.
 //
 // Finding the islands of a large pile in every slice would cost a fifth of its step. So a large island in the first
-// tier is marked as the bulk, and is passed over, with whatever comes to touch it, until a review finds that it needs
-// more.
+// tier is marked as the bulk, and is passed over, with whatever comes to touch it, until it is found to need more.
 #pragma once
 
 #include <carom/detail/step/solver/curve_energy.hpp>
@@ -31,28 +30,34 @@ template <Scalar T> struct Tiers {
     std::span<const CurveRider<T>> curve_riders{};
 };
 
-/// Takes the awake sims out of the bulk if its load has grown, or if `anyway`, since parts of it may have come loose.
-template <Scalar T> CAROM_NOINLINE void review_bulk(const SolverInput<T>& input, bool anyway) {
-    BodySims<T>& sims = input.state.sims;
+/// True if the awake sims of the bulk in every `stride`th slot need more than the first tier.
+template <Scalar T> CAROM_NOINLINE bool has_bulk_need(const BodySims<T>& sims, u32 stride, T inverse_dt) {
     IslandLoad<T> bulk;
-    each_awake(sims, input.awake, [&](u32 slot) {
-        if (!anyway && sims.tiers[slot] == in_bulk) bulk.add(sims[slot], 0, input.step.inverse_dt);
-    });
-    if (!anyway && bulk.need() < tuning::least_need<T>) return;
-    each_awake(sims, input.awake, [&](u32 slot) { sims.tiers[slot] &= static_cast<u8>(~in_bulk); });
+    for (u32 slot = 0; slot < sims.size(); slot += stride)
+        if (sims.tiers[slot] == in_bulk && sims.is_awake(slot)) bulk.add(sims[slot], 0, inverse_dt);
+    return bulk.need() >= tuning::least_need<T>;
 }
 
 /// Advances the clock of reviews, and returns true if this slice has one.
+///
+/// It takes the awake sims out of the bulk if its load has grown, and now and then anyway, since parts of it may have
+/// come loose. A crash cannot wait for a review, so between them a sample of the bulk is watched.
 template <Scalar T> bool try_review(const SolverInput<T>& input) {
+    BodySims<T>& sims = input.state.sims;
     T& clock = input.state.review_clock;
     const auto reviews = [&] { return static_cast<u32>(clock / tuning::review_interval<T>); };
     const u32 before = reviews();
     clock += input.step.dt;
-    if (reviews() == before) return false;
+    const bool is_review = reviews() != before;
     const bool is_last = reviews() >= tuning::reviews_per_bulk;
     if (is_last) clock = 0;
-    review_bulk(input, is_last);
-    return true;
+    if (sims.size() <= tuning::least_bulk && !is_review) return false;
+
+    const T inverse_dt = input.step.inverse_dt;
+    const bool is_suspect = is_review || has_bulk_need(sims, (sims.size() / tuning::bulk_samples) | 1U, inverse_dt);
+    if (is_last || (is_suspect && has_bulk_need(sims, 1, inverse_dt)))
+        each_awake(sims, input.awake, [&](u32 slot) { sims.tiers[slot] &= static_cast<u8>(~in_bulk); });
+    return is_review;
 }
 
 template <Scalar T> bool any_wall_contact_outside_bulk(const SolverInput<T>& input) {
@@ -94,7 +99,7 @@ Tiers<T> assign_tiers(const SolverInput<T>& input, const SolverIslands<T>& islan
     for (const u32 slot : islands.members()) {
         if (islands.rides_curve(slot)) work.curve_riders.push_back(curve_rider(input.state, slot));
         const IslandLoad<T>& island = islands.island_of(slot);
-        const bool is_large = island.touches_bulk || island.size > tuning::substep_allowance / tuning::least_allowance;
+        const bool is_large = island.touches_bulk || island.pressed > tuning::least_bulk;
         sims.tiers[slot] = island.tier == 0 && is_large ? in_bulk : island.tier;
         if (island.tier == 0) continue;
         if (tiers.of_slot == nullptr) {
