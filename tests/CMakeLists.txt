@@ -55,8 +55,8 @@ list(FILTER thread_sources INCLUDE REGEX thread)
 list(FILTER sources EXCLUDE REGEX thread)
 carom_add_doctest(carom_thread_tests ${thread_sources})
 carom_add_doctest(carom_tests ${sources})
-if(NOT carom_merge_tests) # the headers are nearly half of a typical file's time
-    target_precompile_headers(carom_tests PRIVATE support/stage.hpp)
+if(NOT carom_merge_tests) # the headers are over a third of a typical file's time
+    target_precompile_headers(carom_tests PRIVATE support/support.hpp)
 endif()
 add_dependencies(carom_suite carom_public_names)
 

@@ -133,3 +133,34 @@ TEST_CASE("a glancing dead hit sends a resting ball off as fast as a step 16 tim
         CHECK(trial.velocity(struck).x == near_relative(fine.velocity(struck).x, 0.1));
     });
 }
+
+TEST_CASE("dead balls that overtake in parallel lanes never touch") {
+    on_every_trial({.unit = Unit::pixels, .varied = 1}, [](Trial& trial) {
+        trial.begin(0);
+        for (int i = 0; i < 50; ++i) {
+            trial.add_circle({.position = {13.1 * i, 0}, .radius = 5, .velocity = {600, 0}, .restitution = 0});
+            trial.add_circle({.position = {13.7 * i - 700, 11}, .radius = 5, .velocity = {900, 0}, .restitution = 0});
+        }
+        trial.play(4);
+        for (const Circle& ball : trial.circles()) REQUIRE(ball.velocity.y == near(0, 0.01));
+    });
+}
+
+TEST_CASE("a ball that falls close past a heavily loaded one goes straight on") {
+    on_every_trial({.varied = 1, .stacks = true}, [](Trial& trial) {
+        for (const double seconds : {frame, 2 * frame}) {
+            CAPTURE(seconds);
+            trial.begin(g, false);
+            add_stack(trial, 1, {.restitution = 0});
+            trial.add_circle({.position = {0, 1.5 * trial.up}, .mass = 1000, .restitution = 0});
+            trial.play(1);
+            for (int i = 0; i < 20; ++i) {
+                Trial passed = trial;
+                const BodyId ball = passed.add_circle(
+                    {.position = {1.1, (4 + 0.05 * i) * trial.up}, .velocity = {0, -trial.about(30) * trial.up}});
+                for (int step = 0; step < 10; ++step) passed.play_frame(seconds);
+                REQUIRE(passed.velocity(ball).x == near(0, 0.001));
+            }
+        }
+    });
+}

@@ -84,6 +84,21 @@ TEST_CASE("a deep pile lands without sinking into itself or springing back") {
     });
 }
 
+TEST_CASE("a steady pour that lands at 5 radii a step keeps its balls out of each other") {
+    on_every_trial({.unit = Unit::pixels, .varied = 0}, [](Trial& trial) {
+        constexpr double radius = 4;
+        trial.begin(1000);
+        add_open_box(trial, 100 * radius, 300 * radius);
+        const Circle like{.radius = radius, .velocity = {0, -70 * radius}, .restitution = 0.2, .friction = 0.3};
+        int deep_frames = 0;
+        for (int row = 0; row < 120; ++row) {
+            add_rows(trial, Vec{40, 200} * radius, 18 * radius, 8, like, 0.15);
+            trial.play(2 * frame, [&] { deep_frames += worst_overlap_on_floor(trial.circles()) > 0.5 ? 1 : 0; });
+        }
+        CHECK(deep_frames <= 12); // a hard landing may show for a few frames, of the 240
+    });
+}
+
 TEST_CASE("500 real marbles in a box barely overlap and fall asleep") {
     on_every_trial({.varied = 1}, [](Trial& trial) {
         trial.begin(9.81);

@@ -115,16 +115,17 @@ TEST_CASE_TEMPLATE("a hard pile leaves a shallow one beside it as it is alone", 
     CHECK(sink(beside) == near_relative(sink(alone), 0.1));
 }
 
+// Its load is reviewed every 15 frames, so no review comes to the help of all three tries.
 TEST_CASE("a large, lightly loaded pile becomes firm as soon as its load grows") {
-    on_every_trial({.varied = 1}, [](Trial& trial) {
+    on_every_trial({.varied = 0}, [](Trial& trial) {
         trial.begin(g, false);
-        add_open_box(trial, 150, 50);
-        add_rows(trial, {0, 0}, 150, 1500, {.restitution = 0, .friction = 0.3}, 0.2);
-        trial.play(3);
-        for (int wait = 0; wait < 3; ++wait) {
+        add_open_box(trial, 300, 50);
+        add_rows(trial, {0, 0}, 300, 2500, {.restitution = 0, .friction = 0.3, .rolling_resistance = 0.05}, 0.2);
+        trial.play(5);
+        for (int tries = 0; tries < 3; ++tries) {
             trial.play(5 * frame);
+            REQUIRE(trial.stats.substeps == 5);
             Trial loaded = trial;
-            REQUIRE(loaded.stats.substeps == 5);
             loaded.configure({.gravity = {0, -100 * g}, .sleep = false});
             loaded.play(3 * frame);
             CHECK(loaded.stats.substeps > 5);

@@ -88,9 +88,9 @@ inline constexpr u32 ringing_substeps = 24;
 /// Radians. The solver takes a turning wall as it stands in the middle of the slice, but turned by at most this.
 template <Scalar T> inline constexpr T most_wall_lead = T(0.02);
 
-/// Slices. A circle that will pass another within this time is kept from the solver, whose tangent plane would kick it.
-/// At 1, a near miss still passed on 2.5% of the speed.
-template <Scalar T> inline constexpr T near_miss_horizon = T(1.25);
+/// Slices. A speculative contact can push a pair that would use up its gap within this time, which for a firm tier in
+/// the longest slice is 1.55. So a circle that will pass another by then is kept from the solver.
+template <Scalar T> inline constexpr T speculative_horizon = T(1.6);
 
 /// Radii a slice. A slower near miss is left to the solver, since the normal hardly turns in a slice.
 template <Scalar T> inline constexpr T near_miss_speed = T(0.1);

@@ -69,7 +69,8 @@ public:
 
     [[nodiscard]] CAROM_INLINE bool has_pressed_impacts() const { return pressed_impacts_ > 0; }
 
-    /// Radii. A pair that would sink deeper stalls. It grows as the budget goes, so that some is left for deep ones.
+    /// Radii. A pair that would sink deeper stalls. It grows as the pressed impacts are spent, and goes on growing
+    /// once they are gone, so a deep pair can always stall.
     template <Scalar T> [[nodiscard]] T stall_depth() const {
         const T spent = 1 - static_cast<T>(pressed_impacts_) / static_cast<T>(all_pressed_impacts_);
         return tuning::least_stall_depth<T> + mul(square(spent), tuning::stall_depth_growth<T>);

@@ -34,7 +34,7 @@ CAROM_NOINLINE std::optional<ToiKind> rule_on_stall(const ImpactPhase<T>& phase,
     const T depth = mul(touch.closing, phase.step.dt - now - touch.delay);
     if (!(depth > mul(phase.budget.template stall_depth<T>(), pair.radius)) || is_bulk_pair(sims, first, second))
         return std::nullopt;
-    if (!phase.budget.has_pair_tests() || !phase.budget.has_pressed_impacts()) return std::nullopt;
+    if (!phase.budget.has_pair_tests()) return std::nullopt;
     if (sims[first].is(sim_massless) || sims[second].is(sim_massless)) return std::nullopt;
     if (can_stall(phase.budget, sims[first]) || can_stall(phase.budget, sims[second])) return ToiKind::stall;
     return std::nullopt;

@@ -78,7 +78,8 @@ template <Scalar T> struct Classifier {
         const LaneMask<T> for_impacts = bouncy | is_fast<Kind>(pair, closing) | is_near_miss(pair, travel);
         LaneMask<T> for_solver = without(in_reach | overlapped, for_impacts);
         if constexpr (Kind == PairKind::ball)
-            for_solver = for_solver | without(pair.solid & follows_closely(pair, dt), in_reach | overlapped | bouncy);
+            for_solver =
+                for_solver | without(pair.solid & follows_closely(pair, travel, dt), in_reach | overlapped | bouncy);
 
         // A pair starts to touch when it meets, and goes on touching while it is close or still has a force.
         const Wide<T> old_normal_force = Wide<T>::load(batch.normal_force);
@@ -129,15 +130,15 @@ private:
     }
 
     // The solver sees a round surface as its tangent plane, so it would kick a circle that is only passing. With v the
-    // velocity, d the offset and R the sum of the radii, a straight path misses if |v x d| > R |v|. In a pile, a
-    // pair that is slower than its load stays in the solver, which may well turn it into a hit.
+    // velocity, d the offset and R the sum of the radii, a straight path misses if |v x d| > R |v|. Inside a pile,
+    // a pair that is slower than the load on both stays in the solver, which may well turn it into a hit.
     [[nodiscard]] CAROM_INLINE LaneMask<T> is_near_miss(const ContactGeometry<T>& pair, const Wide<T>& travel) const {
         const Wide<T> speed2 = length_squared(pair.velocity);
         const LaneMask<T> misses =
             square(cross(pair.velocity, pair.normal) * pair.distance) > square(pair.distance - pair.gap) * speed2;
         const Wide<T> least_speed = greater(pair.radius * mul(tuning::near_miss_speed<T>, inverse_dt),
-                                            (pair.contact_dv - pair.external_dv) * tuning::contact_dv_weight<T>);
-        const LaneMask<T> passes_soon = pair.gap < travel * tuning::near_miss_horizon<T>;
+                                            (pair.common_contact_dv - pair.external_dv) * tuning::contact_dv_weight<T>);
+        const LaneMask<T> passes_soon = pair.gap < travel * tuning::speculative_horizon<T>;
         return pair.curved & misses & passes_soon & (speed2 > square(least_speed));
     }
 };

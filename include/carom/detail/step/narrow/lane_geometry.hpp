@@ -18,6 +18,7 @@ template <Scalar T> struct ContactGeometry {
     Wide<T> radius;                  // the smaller circle's
     Wide<T> restitution, friction;   // mixed
     Wide<T> contact_dv, external_dv; // the larger of each
+    Wide<T> common_contact_dv;       // the smaller; 0 for a wall
     LaneMask<T> solid;               // the pairs that can push each other
     LaneMask<T> curved;              // b is round where it is closest to a
 };
@@ -74,6 +75,7 @@ CAROM_INLINE ContactGeometry<T> ball_geometry(const BodySims<T>& sims, const Bat
     const ContactLanes<T> b_contact = b.contact();
     pair.restitution = mix(rules.restitution, a_contact.restitution, b_contact.restitution);
     pair.contact_dv = greater(a_contact.contact_dv, b_contact.contact_dv);
+    pair.common_contact_dv = lesser(a_contact.contact_dv, b_contact.contact_dv);
     pair.external_dv = greater(a_contact.external_dv, b_contact.external_dv);
     return pair;
 }
@@ -131,6 +133,7 @@ template <Scalar T> struct WallGeometry {
                 .friction = mix(rules.friction, shape.friction, material.friction),
                 .contact_dv = contact.contact_dv,
                 .external_dv = contact.external_dv,
+                .common_contact_dv = T(0),
                 .solid = LaneMask<T>::from_bits(batch.template live_lanes<PairKind::wall>()) & motion.dynamic(),
                 .curved = magnitude(apart.beyond) > T(0)};
         speeds = {dot(apart.velocity, apart.normal),

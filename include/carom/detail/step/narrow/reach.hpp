@@ -72,10 +72,13 @@ CAROM_INLINE LaneMask<T> within_reach(const ContactGeometry<T>& pair, const Wide
     return (pair.contact_dv > T(0)) | (pair.gap < reach);
 }
 
-/// The pairs in which one sim would run into the other if that one stopped. A landing pile stops several layers in one
-/// slice, and the solver can pass that on only through the contacts that it has been given.
-template <Scalar T> CAROM_INLINE LaneMask<T> follows_closely(const ContactGeometry<T>& pair, T dt) {
-    return pair.gap + pair.radius * tuning::following_depth<T> < (pair.closing_if_stopped + pair.external_dv) * dt;
+/// The pairs that keep their distance, but in which one sim would run into the other if that one stopped. A landing
+/// pile stops several layers in one slice, and the solver can pass that on only through the contacts that it is given.
+template <Scalar T>
+CAROM_INLINE LaneMask<T> follows_closely(const ContactGeometry<T>& pair, const Wide<T>& travel, T dt) {
+    const LaneMask<T> keeps_distance = travel * tuning::speculative_horizon<T> < pair.gap;
+    const Wide<T> depth_if_stopped = (pair.closing_if_stopped + pair.external_dv) * dt - pair.gap;
+    return keeps_distance & (depth_if_stopped > pair.radius * tuning::following_depth<T>);
 }
 
 /// True if a listed pair touches, or may come to touch in the next `dt` seconds if every sim flies its planned

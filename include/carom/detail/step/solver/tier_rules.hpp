@@ -46,9 +46,9 @@ template <Scalar T> T substeps_for(T strain, T overlap) {
 /// What the sims of one island bear.
 template <Scalar T> struct IslandLoad {
     u32 size = 0;
-    u32 pressed = 0;  // sims that were in lasting contact in the last slice
-    u32 tier_sum = 0; // of those
-    T strain_sum = 0, squared_strain_sum = 0;
+    u32 pressed = 0;                          // sims that were in lasting contact in the last slice
+    u32 tier_sum = 0;                         // of those
+    T strain_sum = 0, squared_strain_sum = 0; // each term is times the square of the sim's radius
     T least_inverse_mass = Limits<T>::huge;
     T heaviest_dv = 0;   // the `external_dv` of that sim
     T weight_strain = 0; // the most that gravity and forces alone put on any one sim
@@ -67,8 +67,9 @@ template <Scalar T> struct IslandLoad {
         tier_sum += last_tier;
         const T strain = lesser(mul(sim.contact_dv, strain_per_dv), Limits<T>::range);
         const T counted = sim.is_steered() ? mul(strain, tuning::steered_strain_share<T>) : strain;
-        strain_sum += counted;
-        squared_strain_sum += square(counted);
+        const T acceleration = lesser(mul(counted, sim.radius), Limits<T>::range);
+        strain_sum += mul(acceleration, sim.radius);
+        squared_strain_sum += square(acceleration);
         strained |= sim.contact_dv > mul(tuning::strained_weights<T>, sim.external_dv) &&
                     strain > (last_tier > 0 ? half(tuning::least_strain<T>) : tuning::least_strain<T>);
     }
@@ -84,8 +85,8 @@ template <Scalar T> struct IslandLoad {
                lesser(halvings(whole_need), tuning::need_classes - 1);
     }
 
-    /// Substeps a frame. The typical strain is the mean that is weighted by strain, so that the bottom of a pile counts
-    /// for more than the top.
+    /// Substeps a frame. The typical strain is the mean that is weighted by strain and by area. So the bottom of a
+    /// pile counts for more than the top, and the balls that make up its height for more than the grit between them.
     [[nodiscard]] T need() const {
         return substeps_for(squared_strain_sum / (strain_sum + Limits<T>::tiny), tuning::aimed_overlap<T>);
     }

@@ -73,6 +73,10 @@ template <Scalar T> bool any_wall_contact_outside_bulk(const SolverInput<T>& inp
 template <Scalar T> bool may_have_firm_island(const SolverInput<T>& input, bool is_review) {
     constexpr u64 all_in_bulk = ~u64{0} / 0xff * in_bulk;
     const BodySims<T>& sims = input.state.sims;
+    for (const u32 group : input.awake)
+        for (const u32 lane : EachBit{(sims.eight_tiers(group) & ~all_in_bulk) != 0 ? sims.awake_lanes[group] : 0U})
+            if (const u8 tier = sims.tiers[group * width + lane]; tier > 0 && tier != in_bulk) return true;
+
     const T least_strain = square(tuning::least_need<T> / substeps_for(T(1), tuning::aimed_overlap<T>));
     const T least_dv_per_radius = mul(least_strain, input.step.dt);
     bool any_pressed = false, any_massless = false;
@@ -80,8 +84,7 @@ template <Scalar T> bool may_have_firm_island(const SolverInput<T>& input, bool 
         for (const u32 lane : EachBit{sims.eight_tiers(group) != all_in_bulk ? sims.awake_lanes[group] : 0U}) {
             const u32 slot = group * width + lane;
             if (sims.tiers[slot] == in_bulk) continue;
-            if (sims.tiers[slot] > 0 || sims[slot].contact_dv >= mul(least_dv_per_radius, sims[slot].radius))
-                return true;
+            if (sims[slot].contact_dv >= mul(least_dv_per_radius, sims[slot].radius)) return true;
             any_pressed |= sims[slot].contact_dv > 0;
             any_massless |= sims[slot].is(sim_massless);
         }
