@@ -9,9 +9,6 @@
 #include <type_traits>
 #include <vector>
 
-template class carom::World<float>;
-template class carom::World<double>;
-
 namespace {
 
 // FNV-1a, over each value's bits as one word.
@@ -194,5 +191,11 @@ private:
 
 template <class T> std::uint64_t hash_of_every_feature() { return Machine<T>().play(); }
 
+#ifndef SKIP_float
+template class carom::World<float>;
 template std::uint64_t hash_of_every_feature<float>();
+#endif
+#ifndef SKIP_double
+template class carom::World<double>;
 template std::uint64_t hash_of_every_feature<double>();
+#endif

@@ -38,5 +38,11 @@ template <class T> bool print_hashes(const char* precision) {
 int main() {
     std::printf("%s\n", carom::simd_backend);
     std::printf("simulation version %d\n", static_cast<int>(carom::simulation_version));
-    return print_hashes<float>("float") && print_hashes<double>("double") ? 0 : 1;
+#ifndef SKIP_float
+    if (!print_hashes<float>("float")) return 1;
+#endif
+#ifndef SKIP_double
+    if (!print_hashes<double>("double")) return 1;
+#endif
+    return 0;
 }
