@@ -101,7 +101,7 @@ template <Scalar T> inline constexpr T tier_rounding = T(1.75);
 /// Substeps a frame. Need alone gives an island at most `most_need`. It holds for any number of bodies, so it sets the
 /// cost of the hardest large pile. A share of the allowance is at most `most_share`, but a jolt may take that many in
 /// a slice, since it must ring out within one. Both grow in proportion to a budget above the default.
-inline constexpr u32 most_need = 64;
+inline constexpr u32 most_need = 128;
 inline constexpr u32 most_share = 256;
 inline constexpr u32 default_substep_budget = 1024;
 
