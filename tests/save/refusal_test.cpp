@@ -127,6 +127,21 @@ TEST_CASE_TEMPLATE("a saved friction force that overflows leaves every number fi
     });
 }
 
+TEST_CASE_TEMPLATE("a save with a vacant slot that is steered, or has no finite bounds, is refused", T, float, double) {
+    for (const bool steered : {true, false}) {
+        CAPTURE(steered);
+        carom::World<T> world;
+        world.add_circle({});
+        carom::detail::State<T> state = carom::detail::WorldAccess::state(world);
+        const auto slot = state.sims.vacant[0];
+        if (steered) state.sims[slot].flags |= carom::detail::sim_steering;
+        if (!steered) state.sims.fat_bounds.x[slot] = std::numeric_limits<T>::quiet_NaN();
+        carom::detail::WorldAccess::replace(world, std::move(state));
+        Target<T> target;
+        CHECK(target.refusal(carom::save(world)).has_value());
+    }
+}
+
 TEST_CASE_TEMPLATE("the handler may throw out of load", T, float, double) {
     carom::World<T> world({.on_error = [](const carom::Error& error) { throw std::runtime_error(error.message); }});
     const carom::BodyId ball = world.add_circle({});

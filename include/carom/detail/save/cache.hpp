@@ -28,7 +28,8 @@ template <class Archive, Scalar T> void transfer(Archive& archive, BodySim<T>& s
            acceleration, clock, segment] = sim;
     u32 steering = flags & sim_steering;
     archive(contact_dv, external_dv, acceleration, steering);
-    if constexpr (std::is_same_v<Archive, Reader>) flags |= steering & sim_steering;
+    const u32 allowed = sim.is(sim_vacant) ? 0 : u32{sim_steering};
+    if constexpr (std::is_same_v<Archive, Reader>) flags |= archive.require((steering & ~allowed) == 0) ? steering : 0;
 }
 
 /// A Reader must be given marks that are clear.

@@ -42,7 +42,6 @@ template <Scalar T> bool has_safe_sims(const State<T>& state) {
         if (sim.contact_dv < 0 || sim.external_dv < 0) return false;
         if (sims.tiers[slot] >= tuning::tier_count && sims.tiers[slot] != in_bulk) return false;
         if (sim.is(sim_asleep | sim_vacant) && sim.acceleration != Vec2<T>{}) return false;
-        if (sim.is(sim_vacant)) continue;
         if (!is_finite_vector(fat_bounds[slot].center) || !is_finite(fat_bounds[slot].radius)) return false;
     }
     return true;
