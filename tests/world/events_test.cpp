@@ -326,3 +326,20 @@ TEST_CASE_TEMPLATE("a projectile that is placed touching is spent, unless it is 
             CHECK(f.events.hits.size() == (speed > 0 ? 0U : 1U));
         }
 }
+
+TEST_CASE_TEMPLATE("a removed sensor has its exit at once, though the projectile in it ends first", T, float, double) {
+    test::Fixture<T> game;
+    const carom::BodyId second = game.world.add_circle({.position = {9, 0}, .mass = 0, .sensor = true});
+    const carom::BodyId first = game.world.add_circle({.mass = 0, .sensor = true});
+    const carom::BodyId shot = game.world.add_circle({});
+    game.step();
+    REQUIRE(game.events.enters.size() == 1);
+
+    game.world.set_circle(shot, {.remove_on_hit = true});
+    game.world.remove(first);
+    game.world.set_position(second, {0, 0});
+    game.step();
+    CHECK(!game.world.contains(shot));
+    REQUIRE(game.events.exits.size() == 1);
+    CHECK(game.events.exits[0].sensor == first);
+}

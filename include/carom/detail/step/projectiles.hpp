@@ -102,6 +102,7 @@ public:
     void consume_at_first_enter(const State<T>& state, Buffer<Transition<T>>& transitions) {
         if (state.features.projectiles == 0) return;
         const auto ends_on_enter = [&](u32 body) { return state.registry[body].filter.projectile; };
+        const auto is_removed = [&](u32 body) { return state.registry[body].storage == StorageKind::vacant; };
         by_time_.clear();
         for (u32 index = 0; index < transitions.size(); ++index)
             if (ends_on_enter(first_of(transitions[index].pair)) || ends_on_enter(second_of(transitions[index].pair)))
@@ -112,6 +113,8 @@ public:
         for (const u32 index : by_time_) {
             Transition<T>& transition = transitions[index];
             const u32 bodies[] = {first_of(transition.pair), second_of(transition.pair)};
+            // The exit of a body that the game has removed cannot wait, since its index is about to be free again.
+            if (is_removed(bodies[0]) || is_removed(bodies[1])) continue;
             const bool opens_pair = transition.enters && (index == 0 || transitions[index - 1].pair != transition.pair);
             for (const u32 body : bodies) {
                 const u32* const end = first_enter_.find(body);
