@@ -117,6 +117,10 @@ inline constexpr u32 substep_allowance = 16000;
 inline constexpr u32 size_classes = 6;
 inline constexpr u32 need_classes = 4;
 
+/// Sims that an island costs beyond its own, for its anchors and its search. Without it, the hundreds of short columns
+/// in a landing heap spend several times the allowance.
+inline constexpr u32 island_overhead = 4;
+
 /// Substeps a frame. A smaller share of the allowance would not pay for the search for islands.
 inline constexpr u32 least_allowance = 16;
 

@@ -120,8 +120,9 @@ public:
         for (const IslandLoad<T>& island : islands) {
             if (island.touches_bulk || !island.anchored) continue;
             const u32 pool = island.pool();
-            (island.is_strained() ? pools_[pool].strained : pools_[pool].others) += island.size;
-            if (island.is_jolted()) pools_[pool].jolted += island.size;
+            const u32 cost = island.size + tuning::island_overhead;
+            (island.is_strained() ? pools_[pool].strained : pools_[pool].others) += cost;
+            if (island.is_jolted()) pools_[pool].jolted += cost;
             if (island.is_strained() || island.is_jolted()) busy_pools |= 1U << pool;
         }
         pool_allowance_ = tuning::substep_allowance / greater(static_cast<u32>(std::popcount(busy_pools)), 1U);
@@ -139,7 +140,7 @@ public:
     }
 
 private:
-    // Counts of sims. Those of each kind share the pool's allowance.
+    // Costs, in sims. The islands of each kind share the pool's allowance.
     struct Pool {
         u32 strained = 0, jolted = 0, others = 0;
     };
