@@ -99,6 +99,18 @@ TEST_CASE("a steady pour that lands at 5 radii a step keeps its balls out of eac
     });
 }
 
+TEST_CASE("a bouncy pile that is hit harder than its impacts can carry does not stay sunk into itself") {
+    on_every_trial({.varied = 1}, [](Trial& trial) {
+        trial.begin(g, false);
+        add_open_box(trial, 25, 200);
+        add_rows(trial, {0, 0}, 25, 1000, {.restitution = 0.9, .friction = 0.3});
+        trial.play(6);
+        trial.add_circle({.position = {12.5, 60}, .velocity = {0, -trial.about(300)}, .mass = 100, .restitution = 0.9});
+        trial.play(1);
+        CHECK(overlap_between(trial.circles()).worst <= 0.25);
+    });
+}
+
 TEST_CASE("500 real marbles in a box barely overlap and fall asleep") {
     on_every_trial({.varied = 1}, [](Trial& trial) {
         trial.begin(9.81);
