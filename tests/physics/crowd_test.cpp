@@ -89,3 +89,17 @@ TEST_CASE("a turning drum tumbles its load and keeps it") {
         CHECK(distance / 8 == near(4, 2)); // neither left behind nor boiling: the walls move at 4 to 5.7
     });
 }
+
+TEST_CASE("an elastic gas that is too dense for the budget of impacts loses energy, but does not stop") {
+    on_every_stage(as_written, [](Stage& stage) {
+        constexpr double pitch = 12.7;
+        add_box(stage, {0, 0}, Vec{12, 12} * pitch);
+        for (std::size_t i = 0; i < 144; ++i)
+            stage.add_circle(
+                {.position = lattice(i, 12, pitch), .radius = 6, .velocity = stage.random.point(-1200, 1200)});
+        const double start = energy(stage.circles());
+        REQUIRE(stage.step().impacts_over_budget > 0);
+        stage.run(1);
+        CHECK(energy(stage.circles()) / start > 0.1);
+    });
+}

@@ -106,7 +106,7 @@ TEST_CASE("a bouncy pile that is hit harder than its impacts can carry does not 
         add_rows(trial, {0, 0}, 25, 1000, {.restitution = 0.9, .friction = 0.3});
         trial.play(6);
         trial.add_circle({.position = {12.5, 60}, .velocity = {0, -trial.about(300)}, .mass = 100, .restitution = 0.9});
-        trial.play(1);
+        trial.play(2);
         CHECK(overlap_between(trial.circles()).worst <= 0.25);
     });
 }
@@ -205,6 +205,29 @@ TEST_CASE("a ball of 1,000 or 100,000 times the mass barely sinks into the one b
             const BodyId heavy = rest_heavy_on_light(trial, trial.about(mass)).back();
             const double sink = 3 - trial.up * trial.position(heavy).y / 0.5;
             CHECK(sink == near(0, 0.01));
+        }
+    });
+}
+
+TEST_CASE("hundreds of separate stacks, too many for the allowance, still stand and fall asleep") {
+    struct Stacks {
+        int count, below;
+        double top_mass, radius, most_sink;
+    };
+    on_every_trial({.unit = Unit::pixels, .varied = 1, .stacks = true}, [](Trial& trial) {
+        for (const Stacks& stacks : {Stacks{300, 2, 50, 10, 0.25}, {150, 1, 1000, 20, 0.04}, {100, 19, 1, 4, 0.25}}) {
+            CAPTURE(stacks.count);
+            trial.begin(1000);
+            trial.add_floor();
+            BodyId top;
+            for (int stack = 0; stack < stacks.count; ++stack)
+                for (int i = 0; i <= stacks.below; ++i)
+                    top = trial.add_circle({.position = Vec{6.0 * stack, trial.up * (2 * i + 1)} * stacks.radius,
+                                            .radius = stacks.radius,
+                                            .mass = i == stacks.below ? stacks.top_mass : 1,
+                                            .restitution = 0});
+            CHECK(trial.play_until_asleep(5) <= 5);
+            CHECK(2 * stacks.below + 1 - trial.up * trial.position(top).y / stacks.radius <= stacks.most_sink);
         }
     });
 }

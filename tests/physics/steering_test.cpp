@@ -87,3 +87,20 @@ TEST_CASE("a steered crowd of 1,000 default circles has few impacts a step") {
         CHECK(impacts_a_step < 0.25 * count);
     });
 }
+
+TEST_CASE("a drag that the game applies by hand is not steering, and leaves a gas all its bounces") {
+    on_every_trial({.unit = Unit::pixels, .varied = 1}, [](Trial& trial) {
+        constexpr double kept = 0.999;
+        constexpr int frames = 60;
+        trial.begin(0);
+        add_box(trial, {0, 0}, {400, 400});
+        const std::vector<BodyId> balls = add_rows(trial, {0, 0}, 400, 250, {.radius = 10});
+        for (const BodyId ball : balls) trial.set_velocity(ball, trial.random.point(-600, 600));
+        const double start = energy(trial.circles());
+        for (int i = 0; i < frames; ++i) {
+            for (const BodyId ball : balls) trial.set_velocity(ball, trial.velocity(ball) * kept);
+            trial.play_frame();
+        }
+        CHECK(energy(trial.circles()) / start == near(std::pow(kept, 2 * frames), 1e-3));
+    });
+}

@@ -19,8 +19,13 @@ template <Scalar T> void count_sim(State<T>& state, u32 body, int sign) {
     count(state.features.projectiles, entry.filter.projectile);
 }
 
-/// After the game has changed the velocity of a dynamic sim.
-template <Scalar T> CAROM_INLINE void note_velocity_set(State<T>& state, BodySim<T>& sim) {
+/// When the game sets the velocity of a dynamic sim. Slowing it along its way, as a drag or a speed cap does, is not
+/// steering: that keeps each bounce, and drives it into nothing.
+template <Scalar T>
+CAROM_INLINE void note_velocity_set(State<T>& state, BodySim<T>& sim, Vec2<T> before, Vec2<T> after) {
+    const T along = dot(before, after);
+    if (length_squared(after) <= along && magnitude(cross(before, after)) <= mul(tuning::braking_slope<T>, along))
+        return;
     sim.flags |= sim_velocity_set;
     state.has_steering = true;
 }
@@ -164,7 +169,7 @@ template <Scalar T> void write_circle(State<T>& state, u32 body, const CircleBod
     count_sim(state, body, -1);
     fill_sim(state, body, wanted);
     if (mul(wanted.mass, tuning::mass_drop<T>) < present.mass) state.sims.marks.add(slot, mark_impulses_stale);
-    if (wanted.mass > 0 && wanted.velocity != present.velocity) note_velocity_set(state, state.sims[slot]);
+    if (wanted.mass > 0) note_velocity_set(state, state.sims[slot], present.velocity, wanted.velocity);
     teleport_sim(state, slot, wanted.position);
     if (wanted.radius != present.radius || entry.filter != filter_of(present)) update_sim_proxy(state, slot);
 }

@@ -15,7 +15,7 @@ enum SimFlag : u32 {
     sim_projectile = 8, // likewise
     sim_consumed = 16,  // a projectile that has ended in this slice
 
-    sim_velocity_set = 32,     // the game has changed its velocity since the last step
+    sim_velocity_set = 32,     // the game has changed its velocity since the last step, and not just slowed it
     sim_velocity_was_set = 64, // it did so before the last step
     sim_steering = sim_velocity_set | sim_velocity_was_set,
 };

@@ -33,6 +33,14 @@ template <Scalar T> inline constexpr T softness = T(0.03);
 /// Radii. A firm contact's spring yields at this overlap, or a crush would store up an explosion.
 template <Scalar T> inline constexpr T yield_overlap = T(0.15);
 
+/// A body's crowding is a count of its contacts, in which one that is not past `yield_overlap` counts for
+/// `shallow_crowding`, since it may never act. Six is what equal discs can have. Each one beyond `most_crowding` adds
+/// `crowding_softening` to the ratio by which the body's contacts are softened. With a third of that, or with a third
+/// for a shallow contact, one hard crash in some hundreds still explodes.
+template <Scalar T> inline constexpr T most_crowding = T(6);
+template <Scalar T> inline constexpr T shallow_crowding = T(0.6);
+template <Scalar T> inline constexpr T crowding_softening = T(0.5);
+
 /// Ratio. A contact's spring acts on up to this many times the overlap that its impulse explains, so that the impulse
 /// can grow when the load does.
 template <Scalar T> inline constexpr T spring_headroom = T(1.5);

@@ -83,6 +83,12 @@ public:
                (pair.steered && pair.fewest_impacts >= tuning::steered_collapse);
     }
 
+    /// True if a pair that is over budget has collapsed, or is in a pile that has run out of impacts. With nothing to
+    /// press them together, bodies are a gas and not a pile.
+    template <Scalar T> [[nodiscard]] CAROM_INLINE bool jams(const ImpactPair<T>& pair) const {
+        return collapses(pair) || (!has_pressed_impacts() && pair.external_dv > 0);
+    }
+
     /// True if a pair may bounce no more. A sim's first impact is always allowed.
     template <Scalar T> [[nodiscard]] CAROM_INLINE bool is_over(const ImpactPair<T>& pair, PairKind kind) const {
         if (pair.most_impacts == 0) return false;

@@ -8,8 +8,8 @@
 
 namespace carom::detail::inline CAROM_ABI {
 
-/// A jam is a load. Raising `contact_dv` gives a pair that has collapsed, or is in a pile that has run out of
-/// impacts, to the next slice's solver, however fast or bouncy it is.
+/// A jam is a load. Raising `contact_dv` gives a jammed pair to the next slice's solver, however fast or bouncy it
+/// is.
 template <Scalar T> void note_jam(State<T>& state, BodySim<T>& sim, T closing) {
     if (sim.is(sim_massless | sim_asleep)) return;
     sim.contact_dv = greater(sim.contact_dv, closing);
@@ -62,7 +62,7 @@ CAROM_INLINE std::optional<ToiKind> rule_on_ball_touch(ImpactPhase<T>& phase, u3
     }
     if (!phase.budget.is_over(pair, PairKind::ball)) return ToiKind::ball;
     ++phase.result.over_budget;
-    if (phase.budget.collapses(pair) || !phase.budget.has_pressed_impacts()) {
+    if (phase.budget.jams(pair)) {
         note_jam(phase.state, phase.state.sims[first], closing);
         note_jam(phase.state, phase.state.sims[second], closing);
     }

@@ -20,7 +20,7 @@ template <Scalar T> struct SolverMotion {
 template <Scalar T> struct SolverEffects {
     Vec2<T> correction;  // a displacement that undoes overlap, and adds no velocity
     T strongest_impulse; // of any one constraint in any substep; 0 if the body has felt none
-    T padding;
+    T crowding;          // a weighted count of its contacts, in a firm tier
 };
 
 template <Scalar T> struct SolverMotionLanes {
@@ -41,18 +41,19 @@ template <Scalar T> struct SolverMotionLanes {
 
 template <Scalar T> struct SolverEffectLanes {
     WideVec<T> correction;
-    Wide<T> strongest_impulse;
+    Wide<T> strongest_impulse, crowding;
 
     static_assert(offsetof(SolverEffects<T>, correction) == place_in_record<T>(0, 0) &&
                   offsetof(SolverEffects<T>, strongest_impulse) == place_in_record<T>(0, 2) &&
+                  offsetof(SolverEffects<T>, crowding) == place_in_record<T>(0, 3) &&
                   sizeof(SolverEffects<T>) == place_in_record<T>(1, 0));
 
     CAROM_INLINE static SolverEffectLanes load(const Gather<T>& from) {
-        const auto [x, y, each_impulse, padding] = from.load();
-        return {{x, y}, each_impulse};
+        const auto [x, y, each_impulse, each_crowding] = from.load();
+        return {{x, y}, each_impulse, each_crowding};
     }
     CAROM_INLINE void store(const Gather<T>& to) const {
-        to.store({correction.x, correction.y, strongest_impulse, T(0)});
+        to.store({correction.x, correction.y, strongest_impulse, crowding});
     }
 };
 

@@ -7,7 +7,8 @@
 namespace carom::detail::inline CAROM_ABI {
 
 struct ContactPass {
-    enum Kind : u8 { prepare, spread, solve, finish }; // the first tier has no `spread`, and `solve` finishes it
+    // The first tier has only `prepare` and `solve`. Only ball pairs have `share_mass`.
+    enum Kind : u8 { prepare, share_mass, spread, solve, finish };
 
     Kind kind;
     u32 substep = 0; // for `finish`, the number that ran
@@ -212,6 +213,10 @@ private:
                 firm.prepare(input.state, bodies, classified(input).gaps[firm.kernel.active.nth], soft,
                              input.step.inverse_dt);
             });
+            break;
+        case ContactPass::share_mass:
+            if constexpr (Kind == PairKind::ball)
+                each([&](const Kernel& firm) CAROM_INLINE_LAMBDA { firm.share_mass(bodies); });
             break;
         case ContactPass::spread: each([&](const Kernel& firm) CAROM_INLINE_LAMBDA { firm.spread(bodies); }); break;
         case ContactPass::solve:

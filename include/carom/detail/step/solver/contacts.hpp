@@ -30,7 +30,9 @@ public:
         balls_.borrow_rows(input, memory);
         walls_.borrow_rows(input, memory);
         run_pass(input, bodies, {ContactPass::prepare});
-        if (!input.tier.is_firm() || !(balls_.has_overlap_to_undo() || walls_.has_overlap_to_undo())) return;
+        if (!input.tier.is_firm()) return;
+        run_pass(input, bodies, {ContactPass::share_mass});
+        if (!balls_.has_overlap_to_undo() && !walls_.has_overlap_to_undo()) return;
         const u32 spreads = clamp(input.tier.soft.substeps / tuning::substeps_per_spread, 1, tuning::most_spreads);
         for (u32 spread = 0; spread < spreads; ++spread) run_pass(input, bodies, {ContactPass::spread});
     }

@@ -1,4 +1,4 @@
-// The work of a firm tier on one batch of eight contacts. It differs from contact_kernel.hpp in three ways.
+// The work of a firm tier on one batch of eight contacts. It differs from contact_kernel.hpp in four ways.
 //
 // A contact may take back what it has pushed. The first tier clamps each substep's impulse at 0, so an overshoot is for
 // good, and a ball hops off a stack that it should have landed dead on. Here the clamps are on the sums S and St of the
@@ -10,6 +10,10 @@
 // An oblique hit waits for its time. A speculative contact starts to push as the slice begins, which does no harm if
 // the pair meets head on, and leaves the most substeps for the ringing. Off centre it would push the struck ball out
 // of the way before the hit has landed.
+//
+// The contacts of a clump take smaller steps. The warm start makes the passes an accelerated iteration, which is stable
+// only while each contact acts on few others. A crash can give a sim dozens, and over many substeps their ringing would
+// grow without bound. So they share its mass, as in mass splitting: the more there are, the smaller is each one's m.
 //
 // And overlap is undone by several passes, in which a correction is handed on from contact to contact.
 #pragma once
@@ -48,6 +52,7 @@ template <KernelKind Kind, Scalar T> struct FirmKernel {
             delay_oblique_hits(state.sims, gaps.gap, soft);
         spread_rows = {start.a_inverse_mass, start.b_inverse_mass, start.effective_mass,
                        select(gaps.gap > T(0), -gaps.gap, start.parting), T(0)};
+        if constexpr (Shared::two_sided) count_crowding(bodies, gaps);
     }
 
     /// A delayed contact has the bias b C0, where C0 is what the pair closes by while it waits. That is its whole gap,
@@ -64,6 +69,30 @@ template <KernelKind Kind, Scalar T> struct FirmKernel {
         const Wide<T> wait = lesser(gap / travel, static_cast<T>(soft.substeps - tuning::ringing_substeps));
         firm.first_substep = keep(delayed, wait);
         rows.bias = select(delayed, wait * travel * soft.bias_rate, rows.bias);
+    }
+
+    /// Adds each contact to the crowding of its bodies. It counts for less on a body that it hardly moves.
+    CAROM_INLINE void count_crowding(const SolverBodies<T>& bodies, const ContactGaps<T>& gaps) const {
+        const LaneMask<T> deep = gaps.gap < gaps.radius * -tuning::yield_overlap<T>;
+        const Wide<T> weight =
+            keep(kernel.rows.effective_mass > T(0), select(deep, Wide<T>(1), tuning::shallow_crowding<T>));
+        const Wide<T> mass = spread_rows.effective_mass * T(2); // that of either body, if they are equal
+        auto a = SolverEffectLanes<T>::load(kernel.side_a(bodies.effects));
+        auto b = SolverEffectLanes<T>::load(kernel.side_b(bodies.effects));
+        a.crowding = a.crowding + weight * lesser(mass * spread_rows.a_inverse_mass, T(1));
+        b.crowding = b.crowding + weight * lesser(mass * spread_rows.b_inverse_mass, T(1));
+        kernel.store(bodies.effects, a, b);
+    }
+
+    /// After every batch has been counted.
+    CAROM_INLINE void share_mass(const SolverBodies<T>& bodies) const {
+        const Wide<T> crowding = greater(SolverEffectLanes<T>::load(kernel.side_a(bodies.effects)).crowding,
+                                         SolverEffectLanes<T>::load(kernel.side_b(bodies.effects)).crowding);
+        const Wide<T> excess = greater(crowding - tuning::most_crowding<T>, T(0));
+        const Wide<T> share = Wide<T>(1) / (excess * tuning::crowding_softening<T> + T(1));
+        kernel.rows.effective_mass = kernel.rows.effective_mass * share;
+        if constexpr (Shared::has_friction_rows)
+            kernel.friction_rows->tangent_mass = kernel.friction_rows->tangent_mass * share;
     }
 
     /// One pass of undoing overlap. A pair is never pulled together, so its amount is clamped at 0.

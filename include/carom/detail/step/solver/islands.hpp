@@ -42,7 +42,7 @@ public:
             IslandLoad<T>& load = loads_[island_of_[slot]];
             load.add(sims_[slot], sims_.tiers[slot], inverse_dt);
             load.jolted |= (notes_[slot] & jolted) != 0;
-            load.anchored |= (notes_[slot] & anchored) != 0;
+            load.anchors += (notes_[slot] & anchored) != 0 ? 1U : 0U;
             load.touches_bulk |= (notes_[slot] & touches_bulk) != 0;
         }
         return {loads_, islands};

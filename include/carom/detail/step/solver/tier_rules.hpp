@@ -47,13 +47,15 @@ template <Scalar T> T substeps_for(T strain, T overlap) {
 template <Scalar T> struct IslandLoad {
     u32 size = 0;
     u32 pressed = 0;                          // sims that were in lasting contact in the last slice
-    u32 tier_sum = 0;                         // of those
+    u32 anchors = 0;                          // sims that touch a wall, or another body that nothing can push
+    u32 tier_sum = 0;                         // of the pressed sims
     T strain_sum = 0, squared_strain_sum = 0; // each term is times the square of the sim's radius
     T least_inverse_mass = Limits<T>::huge;
     T heaviest_dv = 0;   // the `external_dv` of that sim
+    T weight = 0;        // of all the sims, as an impulse in a slice
+    T most_yield = 0;    // the most strain that a unit of that puts on any one sim
     T weight_strain = 0; // the most that gravity and forces alone put on any one sim
     bool strained = false, jolted = false;
-    bool anchored = false;     // it touches a wall, or another body that nothing can push
     bool touches_bulk = false; // so it is part of the bulk, and the sums are not of the whole island
     u8 tier = 0;               // the one that is chosen
 
@@ -62,6 +64,8 @@ template <Scalar T> struct IslandLoad {
         if (sim.inverse_mass < least_inverse_mass) least_inverse_mass = sim.inverse_mass, heaviest_dv = sim.external_dv;
         const T strain_per_dv = inverse_dt / sim.radius;
         weight_strain = greater(weight_strain, mul(sim.external_dv, strain_per_dv));
+        weight += sim.external_dv / sim.inverse_mass;
+        most_yield = greater(most_yield, mul(sim.inverse_mass, strain_per_dv));
         if (!(sim.contact_dv > 0)) return;
         ++pressed;
         tier_sum += last_tier;
@@ -92,6 +96,13 @@ template <Scalar T> struct IslandLoad {
     }
     [[nodiscard]] T fine_need() const { return substeps_for(weight_strain, tuning::fine_overlap<T>); }
 
+    /// What the need may be once the island is at rest, judged by its weight and not by the forces of one slice. The
+    /// anchors share the weight, but one sim may bear all of the heaviest.
+    [[nodiscard]] T standing_need() const {
+        const T load = greater(weight / static_cast<T>(greater(anchors, 1U)), heaviest_dv / least_inverse_mass);
+        return substeps_for(mul(load, most_yield), tuning::aimed_overlap<T>);
+    }
+
     /// A lone sim has no other to ring against.
     [[nodiscard]] bool is_strained() const { return strained && size > 1; }
     [[nodiscard]] bool is_jolted() const { return jolted && size > 1; }
@@ -118,7 +129,7 @@ public:
           most_jolt_share_(greater(most_share_, substeps_a_frame(tuning::most_share, inverse_dt))) {
         u32 busy_pools = 0; // a bit for each
         for (const IslandLoad<T>& island : islands) {
-            if (island.touches_bulk || !island.anchored) continue;
+            if (island.touches_bulk || island.anchors == 0) continue;
             const u32 pool = island.pool();
             const u32 cost = island.size + tuning::island_overhead;
             (island.is_strained() ? pools_[pool].strained : pools_[pool].others) += cost;
@@ -130,7 +141,7 @@ public:
 
     /// Substeps a frame.
     [[nodiscard]] u32 share_of(const IslandLoad<T>& island) const {
-        if (!island.anchored) return 0;
+        if (island.anchors == 0) return 0;
         const Pool& pool = pools_[island.pool()];
         const u32 for_jolt = island.is_jolted() ? lesser(pool_allowance_ / pool.jolted, most_jolt_share_) : 0;
         const u32 share = pool_allowance_ / (island.is_strained() ? pool.strained : pool.others);
@@ -170,8 +181,10 @@ u32 choose_tier(const IslandLoad<T>& island, const Allowances<T>& allowances, Ti
     const u32 wanted = greater(needed, has_share ? ladder.tier_within(share) : 0);
 
     const u32 highest = wanted > 0 ? wanted + tuning::tier_band : 0;
-    // A light load hardly sags, so its island comes down at once.
-    if (last <= highest || !has_need) return clamp(last, wanted, highest);
+    // A light load hardly sags, so its island comes down at once. But a stack that bobs only seems light, and a tier
+    // that followed each bob would pump it.
+    const bool may_sag = has_need || island.standing_need() >= tuning::least_lasting_need<T>;
+    if (last <= highest || !may_sag) return clamp(last, wanted, highest);
     return is_review ? last - 1 : last;
 }
 
