@@ -35,8 +35,8 @@ template <Scalar T> inline constexpr T yield_overlap = T(0.15);
 
 /// A body's crowding is a count of its contacts, in which one that is not past `yield_overlap` counts for
 /// `shallow_crowding`, since it may never act. Six is what equal discs can have. Each one beyond `most_crowding` adds
-/// `crowding_softening` to the ratio by which the body's contacts are softened. With a third of that, or with a third
-/// for a shallow contact, one hard crash in some hundreds still explodes.
+/// `crowding_softening` to the ratio by which the body's contacts are softened. These are found by trial: with
+/// `shallow_crowding` at a third, one hard crash in 500 still explodes.
 template <Scalar T> inline constexpr T most_crowding = T(6);
 template <Scalar T> inline constexpr T shallow_crowding = T(0.6);
 template <Scalar T> inline constexpr T crowding_softening = T(0.5);
@@ -125,8 +125,8 @@ inline constexpr u32 substep_allowance = 16000;
 inline constexpr u32 size_classes = 6;
 inline constexpr u32 need_classes = 4;
 
-/// Sims that an island costs beyond its own, for its anchors and its search. Without it, the hundreds of short columns
-/// in a landing heap spend several times the allowance.
+/// Sims that an island costs beyond its own, for its anchors and its search. It keeps the hundreds of short columns in
+/// a landing heap nearer to the time that the allowance stands for.
 inline constexpr u32 island_overhead = 4;
 
 /// Substeps a frame. A smaller share of the allowance would not pay for the search for islands.

@@ -13,7 +13,10 @@
 //
 // The contacts of a clump take smaller steps. The warm start makes the passes an accelerated iteration, which is stable
 // only while each contact acts on few others. A crash can give a sim dozens, and over many substeps their ringing would
-// grow without bound. So they share its mass, as in mass splitting: the more there are, the smaller is each one's m.
+// grow without bound. So they share its mass, as in mass splitting: with c the larger crowding of a contact's
+// two bodies, which is a weighted count of their contacts,
+//
+//     m <- m / (1 + crowding_softening max(c - most_crowding, 0)),   and likewise mt.
 //
 // And overlap is undone by several passes, in which a correction is handed on from contact to contact.
 #pragma once

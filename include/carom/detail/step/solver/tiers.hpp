@@ -73,6 +73,7 @@ template <Scalar T> bool any_wall_contact_outside_bulk(const SolverInput<T>& inp
 template <Scalar T> bool may_have_firm_island(const SolverInput<T>& input, bool is_review) {
     constexpr u64 all_in_bulk = ~u64{0} / 0xff * in_bulk;
     const BodySims<T>& sims = input.state.sims;
+    // A sim that was firm in the last slice settles it, and finding one reads only the tiers.
     for (const u32 group : input.awake)
         for (const u32 lane : EachBit{(sims.eight_tiers(group) & ~all_in_bulk) != 0 ? sims.awake_lanes[group] : 0U})
             if (const u8 tier = sims.tiers[group * width + lane]; tier > 0 && tier != in_bulk) return true;
