@@ -1,6 +1,7 @@
 #include "polar/draw.hpp"
 
 #include "polar/tuning.hpp"
+#include "window/unicode.hpp"
 
 #include <array>
 
@@ -153,7 +154,7 @@ void draw_display(Canvas& canvas, const Session& session) {
 
     const bool numbered = session.level_number() > 0 && session.level_count() > 1;
     const std::string name = (numbered ? std::to_string(session.level_number()).append(".  ") : "") + level.name;
-    const float size_that_fits = 300 / static_cast<float>(name.size());
+    const float size_that_fits = 300 / static_cast<float>(window::characters(name).size());
     canvas.text({middle.x, bar_middle}, std::min(16.0f, size_that_fits), ice, name);
     canvas.text({middle.x, Canvas::size.y - 18}, 11, white.faded(0.6f), level.hint);
 }

@@ -44,7 +44,7 @@ struct Turret {
 
 /// The origin is the top left corner of the arena, and y is down.
 struct Level {
-    std::string name = "UNTITLED";
+    std::string name = "UNTITLED"; // UTF-8, as is the hint
     std::string hint{};
     Vec arena{32, 18};
     int health = 3;

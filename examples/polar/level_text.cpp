@@ -1,6 +1,7 @@
 #include "polar/level_text.hpp"
 
 #include "polar/level.hpp"
+#include "window/unicode.hpp"
 
 #include <array>
 #include <charconv>
@@ -20,38 +21,89 @@ bool is_decimal(std::string_view word) {
     return digits > 0 && points <= 1 && digits + points == std::ssize(word);
 }
 
-/// Drops a byte order mark. UTF-16, which Notepad and PowerShell write, is narrowed; since only comments may hold
-/// anything but ASCII, one stand-in serves for every other character.
-std::string decode(std::string_view bytes, std::string_view file) {
-    if (bytes.starts_with("\xef\xbb\xbf")) return std::string(bytes.substr(3));
-    const bool big_endian = bytes.starts_with("\xfe\xff");
-    if (!big_endian && !bytes.starts_with("\xff\xfe")) return std::string(bytes);
-    if (bytes.size() % 2 != 0) throw LevelError(file, 1, "the file is marked as UTF-16, but ends in half a character");
-    std::string text;
-    for (std::size_t i = 2; i < bytes.size(); i += 2) {
-        const char high = bytes[big_endian ? i : i + 1];
-        text += high == 0 ? bytes[big_endian ? i + 1 : i] : '\x80';
+bool is_control(char32_t c) { return (c < ' ' && c != '\t') || (c >= 0x7f && c <= 0x9f); }
+
+std::string column_after(std::u32string_view before) {
+    return "column " + std::to_string(window::characters(before).size() + 1);
+}
+
+/// Lines end in LF, CRLF or CR. They come without their comments, which are never decoded and so may hold anything.
+template <class Char> std::vector<std::basic_string_view<Char>> split_lines(std::basic_string_view<Char> rest) {
+    constexpr std::array<Char, 2> ends{'\r', '\n'};
+    std::vector<std::basic_string_view<Char>> lines;
+    while (!rest.empty()) {
+        const auto line = rest.substr(0, rest.find_first_of(ends.data(), 0, ends.size()));
+        lines.push_back(line.substr(0, line.find(Char{'#'})));
+        rest.remove_prefix(line.size());
+        for (const Char end : ends)
+            if (rest.starts_with(end)) rest.remove_prefix(1);
     }
-    return text;
+    return lines;
+}
+
+/// The lines of a file as UTF-8, with no byte order mark. Notepad and PowerShell write UTF-16.
+std::vector<std::string> read_lines(std::string_view bytes, std::string_view file) {
+    const bool big_endian = bytes.starts_with("\xfe\xff");
+    if (!big_endian && !bytes.starts_with("\xff\xfe")) {
+        const auto lines = split_lines(bytes.substr(bytes.starts_with("\xef\xbb\xbf") ? 3 : 0));
+        return {lines.begin(), lines.end()};
+    }
+    if (bytes.size() % 2 != 0) throw LevelError(file, 1, "the file is marked as UTF-16, but ends in half a character");
+    std::u16string units;
+    for (std::size_t i = 2; i < bytes.size(); i += 2) {
+        const auto high = static_cast<unsigned char>(bytes[big_endian ? i : i + 1]);
+        const auto low = static_cast<unsigned char>(bytes[big_endian ? i + 1 : i]);
+        units += static_cast<char16_t>(high << 8 | low);
+    }
+    std::vector<std::string> lines;
+    for (const std::u16string_view line : split_lines<char16_t>(units)) {
+        auto [text, whole] = window::to_utf8(line);
+        if (!whole)
+            throw LevelError(file, static_cast<int>(lines.size()) + 1,
+                             "the file is marked as UTF-16, but " + column_after(window::from_utf8(text).text) +
+                                 " holds half a character");
+        lines.push_back(std::move(text));
+    }
+    return lines;
 }
 
 } // namespace
 
 Statement::Statement(std::string_view file, int line, std::string_view text) : file_(file), line_(line) {
     bool in_word = false;
-    for (std::size_t column = 0; column < text.size() && text[column] != '#'; ++column) {
-        const char c = text[column];
+    for (const char c : text) {
         if (c == ' ' || c == '\t') {
             in_word = false;
             continue;
         }
-        if (c < ' ' || c > '~')
-            fail("column " + std::to_string(column + 1) + " holds a character that is not plain ASCII, such as a " +
-                 "no-break space, a long dash, an accent or a control code; only a comment may");
         if (!in_word) words_.emplace_back();
         words_.back() += std::tolower(c, std::locale::classic());
         in_word = true;
     }
+    if (!done() && (words_[0] == "name" || words_[0] == "hint")) {
+        check_free_text(text);
+    } else {
+        check_ascii(text);
+    }
+}
+
+void Statement::check_ascii(std::string_view text) const {
+    for (std::size_t column = 0; column < text.size(); ++column) {
+        const char c = text[column];
+        if (c != '\t' && (c < ' ' || c > '~'))
+            fail("column " + std::to_string(column + 1) + " holds a character that is not plain ASCII, such as a " +
+                 "no-break space, a long dash, an accent or a control code; only a comment may");
+    }
+}
+
+void Statement::check_free_text(std::string_view text) const {
+    const auto [decoded, whole] = window::from_utf8(text);
+    const auto control = std::find_if(decoded.begin(), decoded.end(), is_control);
+    if (!whole)
+        fail("the " + words_[0] + " is not valid UTF-8 at " + column_after(decoded) +
+             ", as happens in an encoding such as Windows-1252; save the file as UTF-8");
+    if (control != decoded.end())
+        fail(column_after({decoded.begin(), control}) + " holds a control code, which a " + words_[0] + " may not");
 }
 
 bool Statement::number_is_next() const { return !done() && !std::isalpha(words_[next_][0], std::locale::classic()); }
@@ -86,8 +138,9 @@ int Statement::whole_number(std::string_view what, int low, int high) {
 std::string Statement::rest_as_text(std::string_view what, std::size_t longest) {
     std::string text = word(what);
     while (!done()) text.append(" ").append(word(what));
-    if (text.size() > longest)
-        fail(std::string(what) + " has " + std::to_string(text.size()) + " characters, but may have only " +
+    const std::size_t count = window::characters(text).size();
+    if (count > longest)
+        fail(std::string(what) + " has " + std::to_string(count) + " characters, but may have only " +
              std::to_string(longest));
     for (char& c : text) c = std::toupper(c, std::locale::classic());
     return text;
@@ -100,16 +153,11 @@ void Statement::finish() const {
 void Statement::fail(std::string_view cause) const { throw LevelError(file_, line_, cause); }
 
 std::vector<Statement> split_statements(std::string_view bytes, std::string_view file) {
-    const std::string text = decode(bytes, file);
     std::vector<Statement> statements;
-    std::string_view rest = text;
-    for (int line = 1; !rest.empty(); ++line) {
-        const std::size_t end = std::min(rest.find_first_of("\r\n"), rest.size());
-        Statement statement(file, line, rest.substr(0, end));
+    int line = 0;
+    for (const std::string& text : read_lines(bytes, file)) {
+        Statement statement(file, ++line, text);
         if (!statement.done()) statements.push_back(std::move(statement));
-        rest.remove_prefix(end);
-        if (rest.starts_with('\r')) rest.remove_prefix(1);
-        if (rest.starts_with('\n')) rest.remove_prefix(1);
     }
     return statements;
 }

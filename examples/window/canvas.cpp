@@ -4,6 +4,7 @@
 #include "window/canvas.hpp"
 
 #include "window/font.hpp"
+#include "window/unicode.hpp"
 
 #include <limits>
 
@@ -178,11 +179,12 @@ void Canvas::text(Vec at, float cap_height, Color color, std::string_view words,
     constexpr float gap = 0.3f;     // between letters, in cap heights
     constexpr float weight = 0.07f; // half a stroke, likewise
     const float scale = cap_height * scale_;
+    const std::vector<std::u32string> letters = characters(words);
     float total = -gap;
-    for (const char letter : words) total += glyph(letter).width + gap;
+    for (const std::u32string& letter : letters) total += glyph(letter).width + gap;
     const float share_before = align == Align::left ? 0.0f : align == Align::center ? 0.5f : 1.0f;
     Vec pen = to_pixels(at) - Vec{total * share_before, 0.5f} * scale;
-    for (const char letter : words) {
+    for (const std::u32string& letter : letters) {
         const Glyph& shape = glyph(letter);
         paint_strokes(pixels_, shape.strokes, pen, scale, weight * scale, color);
         pen.x += (shape.width + gap) * scale;

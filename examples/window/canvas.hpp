@@ -47,7 +47,7 @@ public:
     void glow(Vec a, Vec b, float radius, Color color);
     void box(Vec lower, Vec upper, float corner_radius, Color color);
     void polygon(std::span<const Vec> corners, Color color);
-    /// One line of ASCII. `at` is level with the middle of the capitals, which are cap_height tall.
+    /// One line of UTF-8. `at` is level with the middle of the capitals, which are cap_height tall.
     void text(Vec at, float cap_height, Color color, std::string_view words, Align align = Align::center);
 
     /// 0xRRGGBB, row by row from the top.

@@ -149,15 +149,23 @@ Glyph trace(std::string_view outline) {
     return shape;
 }
 
+/// The plain space, the no-break ones, and those of other widths.
+bool is_space(char32_t c) {
+    return c == ' ' || c == 0xa0 || (c >= 0x2000 && c <= 0x200a) || c == 0x202f || c == 0x3000;
+}
+
 } // namespace
 
-const Glyph& glyph(char letter) {
+const Glyph& glyph(std::u32string_view character) {
     static const auto glyphs = [] {
         std::array<Glyph, outlines.size()> traced;
         std::transform(outlines.begin(), outlines.end(), traced.begin(), trace);
         return traced;
     }();
-    return glyphs[static_cast<std::size_t>((letter >= ' ' && letter <= '~' ? letter : '?') - ' ')];
+    static const Glyph box = trace("? 00 60 6a 0a 00");
+    if (character.size() != 1) return box;
+    const char32_t letter = is_space(character.front()) ? U' ' : character.front();
+    return letter >= ' ' && letter <= '~' ? glyphs[letter - U' '] : box;
 }
 
 } // namespace window

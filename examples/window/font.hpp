@@ -2,6 +2,7 @@
 
 #include "window/math.hpp"
 
+#include <string_view>
 #include <vector>
 
 namespace window {
@@ -16,7 +17,7 @@ struct Glyph {
     float width = 0;
 };
 
-/// The shape of a printable ASCII character. Any other is a question mark.
-const Glyph& glyph(char letter);
+/// The shape of a printable ASCII character. A space of any kind is blank, and any other character is a box.
+const Glyph& glyph(std::u32string_view character);
 
 } // namespace window

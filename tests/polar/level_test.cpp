@@ -32,6 +32,21 @@ void check_refused(const std::string& text, const std::string& start) {
     CHECK(error.substr(0, start.size()) == start);
 }
 
+std::string repeated(std::string_view text, int times) {
+    std::string result;
+    for (int i = 0; i < times; ++i) result += text;
+    return result;
+}
+
+std::string utf16_file(std::u16string_view text, bool big_endian) {
+    std::string bytes = big_endian ? "\xfe\xff" : "\xff\xfe";
+    for (const char16_t unit : text)
+        for (const int shift : {big_endian ? 8 : 0, big_endian ? 0 : 8}) bytes += static_cast<char>(unit >> shift);
+    return bytes;
+}
+
+Level level_with(const std::string& statement) { return test::level_of("hero 1 1\nstar 2 2\n" + statement); }
+
 } // namespace
 
 TEST_CASE("the version 1 sample still reads as it did") {
@@ -82,6 +97,59 @@ TEST_CASE("however it was typed or saved, a level reads the same") {
     }
 }
 
+TEST_CASE("a name and a hint take any text, in UTF-8 or UTF-16") {
+    const Level level = polar::load_level(CAROM_SOURCE_DIR "/tests/compat/polar_v1_unicode.level");
+    CHECK(level.name == "CAF\u00e9");
+    CHECK(level.hint == "DON\u2019T STOP\u00a0! CAFE\u0301 \u661f \U0001f31f");
+    CHECK(read_level(to_text(level), "printed") == level);
+    CHECK(read_level("\xef\xbb\xbf" + to_text(level), "marked") == level);
+    const std::u16string text = u"polar 1\r\nNAME\tCaf\u00e9\r\nhero 4 9\r\nstar 16 9\r\n"
+                                u"hint Don\u2019t stop\u00a0! Cafe\u0301 \u661f \U0001f31f";
+    for (const bool big_endian : {false, true}) {
+        CHECK(read_level(utf16_file(text, big_endian), "wide") == level);
+        // Half of each of these is the byte of a line end or of #.
+        CHECK(
+            read_level(utf16_file(u"polar 1\nhero 1 1\nstar 2 2\nname \u010a\u0d0a\u2323", big_endian), "wide").name ==
+            "\u010a\u0d0a\u2323");
+    }
+}
+
+TEST_CASE("the length of a name or a hint is in characters as a reader counts them") {
+    for (const std::string character :
+         {"\u00e9", "E\u0301", "E\u0323\u0302", "\u00a0", "\u661f", "\u304b\u3099", "\U0001f31f", "\u2764\ufe0f",
+          "1\ufe0f\u20e3", "\U0001f44d\U0001f3fd", "\U0001f1eb\U0001f1f7", "\U0001f469\u200d\U0001f680"}) {
+        CAPTURE(character);
+        const Level level = level_with("name " + repeated(character, 30) + "\nhint " + repeated(character, 80));
+        CHECK(level.name == repeated(character, 30));
+        CHECK(level.hint == repeated(character, 80));
+        CHECK(read_level(to_text(level), "printed") == level);
+        check_refused("polar 1\nname " + repeated(character, 31), "a.level:2: the name has 31 characters");
+        check_refused("polar 1\nhint " + repeated(character, 81), "a.level:2: the hint has 81 characters");
+    }
+    check_refused("polar 1\nname e" + repeated("\u0301", 30 * 16), "a.level:2: the name has 31 characters");
+}
+
+TEST_CASE("broken text is refused in a name or a hint, and passed over in a comment") {
+    // Windows-1252 three times, then UTF-8 that is cut short, overlong, a surrogate, and past the last code point.
+    for (const std::string bytes :
+         {"\xe9", "\xe9 noir", "\x92t", "\xf0\x9f\x8c", "\xc0\xaf", "\xed\xa0\x80", "\xf4\x90\x80\x80"}) {
+        CAPTURE(bytes);
+        check_refused("polar 1\nname \u661fe\u0301" + bytes,
+                      "a.level:2: the name is not valid UTF-8 at column 8, as happens in an encoding such as "
+                      "Windows-1252; save the file as UTF-8");
+        check_refused("polar 1\nhint " + bytes + "# note", "a.level:2: the hint is not valid UTF-8 at column 6");
+        CHECK(level_with("name \u00e9#" + bytes).name == "\u00e9");
+    }
+    for (const char16_t half : {u'\xd83c', u'\xdf1f'}) {
+        const std::u16string start = u"polar 1\nhero 1 1\nstar 2 2\nname \u00e9";
+        for (const char16_t* const rest : {u"", u"x\n"}) {
+            check_refused(utf16_file(start + half + rest, false),
+                          "a.level:4: the file is marked as UTF-16, but column 7 holds half a character");
+            CHECK(read_level(utf16_file(start + u'#' + half + rest, false), "wide").name == "\u00e9");
+        }
+    }
+}
+
 TEST_CASE("a locale with a decimal comma changes nothing") {
     struct Comma : std::numpunct<char> {
         char do_decimal_point() const override { return ','; }
@@ -111,6 +179,13 @@ TEST_CASE("a bad statement gets its file, line and cause") {
         {"star 2 " + std::string(400, '9'), "the star's y is '999999999999999999999999...', but must be from"},
         {"star\xc2\xa0 2 2", "column 5 holds a character that is not plain ASCII"},
         {std::string("star\0 2 2", 9), "column 5 holds a character that is not plain ASCII"},
+        {"name\u00a0Caf\u00e9", "column 5 holds a character that is not plain ASCII"},
+        {"nmae Caf\u00e9", "column 9 holds a character that is not plain ASCII"},
+        {"star 2 " + repeated("\u00e9", 30), "column 8 holds a character that is not plain ASCII"},
+        {"name \u00e9\x1b", "column 7 holds a control code, which a name may not"},
+        {"name a\x7f", "column 7 holds a control code"},
+        {std::string("name a\0b", 8), "column 7 holds a control code"},
+        {"hint \U0001f31f\xc2\x85", "column 7 holds a control code, which a hint may not"},
         {"stra 1 2", "'stra' is not a keyword"},
         {"hero 2 2", "'hero' is given twice"},
         {"polar 1", "'polar' is given twice"},
