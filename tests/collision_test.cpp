@@ -235,3 +235,20 @@ TEST_CASE_TEMPLATE("without a world, a one-way line stops a circle only from its
         CHECK(ball.position == near({0, side > 0 ? 0.5 : -0.25}, tolerance));
     }
 }
+
+TEST_CASE_TEMPLATE("time_of_impact finds a spinning bar at the same time whatever the horizon", T, float, double) {
+    const carom::LineBody<T> bar{.a = {-2, 0}, .b = {2, 0}, .angular_velocity = 10};
+    for (const T max_time : {T(4), T(100), T(1e5), T(1e9), std::numeric_limits<T>::infinity()}) {
+        CAPTURE(max_time);
+        const auto time_for = [&](const carom::CircleBody<T>& ball, const carom::LineBody<T>& line) {
+            return carom::time_of_impact(ball, line, max_time).value_or(carom::Impact<T>{.time = -1}).time;
+        };
+        CHECK(time_for({.position = {10, 0}, .velocity = {-2, 0}}, bar) == test::near(3.763, 1e-3));
+        CHECK(time_for({.position = {10, 3}, .velocity = {-2, 0}}, bar) == -1);
+        if (max_time < T(1e5)) continue;
+        // From far outside its sweep, and from the hole in the middle of one: within a turn of reaching it.
+        CHECK(time_for({.position = {T(2002.5), 0}, .velocity = {-2, 0}}, bar) == test::near(1000.3, 0.3));
+        const carom::LineBody<T> blade{.a = {T(5.5), 0}, .b = {7, 0}, .angular_velocity = 10};
+        CHECK(time_for({.velocity = {T(0.01), 0}}, blade) == test::near(500.35, 0.35));
+    }
+}

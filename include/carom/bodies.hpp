@@ -36,6 +36,7 @@ template <class T> struct CircleBody {
     std::uint32_t mask = ~0U;     ///< A pair meets if each one's category is in the other's mask.
     std::uint32_t sense_mask = 0; ///< It acts as a sensor toward these categories only, like a piercing ball.
     Tag tag{};                    ///< The game's own.
+    T angular_deceleration = 0;   ///< Radians/s^2: table friction on the spin, which slows it to a full stop.
 
     CAROM_ALWAYS_INLINE friend bool operator==(const CircleBody&, const CircleBody&) = default;
 };

@@ -11,6 +11,24 @@
 
 namespace carom {
 
+namespace detail {
+
+/// An event of two bodies with the wanted one as `a`, or nothing if it is neither.
+template <class Event>
+[[nodiscard]] CAROM_ALWAYS_INLINE constexpr std::optional<Event> seen_from(Event event, bool is_a, bool is_b) {
+    if (is_a) return optional_of(event);
+    if (!is_b) return std::nullopt;
+    const Event before = event;
+    event.a = before.b;
+    event.b = before.a;
+    event.a_tag = before.b_tag;
+    event.b_tag = before.a_tag;
+    if constexpr (requires { event.normal; }) event.normal = -event.normal;
+    return optional_of(event);
+}
+
+} // namespace detail
+
 /// A body began to overlap a sensor, somewhere along its real path.
 template <class T> struct SensorEnter {
     BodyId sensor{};
@@ -44,18 +62,54 @@ template <class T> struct Hit {
     T time = 0;
 
     /// This hit with the given body as `a`, or nothing if that body had no part in it.
-    [[nodiscard]] CAROM_ABI_TAG constexpr std::optional<Hit> from(BodyId id) const { return seen_by(a == id, b == id); }
+    [[nodiscard]] CAROM_ABI_TAG constexpr std::optional<Hit> from(BodyId id) const {
+        return detail::seen_from(*this, a == id, b == id);
+    }
 
     /// Likewise for the body with the given tag.
     [[nodiscard]] CAROM_ABI_TAG constexpr std::optional<Hit> from(Tag tag) const {
-        return seen_by(a_tag == tag, b_tag == tag);
+        return detail::seen_from(*this, a_tag == tag, b_tag == tag);
+    }
+};
+
+/// Two solid bodies came to stay in touch. With a line, `a` is the circle.
+template <class T> struct ContactBegin {
+    BodyId a{};
+    BodyId b{};
+    Tag a_tag{};
+    Tag b_tag{};
+    Vec2<T> point{};  ///< Where they touched.
+    Vec2<T> normal{}; ///< Of length 1, from a to b.
+    T time = 0;
+
+    /// This event with the given body as `a`, or nothing if that body had no part in it.
+    [[nodiscard]] CAROM_ABI_TAG constexpr std::optional<ContactBegin> from(BodyId id) const {
+        return detail::seen_from(*this, a == id, b == id);
     }
 
-private:
-    [[nodiscard]] CAROM_ALWAYS_INLINE constexpr std::optional<Hit> seen_by(bool first, bool second) const {
-        if (first) return detail::optional_of(*this);
-        if (second) return detail::optional_of(Hit{b, a, b_tag, a_tag, point, -normal, speed, impulse, time});
-        return std::nullopt;
+    /// Likewise for the body with the given tag.
+    [[nodiscard]] CAROM_ABI_TAG constexpr std::optional<ContactBegin> from(Tag tag) const {
+        return detail::seen_from(*this, a_tag == tag, b_tag == tag);
+    }
+};
+
+/// They parted. Each ContactBegin that was delivered gets exactly one, with the same `a` and `b`.
+template <class T> struct ContactEnd {
+    BodyId a{};
+    BodyId b{};
+    Tag a_tag{};
+    Tag b_tag{};
+    T time = 0;
+    bool removed = false; ///< One of the two was removed, so its id is stale. The tags are those that they had.
+
+    /// This event with the given body as `a`, or nothing if that body had no part in it.
+    [[nodiscard]] CAROM_ABI_TAG constexpr std::optional<ContactEnd> from(BodyId id) const {
+        return detail::seen_from(*this, a == id, b == id);
+    }
+
+    /// Likewise for the body with the given tag.
+    [[nodiscard]] CAROM_ABI_TAG constexpr std::optional<ContactEnd> from(Tag tag) const {
+        return detail::seen_from(*this, a_tag == tag, b_tag == tag);
     }
 };
 

@@ -121,9 +121,9 @@ public:
 
     // Stepping
 
-    /// Advances by `dt` seconds, 0 to 60. Then it calls the callbacks in order of time. Each takes exactly one of
-    /// `const Hit<T>&`, `const SensorEnter<T>&` and `const SensorExit<T>&`, and may do anything to the world but step
-    /// or destroy it. If one throws, the next step delivers the remaining events.
+    /// Advances by `dt` seconds, 0 to 60. Then it calls the callbacks in order of time. Each takes exactly one
+    /// event of events.hpp, such as `const Hit<T>&`, and may do anything to the world but step or destroy it. If one
+    /// throws, the next step delivers the remaining events.
     template <class... Callbacks>
     requires(!std::same_as<std::remove_cvref_t<Callbacks>, Executor> && ...) StepStats
         step(T dt, Callbacks&&... callbacks) {
@@ -226,10 +226,10 @@ template <class... Callbacks>
 StepStats World<T>::step(T dt, Executor executor, Callbacks&&... callbacks) {
     static_assert((detail::names_one_event<T, Callbacks> && ...),
                   "each callback of step must take exactly one of: const carom::Hit<T>&, const carom::SensorEnter<T>&, "
-                  "const carom::SensorExit<T>&, where T is the world's (name the type: auto will not do)");
+                  "const carom::SensorExit<T>&, const carom::ContactBegin<T>&, const carom::ContactEnd<T>&, "
+                  "where T is the world's (name the type: auto will not do)");
     if (!may_step(dt)) return {};
-    const StepStats stats =
-        advance(dt, executor, {sizeof...(callbacks) > 0, (detail::takes<Callbacks, Hit<T>> || ...)});
+    const StepStats stats = advance(dt, executor, detail::listeners_of<T, Callbacks...>);
     if (state_.events.queue.empty()) return stats;
     const Delivery delivery(*this);
     const auto goes_on = [this, timeline = timeline_] { return timeline_ == timeline; };

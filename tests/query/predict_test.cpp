@@ -135,3 +135,68 @@ TEST_CASE_TEMPLATE("predict never takes a dead ball through the floor", T, float
         world.remove(ball);
     }
 }
+
+TEST_CASE_TEMPLATE("predict keeps a resting ball on its one-way line, and drops one that is passing through", T, float,
+                   double) {
+    // Soft, so that the ball lies deeper than a new one may.
+    carom::World<T> world({.gravity = {0, -100}, .substep_budget = 5});
+    world.add_line({.a = {-50, 0}, .b = {50, 0}, .one_way = true});
+    const BodyId resting = world.add_circle({.position = {0, T(0.1)}, .radius = T(0.05), .restitution = 0});
+    world.step(2);
+    REQUIRE(world.position(resting).y < T(0.049));
+    const BodyId passing = world.add_circle({.position = {-9, world.position(resting).y / 2}, .radius = T(0.05)});
+    CHECK(world.predict(resting, {3, 0}, 1, 5).points.back() == near({3, 0.05}, 0.005));
+    CHECK(world.predict(resting, {3, 0}, 1, 5).bounces.empty());
+    CHECK(world.predict(passing, {3, 0}, 1, 5).points.back().y < -10);
+}
+
+TEST_CASE_TEMPLATE("predict ends where step does: rolling over hills and a conveyor", T, float, double) {
+    test::Random random(2);
+    for (const T size : {T(0.008), T(0.5), T(12)})
+        for (int putt = 0; putt < 6; ++putt) {
+            INFO("radius ", size, ", putt ", putt);
+            const T gravity = size > 1 ? 1000 : 10;
+            carom::World<T> world({.gravity = {0, -gravity}});
+            std::vector<Vec2<T>> ground;
+            for (int i = -100; i <= 100; ++i)
+                ground.push_back(Vec2<T>{static_cast<T>(i), static_cast<T>(i * i / 200.0 - std::cos(i / 6.0))} * size);
+            const T speed = std::sqrt(gravity * size);
+            world.add_chain(std::span<const Vec2<T>>(ground), false,
+                            {.friction = T(0.5), .surface_speed = putt % 2 == 0 ? 0 : speed});
+            const BodyId ball = world.add_circle({.position = {0, size},
+                                                  .radius = size,
+                                                  .restitution = T(0.2),
+                                                  .rolling_resistance = T(0.02),
+                                                  .angular_deceleration = 1});
+            const Vec2<T> velocity{speed * random.uniform<T>(1, 5), 0};
+            const Path<T> path = world.predict(ball, velocity, 2, 1000);
+            world.set_velocity(ball, velocity);
+            for (int step = 0; step < 120; ++step) world.step(T(1) / 60);
+            CHECK(path.points.back() == near(world.position(ball), 0.05 * static_cast<double>(size)));
+        }
+}
+
+TEST_CASE_TEMPLATE("predict gives the velocity with which the ball arrives at the bounce that it may not take", T,
+                   float, double) {
+    carom::World<T> world({.gravity = {0, -10}});
+    world.add_line(LineBody<T>::vertical(1));
+    world.add_line(LineBody<T>::vertical(-1));
+    const BodyId ball = world.add_circle({});
+    for (int bounces = 0; bounces < 6; ++bounces) {
+        const double time = (0.5 + bounces) / 200;
+        CHECK(world.predict(ball, {200, 0}, 1, bounces).end_velocity ==
+              near({bounces % 2 == 0 ? 200.0 : -200.0, -10 * time}, 1e-3));
+    }
+}
+
+TEST_CASE_TEMPLATE("predict meets a far circle in a crowd once, and that is then out of the way", T, float, double) {
+    carom::World<T> world;
+    for (int i = 0; i < 200; ++i) world.add_circle({.position = {static_cast<T>(i), 2}});
+    const BodyId target = world.add_circle({.position = {150, 0}, .mass = 3});
+    const BodyId wall = world.add_line(LineBody<T>::vertical(100, {.category = 2}));
+    const BodyId ball = world.add_circle({.position = {101, 0}});
+    const Path<T> path = world.predict(ball, {48, 0}, 9, 9);
+    REQUIRE(path.bounces.size() == 2);
+    CHECK((path.bounces[0].body == target && path.bounces[1].body == wall));
+    CHECK(path.end_velocity == near({24, 0}, 1e-3));
+}

@@ -65,7 +65,7 @@ template <class T> std::vector<u64> check_batches(PairKind kind, const Buffer<Ba
                 const bool is_stored_last = is_live(kind, batch, 0) && batch.a[lane] == batch.a[0];
                 empty_lane_is_unsafe |= live_uses(batch.a[lane]) > 0 && !is_stored_last;
             }
-            has_forces |= batch.normal_force[lane] != Batch<T>::not_touching || batch.tangent_force[lane] != 0;
+            has_forces |= batch.normal_force[lane] != 0 || batch.tangent_force[lane] != 0;
         }
         INFO("batch ", index);
         REQUIRE_FALSE(names_a_sim_twice);
@@ -82,6 +82,7 @@ template <class T> Batch<T> stale_batch() {
     Batch<T> batch{};
     batch.a.fill(70000);
     batch.b.fill(70001);
+    std::fill_n(batch.normal_force, width, T(1));
     std::fill_n(batch.tangent_force, width, T(1));
     return batch;
 }
@@ -105,7 +106,7 @@ template <class T> Colouring pack(Pairs pairs, u32 most_overflow = none) {
     if (pairs.kind == ball) lay_out_pairs<ball>(range, colouring, batches.data(), first_batch, slot_of);
     if (pairs.kind == wall) lay_out_pairs<wall>(range, colouring, batches.data(), first_batch, slot_of);
     for (const u32 outside : {first_batch - 1, end})
-        REQUIRE((batches[outside].a.lanes_of(70000) == all_lanes && batches[outside].touching_lanes() == all_lanes));
+        REQUIRE((batches[outside].a.lanes_of(70000) == all_lanes && batches[outside].pushing_lanes() == all_lanes));
     batches.resize(end);
 
     std::vector<u64> expected;

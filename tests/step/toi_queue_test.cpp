@@ -132,7 +132,7 @@ TEST_CASE("an event is out of date once one of its sims starts a new segment") {
     BodySims<float> sims;
     sims.by_slot.assign(2, {});
     for (const ToiKind kind : {ToiKind::ball, ToiKind::wall, ToiKind::stop}) {
-        const ToiEvent<float> event{0, 1, 4, 7, {}, 0, kind, false};
+        const ToiEvent<float> event{0, 1, 4, 7, {}, 0, kind};
         sims[0].segment = 4, sims[1].segment = 7;
         CHECK_FALSE(event.is_out_of_date(sims));
         sims[1].segment = 8;

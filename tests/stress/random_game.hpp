@@ -56,11 +56,12 @@ public:
     }
 
     carom::StepStats step() {
-        const auto listen = [this](const auto& event, carom::BodyId body) {
+        const auto listen = [this](const auto& event) {
             events.append(event);
             // A crush can raise thousands of events, and an edit for each would soon leave nothing to crush.
             if (events.order.size() > 20 || !random.chance(0.03)) return;
             edited_inside_step = true;
+            const carom::BodyId body = subject_of(event);
             const bool is_wall = std::find(ids.begin(), ids.end(), body) == ids.end();
             if (is_wall || random.chance(0.5)) {
                 edit_anything();
@@ -69,10 +70,7 @@ public:
             }
             validate("after an edit in a callback");
         };
-        return world.step(
-            dt, [&](const carom::Hit<T>& event) { listen(event, event.a); },
-            [&](const carom::SensorEnter<T>& event) { listen(event, event.other); },
-            [&](const carom::SensorExit<T>& event) { listen(event, event.sensor); });
+        return step_with_listener(world, dt, listen);
     }
 
     void inspect() {
@@ -101,6 +99,10 @@ private:
         carom::BodyId id;
         std::uint32_t sides;
     };
+
+    static carom::BodyId subject_of(const carom::SensorEnter<T>& event) { return event.other; }
+    static carom::BodyId subject_of(const carom::SensorExit<T>& event) { return event.sensor; }
+    static carom::BodyId subject_of(const auto& event) { return event.a; }
 
     void validate(const char* moment) const { require_invariants(world, moment); }
 
@@ -199,13 +201,14 @@ private:
                 .category = some_categories(),
                 .mask = mask(),
                 .sense_mask = random.chance(0.08) ? some_categories() : 0,
-                .tag = random.bits()};
+                .tag = random.bits(),
+                .angular_deceleration = sometimes(0.1, 20)};
     }
 
     carom::LineBody<T> line(Vec position) {
         return {.a = random.point<T>(-3 * scale, 3 * scale),
                 .b = random.point<T>(-3 * scale, 3 * scale),
-                .radius = sometimes(0.3, 0.5 * scale),
+                .radius = sometimes(0.3, (random.chance(0.3) ? 2 : 0.5) * scale),
                 .position = position,
                 .angle = sometimes(0.5, 6),
                 .velocity = random.chance(0.2) ? velocity() : Vec{},

@@ -1,5 +1,5 @@
 // What has to hold whatever a game does.
-#include "query/shape.hpp"
+#include "stress/brute_force.hpp"
 #include "stress/random_game.hpp"
 #include "support/compiled_saves.hpp"
 #include "support/layout.hpp"
@@ -10,7 +10,6 @@
 #include <set>
 
 using namespace test;
-using carom::BodyId;
 
 namespace {
 
@@ -25,68 +24,20 @@ template <class T, class Play> void for_games(std::uint64_t first_seed, std::uin
     }
 }
 
-// What brute force needs to know of a body of either kind.
-struct Outline {
-    std::vector<Shape> shapes;
-    bool round = false;
-    bool sensor = false;
-    std::uint32_t category = 0;
-    std::uint32_t mask = 0;
-    std::uint32_t sense_mask = 0;
-
-    [[nodiscard]] double gap(Point point) const {
-        double least = std::numeric_limits<double>::infinity();
-        for (const Shape& shape : shapes) least = std::min(least, shape.gap(point));
-        return least;
-    }
-
-    // One of the two must be round.
-    [[nodiscard]] double gap(const Outline& other) const {
-        return round ? other.gap(shapes[0].a) - shapes[0].radius : other.gap(*this);
-    }
-
-    [[nodiscard]] bool senses(const Outline& other) const {
-        const bool meet = (round || other.round) && (category & other.mask) != 0 && (other.category & mask) != 0;
-        return this != &other && meet && (sensor || (sense_mask & other.category) != 0);
-    }
-};
-
-template <class T> std::map<BodyId, Outline> active_outlines(const carom::World<T>& world) {
-    std::map<BodyId, Outline> outlines;
-    const auto add = [&](BodyId id, const auto& body) {
-        if (!body.active) return;
-        Outline& outline = outlines[id];
-        outline.shapes.push_back(shape_of(body));
-        outline.sensor = body.sensor;
-        outline.category = body.category;
-        outline.mask = body.mask;
-        if constexpr (requires { body.sense_mask; }) {
-            outline.round = true;
-            outline.sense_mask = body.sense_mask;
-        }
-    };
-    world.each_circle(add);
-    world.each_line(add);
-    return outlines;
-}
-
 // Which bodies are inside which sensors, going by the events alone.
 class OpenOverlaps {
 public:
     std::set<std::pair<BodyId, BodyId>> pairs;
     std::size_t enters = 0;
 
-    template <class T> void follow(const EventLog<T>& events, T dt) {
-        auto hit = events.hits.begin();
+    template <class T> void follow(const EventLog<T>& events) {
         auto enter = events.enters.begin();
         auto exit = events.exits.begin();
-        T last_time = 0;
         for (const char kind : events.order) {
             if (kind == 'e') REQUIRE(pairs.insert({enter->sensor, enter->other}).second);
             if (kind == 'x') REQUIRE(pairs.erase({exit->sensor, exit->other}) == 1);
-            const T time = kind == 'h' ? (hit++)->time : kind == 'e' ? (enter++)->time : (exit++)->time;
-            if (!(time >= last_time && time <= dt)) FAIL("an event at ", time, " follows ", last_time, " in ", dt);
-            last_time = time;
+            enter += kind == 'e' ? 1 : 0;
+            exit += kind == 'x' ? 1 : 0;
         }
         enters += events.enters.size();
     }
@@ -185,25 +136,34 @@ TEST_CASE_TEMPLATE("no centre crosses a static wall, and every number stays fini
     });
 }
 
-TEST_CASE_TEMPLATE("events come in order, every enter has one exit, and they agree with brute force", T, float,
-                   double) {
+TEST_CASE_TEMPLATE("events come in order, every enter and begin is closed once, and they agree with brute force", T,
+                   float, double) {
     std::size_t enters = 0;
-    for_games<T>(2000, 30, [&](RandomGame<T>& game) {
-        OpenOverlaps open;
+    std::size_t begins = 0;
+    for_games<T>(2000, 40, [&](RandomGame<T>& game) {
+        OpenOverlaps overlaps;
+        OpenContacts contacts;
         for (int step = 0; step < steps_in_a_game; ++step) {
             CAPTURE(step);
             game.play();
-            open.follow(game.events, game.dt);
-            if (!game.edited_inside_step && game.dt > 0) check_overlaps(game, open);
+            overlaps.follow(game.events);
+            contacts.follow(game.events, game.dt);
+            if (game.edited_inside_step || game.dt == 0) continue;
+            check_overlaps(game, overlaps);
+            contacts.check(game.world);
         }
         game.world.clear();
         EventLog<T> last;
-        last.step(game.world, 0);
-        open.follow(last, T(0));
-        CHECK(open.pairs.empty());
-        enters += open.enters;
+        last.step_with_contacts(game.world, 0);
+        overlaps.follow(last);
+        contacts.follow(last, T(0));
+        CHECK(overlaps.pairs.empty());
+        CHECK(contacts.pairs.empty());
+        enters += overlaps.enters;
+        begins += contacts.begins;
     });
     CHECK(enters > 1000);
+    CHECK(begins > 1000);
 }
 
 TEST_CASE_TEMPLATE("queries agree with brute force after any edit and any step", T, float, double) {
@@ -216,6 +176,14 @@ TEST_CASE_TEMPLATE("queries agree with brute force after any edit and any step",
             check_queries(game);
         }
     });
+}
+
+TEST_CASE_TEMPLATE("among any bodies, a cast from a cast's end is stopped", T, float, double) {
+    int checked = 0;
+    for_games<T>(6000, 40, [&](RandomGame<T>& game) {
+        for (int cast = 0; cast < 100; ++cast) checked += check_cast_again(game) ? 1 : 0;
+    });
+    CHECK(checked > 1000);
 }
 
 TEST_CASE_TEMPLATE("a copy or a save, taken at any moment, goes on bit for bit", T, float, double) {

@@ -1,6 +1,7 @@
 // Plays random games for far longer than a test may, and reports balls lost, NaNs, broken invariants and the
 // slowest step.
 #include "stress/random_game.hpp"
+#include "stress/terrain_game.hpp"
 #include "support/layout.hpp"
 
 #include <charconv>
@@ -27,8 +28,8 @@ struct Report {
 // Processor time, so that a busy machine does not make a step look slow.
 double milliseconds() { return 1000.0 * static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
 
-template <class T> void play(std::uint64_t seed, std::uint64_t steps, Report& report) {
-    test::RandomGame<T> game(seed);
+template <class Game> void play_game(std::uint64_t seed, std::uint64_t steps, Report& report) {
+    Game game(seed);
     for (std::uint64_t step = 0; step < steps; ++step) {
         game.prepare();
         const double start = milliseconds();
@@ -52,6 +53,10 @@ template <class T> void play(std::uint64_t seed, std::uint64_t steps, Report& re
     }
 }
 
+template <class T> void play(std::uint64_t seed, std::uint64_t steps, Report& report) {
+    (seed % 3 == 0 ? play_game<test::TerrainGame<T>> : play_game<test::RandomGame<T>>)(seed, steps, report);
+}
+
 bool parse(std::string_view text, std::uint64_t& number) {
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
     return error == std::errc{} && end == text.data() + text.size();
@@ -65,7 +70,8 @@ int main(int argc, char** argv) {
     if (argc > 3 || (argc > 1 && (!parse(argv[1], steps) || steps == 0)) || (argc > 2 && !parse(argv[2], seed))) {
         std::fputs("usage: soak [STEPS [FIRST_SEED]]\n"
                    "Both are whole numbers, and STEPS is at least 1. The defaults are 10000000 and 1.\n"
-                   "Each seed is a game of 500 steps: in float if it is odd, and in double if it is even.\n",
+                   "Each seed is a game of 500 steps: in float if it is odd, and in double if it is even.\n"
+                   "Every third is on rough ground, and the others are in an arena.\n",
                    stderr);
         return 2;
     }

@@ -11,13 +11,26 @@
 
 namespace test {
 
+// `listen` is given every event.
+template <class T, class Listen>
+carom::StepStats step_with_listener(carom::World<T>& world, T dt, const Listen& listen) {
+    return world.step(
+        dt, [&](const carom::Hit<T>& event) { listen(event); },
+        [&](const carom::SensorEnter<T>& event) { listen(event); },
+        [&](const carom::SensorExit<T>& event) { listen(event); },
+        [&](const carom::ContactBegin<T>& event) { listen(event); },
+        [&](const carom::ContactEnd<T>& event) { listen(event); });
+}
+
 template <class T> struct EventLog {
     std::vector<carom::Hit<T>> hits;
     std::vector<carom::SensorEnter<T>> enters;
     std::vector<carom::SensorExit<T>> exits;
-    std::string order; // a letter for each event as it was delivered: h(it), e(nter), (e)x(it)
+    std::vector<carom::ContactBegin<T>> begins;
+    std::vector<carom::ContactEnd<T>> ends;
+    std::string order; // a letter for each event as it was delivered: h(it), e(nter), (e)x(it), b(egin), (e)n(d)
 
-    // Steps any world and appends its events.
+    // Steps any world and appends its hits and sensor events.
     carom::StepStats step(carom::World<T>& world, double dt = 1.0 / 60) {
         return world.step(
             static_cast<T>(dt), [this](const carom::Hit<T>& event) { append(event); },
@@ -25,6 +38,13 @@ template <class T> struct EventLog {
             [this](const carom::SensorExit<T>& event) { append(event); });
     }
 
+    // The same for every kind of event.
+    carom::StepStats step_with_contacts(carom::World<T>& world, double dt = 1.0 / 60) {
+        return step_with_listener(world, static_cast<T>(dt), [this](const auto& event) { append(event); });
+    }
+
+    void append(const carom::ContactBegin<T>& event) { append(begins, event, 'b'); }
+    void append(const carom::ContactEnd<T>& event) { append(ends, event, 'n'); }
     void append(const carom::Hit<T>& event) { append(hits, event, 'h'); }
     void append(const carom::SensorEnter<T>& event) { append(enters, event, 'e'); }
     void append(const carom::SensorExit<T>& event) { append(exits, event, 'x'); }
@@ -32,7 +52,8 @@ template <class T> struct EventLog {
 
     // Field by field, with no tolerance.
     [[nodiscard]] bool same_as(const EventLog& other) const {
-        return order == other.order && same(hits, other.hits) && same(enters, other.enters) && same(exits, other.exits);
+        return order == other.order && same(hits, other.hits) && same(enters, other.enters) &&
+               same(exits, other.exits) && same(begins, other.begins) && same(ends, other.ends);
     }
 
 private:
@@ -49,6 +70,12 @@ private:
     }
     static auto fields(const carom::SensorExit<T>& e) {
         return std::tie(e.sensor, e.other, e.sensor_tag, e.other_tag, e.time, e.removed);
+    }
+    static auto fields(const carom::ContactBegin<T>& e) {
+        return std::tie(e.a, e.b, e.a_tag, e.b_tag, e.point, e.normal, e.time);
+    }
+    static auto fields(const carom::ContactEnd<T>& e) {
+        return std::tie(e.a, e.b, e.a_tag, e.b_tag, e.time, e.removed);
     }
 
     template <class Event> static bool same(const std::vector<Event>& first, const std::vector<Event>& second) {

@@ -45,6 +45,7 @@ public:
         to.fixed_rotation = from.fixed_rotation;
         to.remove_on_hit = from.remove_on_hit;
         to.sense_mask = from.sense_mask;
+        to.angular_deceleration = times<T>(from.angular_deceleration, pace_ * pace_);
         return to;
     }
 

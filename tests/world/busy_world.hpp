@@ -146,8 +146,8 @@ private:
     // A field added to a body stops these from compiling, and so cannot be left out.
     template <class T> void write_fields(const carom::CircleBody<T>& body) {
         const auto& [f1, f2, f3, f4, f5, f6, f7, f8, f9, f10, f11, f12, f13, f14, f15, f16, f17, f18, f19, f20, f21,
-                     f22] = body;
-        write(f1, f2, f3, f4, f5, f6, f7, f8, f9, f10, f11, f12, f13, f14, f15, f16, f17, f18, f19, f20, f21, f22);
+                     f22, f23] = body;
+        write(f1, f2, f3, f4, f5, f6, f7, f8, f9, f10, f11, f12, f13, f14, f15, f16, f17, f18, f19, f20, f21, f22, f23);
     }
 
     template <class T> void write_fields(const carom::LineBody<T>& body) {

@@ -295,13 +295,34 @@ TEST_CASE_TEMPLATE("a projectile whose sensor was spent just before it goes on t
     };
     const BodyId first = fire({1, T(0.3)});
     const BodyId second = fire({0, T(-0.3)});
-    f.run(2);
+    f.step();
     REQUIRE(f.events.enters.size() == 1);
     CHECK(f.events.enters[0].other == first);
     REQUIRE(f.events.hits.size() == 1);
     CHECK(f.events.hits[0].a == second);
     CHECK(f.events.hits[0].speed == near(300, 0.01));
+    CHECK(f.events.hits[0].time == near(3.9 / 300, 1e-6));
     CHECK(f.world.size() == 1);
+}
+
+TEST_CASE_TEMPLATE("a projectile ends in a sensor that would have been spent, had its spender not ended first", T,
+                   float, double) {
+    Fixture<T> f;
+    const auto add_pickup = [&](carom::Vec2<T> at) {
+        return f.world.add_circle({.position = at, .mass = 0, .sensor = true, .remove_on_hit = true});
+    };
+    const auto fire = [&](carom::Vec2<T> from, carom::Vec2<T> velocity) {
+        return f.world.add_circle({.position = from, .radius = T(0.1), .velocity = velocity, .remove_on_hit = true});
+    };
+    const BodyId shared = add_pickup({3, 0});
+    add_pickup({3, T(1.2)});
+    f.world.add_line(LineBody<T>::vertical(4));
+    fire({3, 2}, {0, -300});
+    const BodyId late = fire({0, 0}, {300, 0});
+    f.step();
+    REQUIRE(f.events.enters.size() == 2);
+    CHECK((f.events.enters[1].sensor == shared && f.events.enters[1].other == late));
+    CHECK(f.events.hits.empty());
 }
 
 TEST_CASE_TEMPLATE("a peg that a sensor has spent bounces nothing later in that step", T, float, double) {

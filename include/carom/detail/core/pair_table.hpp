@@ -19,7 +19,8 @@ public:
         entries_.clear();
     }
 
-    [[nodiscard]] CAROM_INLINE Value* find(u64 key) {
+    [[nodiscard]] CAROM_INLINE Value* find(u64 key) { return const_cast<Value*>(std::as_const(*this).find(key)); }
+    [[nodiscard]] CAROM_INLINE const Value* find(u64 key) const {
         if (entries_.empty()) return nullptr;
         for (u32 index = buckets_[bucket_of(key)]; index != none; index = entries_[index].next)
             if (entries_[index].key == key) return &entries_[index].value;

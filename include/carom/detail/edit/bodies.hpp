@@ -15,6 +15,7 @@ template <Scalar T> u32 claim_body(State<T>& state) {
 
 template <Scalar T> void remove_body(State<T>& state, u32 body) {
     const Entry<T>& entry = state.registry[body];
+    note_departure(state, body);
     entry.storage == StorageKind::line ? erase_line(state, entry) : erase_circle(state, body);
     if (body < state.targets.size()) state.targets[body] = {};
     if (entry.overlapped) state.registry.add_to(edited_list, body);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <carom/detail/edit/colliders.hpp>
-#include <carom/detail/query/contacts.hpp>
+#include <carom/detail/store/departed.hpp>
 
 namespace carom::detail::inline CAROM_ABI {
 
@@ -15,19 +15,20 @@ template <Scalar T> void count_sim(State<T>& state, u32 body, int sign) {
     count(state.features.with_friction, state.sims[entry.where].friction > 0);
     count(state.features.odd_inertia,
           entry.filter.fixed_rotation || traits.inertia_factor != Traits<T>{}.inertia_factor);
-    count(state.features.rolling, traits.rolling_resistance > 0);
+    count(state.features.spin_braked, traits.brakes_spin());
     count(state.features.projectiles, entry.filter.projectile);
 }
 
 /// When the game sets the velocity of a dynamic sim. Slowing it along its way, as a drag or a speed cap does, is not
 /// steering: that keeps each bounce, and drives it into nothing.
 template <Scalar T>
-CAROM_INLINE void note_velocity_set(State<T>& state, BodySim<T>& sim, Vec2<T> before, Vec2<T> after) {
+CAROM_INLINE void note_velocity_set(State<T>& state, u32 body, BodySim<T>& sim, Vec2<T> before, Vec2<T> after) {
     const T along = dot(before, after);
     if (length_squared(after) <= along && magnitude(cross(before, after)) <= mul(tuning::braking_slope<T>, along))
         return;
     sim.flags |= sim_velocity_set;
     state.has_steering = true;
+    state.registry[body].calm_checks = 0;
 }
 
 /// After a sim was added, teleported, resized or refiltered.
@@ -134,13 +135,9 @@ template <Scalar T> void erase_circle(State<T>& state, u32 body) {
     ++state.pair_status.disorder;
 }
 
-/// Moves a circle between the sets. Its pairs are lost, so its contacts are noted, or they would seem to begin again.
+/// Moves a circle between the sets.
 template <Scalar T> void reinsert_circle(State<T>& state, u32 body, const CircleBody<T>& circle) {
-    const BodyId id = state.registry.id_at(body);
-    if (circle.active && !state.registry.is_on(edited_list, body))
-        each_touch<T>(state, body, [&](const Touch<T>& touch) {
-            state.previous_contacts.push_back({id, touch.other});
-        });
+    note_departure(state, body);
     erase_circle(state, body);
     insert_circle(state, body, circle);
     // It may have been moved while it was static, so a one-way line that held it must look again.
@@ -153,7 +150,7 @@ template <Scalar T> void reinsert_circle(State<T>& state, u32 body, const Circle
 template <Scalar T> void write_circle(State<T>& state, u32 body, const CircleBody<T>& wanted) {
     Entry<T>& entry = state.registry[body];
     CircleBody<T> present = read_circle(state, body);
-    if (present.active && (!wanted.active || filter_of(wanted) != entry.filter)) state.registry.note_parting(body);
+    if (present.active && (!wanted.active || filter_of(wanted) != entry.filter)) note_parting(state, body);
     present.tag = entry.tag = wanted.tag;
     if (wanted == present) return;
     if (wanted.active && !present.active) state.events.note_revived(body);
@@ -169,7 +166,7 @@ template <Scalar T> void write_circle(State<T>& state, u32 body, const CircleBod
     count_sim(state, body, -1);
     fill_sim(state, body, wanted);
     if (mul(wanted.mass, tuning::mass_drop<T>) < present.mass) state.sims.marks.add(slot, mark_impulses_stale);
-    if (wanted.mass > 0) note_velocity_set(state, state.sims[slot], present.velocity, wanted.velocity);
+    if (wanted.mass > 0) note_velocity_set(state, body, state.sims[slot], present.velocity, wanted.velocity);
     teleport_sim(state, slot, wanted.position);
     if (wanted.radius != present.radius || entry.filter != filter_of(present)) update_sim_proxy(state, slot);
 }

@@ -2,23 +2,26 @@
 #pragma once
 
 #include <carom/detail/edit/colliders.hpp>
+#include <carom/detail/store/departed.hpp>
 
 #include <span>
 
 namespace carom::detail::inline CAROM_ABI {
 
+/// `turn` is the rotation of the line's angle.
+template <Scalar T> CAROM_INLINE void pose_collider(Collider<T>& collider, const LineBody<T>& line, Vec2<T> turn) {
+    collider.capsule = capsule_of(line, collider.a, collider.b, turn);
+    collider.restitution = line.restitution;
+    collider.friction = line.friction;
+    collider.surface_speed = line.surface_speed;
+    collider.flags = (line.active ? u32{collider_active} : 0) | (line.one_way ? u32{collider_one_way} : 0);
+}
+
 /// Brings a line's colliders to its present pose and material.
 template <Scalar T> void pose_colliders(State<T>& state, const Entry<T>& entry) {
     const LineBody<T>& line = state.geometry.lines[entry.where].body;
     const Vec2<T> turn = rotation(line.angle);
-    state.each_collider(entry, [&](u32 index) {
-        Collider<T>& collider = state.geometry.colliders[index];
-        collider.capsule = capsule_of(line, collider.a, collider.b, turn);
-        collider.restitution = line.restitution;
-        collider.friction = line.friction;
-        collider.surface_speed = line.surface_speed;
-        collider.flags = (line.active ? u32{collider_active} : 0) | (line.one_way ? u32{collider_one_way} : 0);
-    });
+    state.each_collider(entry, [&](u32 index) { pose_collider(state.geometry.colliders[index], line, turn); });
 }
 
 template <Scalar T> void update_line_proxies(State<T>& state, u32 body) {
@@ -56,6 +59,21 @@ void insert_line(State<T>& state, u32 body, LineBody<T> line, std::span<const Ve
     update_line_proxies(state, body);
 }
 
+/// Gives a chain one more segment, which need not join the others. A save could not hold such a chain.
+template <Scalar T> void add_segment(State<T>& state, u32 body, Vec2<T> a, Vec2<T> b) {
+    const Line<T>& line = state.geometry.lines[state.registry[body].where];
+    Collider<T> collider;
+    collider.a = a;
+    collider.b = b;
+    collider.body = body;
+    collider.next = state.geometry.colliders[line.first_collider].next;
+    pose_collider(collider, line.body, rotation(line.body.angle));
+    const u32 index = state.geometry.add_collider(collider);
+    state.geometry.colliders[line.first_collider].next = index;
+    update_collider_proxy(state, index, T(0));
+    settle_collider_proxies(state);
+}
+
 template <Scalar T> void erase_line(State<T>& state, const Entry<T>& entry) {
     remove_colliders(state, entry);
     state.features.chains -= state.geometry.lines[entry.where].chain;
@@ -68,7 +86,7 @@ template <Scalar T> void write_line(State<T>& state, u32 body, LineBody<T> wante
     Entry<T>& entry = state.registry[body];
     Line<T>& line = state.geometry.lines[entry.where];
     if (line.chain) wanted.a = line.body.a, wanted.b = line.body.b;
-    if (line.body.active && (!wanted.active || filter_of(wanted) != entry.filter)) state.registry.note_parting(body);
+    if (line.body.active && (!wanted.active || filter_of(wanted) != entry.filter)) note_parting(state, body);
     line.body.tag = entry.tag = wanted.tag;
     if (wanted == line.body) return;
     if (wanted.active && !line.body.active) state.events.note_revived(body);

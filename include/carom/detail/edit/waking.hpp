@@ -19,7 +19,8 @@ template <Scalar T, class Woken> void wake_island(State<T>& state, u32 slot, con
         state.sims.count_awake(slot, true);
         --state.sims.asleep;
         state.awake_batches_stale = true;
-        state.disturbed = true;
+        state.undisturbed_checks = 0;
+        state.contacts.any_woke = true;
         state.has_contact_dv = true; // a sleeper keeps its `contact_dv`
         woken(slot);
         slot = state.registry[state.next_in_island[body]].where;
@@ -33,18 +34,19 @@ template <Scalar T> CAROM_NOINLINE void wake(State<T>& state, u32 slot) {
 /// Before an edit that may end a sim's balance, or that of what rests on it.
 template <Scalar T> CAROM_INLINE void disturb(State<T>& state, u32 slot) {
     if (state.sims[slot].is(sim_asleep)) wake(state, slot);
-    state.disturbed |= state.sims[slot].contact_dv > 0;
+    state.registry[state.sims.bodies[slot]].calm_checks = 0;
+    if (state.sims[slot].contact_dv > 0) state.undisturbed_checks = 0;
 }
 
 template <Scalar T> void wake_all(State<T>& state) {
     for (u32 slot = 0; state.sims.asleep > 0 && slot < state.sims.size(); ++slot) wake(state, slot);
-    state.disturbed = true;
+    state.undisturbed_checks = 0;
 }
 
 /// Disturbs the sims that a collider touches, or may touch in the next `time` seconds. After an edit, when `time` is 0,
 /// that includes the awake ones, so that `at_rest` knows that they may have lost their footing.
 template <Scalar T> void disturb_sims_near(State<T>& state, u32 collider, T time) {
-    const bool awake_too = time == 0 && state.has_contact_dv && !state.disturbed;
+    const bool awake_too = time == 0 && state.has_contact_dv && state.undisturbed_checks > 0;
     if ((state.sims.asleep == 0 && !awake_too) || !state.geometry.colliders[collider].is(collider_active)) return;
     const SweptCapsule<T> capsule = state.geometry.colliders[collider].capsule;
     const CollisionFilter& filter = state.collider_filter(collider);

@@ -28,12 +28,17 @@ template <Scalar T> bool is_in_overlap(const State<T>& state, u32 body) {
     return found;
 }
 
+/// A sim in lasting contact must have settled since the last disturbance, which may have cost it what held it up.
+template <Scalar T> bool is_at_rest(const State<T>& state, u32 slot) {
+    if (!is_still(state, slot)) return false;
+    return state.sims[slot].contact_dv == 0 ||
+           (has_settled(state, slot) && state.undisturbed_checks >= tuning::calm_checks);
+}
+
 template <Scalar T> bool is_at_rest(const State<T>& state) {
-    // A body that an edit has disturbed may have lost what held it up.
-    if (state.disturbed && state.sims.awake > 0 && state.settings.gravity != Vec2<T>{}) return false;
     for (u32 group = 0; group < state.sims.groups(); ++group)
         for (const u32 lane : EachBit{state.sims.awake_lanes[group]})
-            if (!is_still(state, group * width + lane)) return false;
+            if (!is_at_rest(state, group * width + lane)) return false;
     for (const u32 body : state.registry.lists[driven_list])
         if (is_driven(state, body)) return false;
     for (const u32 body : state.registry.lists[edited_list])

@@ -1,5 +1,8 @@
 // Where two segments meet, a ball must feel one surface, and not catch on the end of the next segment. Other engines
 // call such an end an internal edge or a ghost vertex. No topology is kept, so loose segments work as chains do.
+//
+// A seam only puts a touch off, and no deeper than `deepest_seam`. So this rule decides how smooth a wall is, and never
+// whether it holds: step/impacts/rulings.hpp has that argument.
 #pragma once
 
 #include <carom/detail/rules/surface.hpp>
@@ -15,32 +18,48 @@ template <Scalar T> struct EndTouch {
     T time;   // seconds into the slice
 };
 
-/// True if the touched end is a seam, and so no obstacle: it lies on another segment, which is at least as close to the
-/// circle. Only segments of these `categories` for which `counts(collider)` is true can cover an end.
+/// True for a wall whose face stays where it is: a static one, or a platform that slides along its own length.
+template <Scalar T> bool keeps_its_face(const SweptCapsule<T>& wall) {
+    return wall.spin == 0 &&
+           magnitude(cross(wall.direction, wall.velocity)) <= mul(tuning::rigid_tolerance<T>, taxicab(wall.velocity));
+}
+
+/// True if the touched end is a seam, and so no obstacle: it lies on another segment, which covers it in one of two
+/// ways.
+///
+///   - The circle is beside the other's face, and no more than `step_height` farther from it.
+///   - The other leads on from the end toward the circle, and its far end is closer.
+///
+/// A face is never a seam and an end gives way only to a closer one, so however short the segments are, they cannot
+/// all cover each other. At a convex corner both ends stand. Only segments of these `categories` for which
+/// `counts(collider)` is true can cover an end.
 template <Scalar T>
 CAROM_NOINLINE bool is_seam_among(const State<T>& state, u32 categories, FunctionRef<bool(u32)> counts,
-                                  const EndTouch<T>& touch) {
+                                  const EndTouch<T>& touch, T step_height) {
     const Collider<T>& own = state.geometry.colliders[touch.collider];
-    if (own.is(collider_round)) return false;
     const Disc<T>& circle = touch.circle;
     const SweptCapsule<T> capsule = own.capsule.after(touch.time);
+    const T own_gap = capsule.separation(circle.center, circle.radius).gap;
+    if (own.is(collider_round) || own_gap < mul(-tuning::deepest_seam<T>, circle.radius)) return false;
     const Vec2<T> end = capsule.end(touch.beyond);
-    const T slop = mul(tuning::seam_slop<T>, circle.radius) + mul(tuning::rounding_error<T>, taxicab(end));
-    const T own_gap = length(circle.center - end) - capsule.radius - circle.radius;
+    const T rounding = mul(tuning::rounding_error<T>, taxicab(end) + capsule.high);
+    const T slop = mul(tuning::seam_slop<T>, circle.radius) + rounding;
 
     const auto covers = [&](u32 index) {
         const Collider<T>& other = state.geometry.colliders[index];
         if (index == touch.collider || other.is(collider_round) || !counts(index)) return false;
+        // A wall that is only passing over a static end is no part of its surface.
+        if (!capsule.moves() && !keeps_its_face(other.capsule)) return false;
         const SweptCapsule<T> there = other.capsule.after(touch.time);
         if (there.separation(end, 0).gap + capsule.radius > slop) return false;
         const Separation<T> apart = there.separation(circle.center, circle.radius);
         // A one-way line may let the circle through, so it covers only another one-way line, and only from its front.
         const auto clearance = [&] { return Clearance<T>{there.direction, apart.normal, own.is(collider_one_way)}; };
         if (surface_verdict({.one_way = other.is(collider_one_way)}, clearance) == Verdict::passes) return false;
-        // At a shared end each segment would cover the other, so the one with the lower index keeps its end. Each of
-        // the two ends may be off by the slop.
-        const bool shares_end = apart.beyond != 0 && !(length(there.end(apart.beyond) - end) > twice(slop));
-        return shares_end ? index < touch.collider : !(apart.gap > own_gap + slop);
+        if (apart.beyond == 0 && !there.axis_is_point()) return apart.gap <= own_gap + step_height + rounding;
+        // Each of two ends that meet may be off by the slop, but not by half the length of its segment.
+        const bool leads_on = length(there.end(apart.beyond) - end) > lesser(twice(slop), half(there.high));
+        return leads_on && apart.gap < own_gap;
     };
     const QueryVolume<T> around_end({end, end, slop}, solid_bits(categories));
     return !state.solid_colliders.search(around_end, [&](u32 index) { return !covers(index); });
@@ -50,7 +69,7 @@ CAROM_NOINLINE bool is_seam_among(const State<T>& state, u32 categories, Functio
 template <Scalar T> bool is_seam(const State<T>& state, const CollisionFilter& filter, const EndTouch<T>& touch) {
     if (touch.beyond == 0) return false;
     const auto collides_with = [&](u32 other) { return collides(filter, state.collider_filter(other)); };
-    return is_seam_among(state, filter.struck(), collides_with, touch);
+    return is_seam_among(state, filter.struck(), collides_with, touch, mul(tuning::seam_slop<T>, touch.circle.radius));
 }
 
 } // namespace carom::detail::inline CAROM_ABI

@@ -1,8 +1,8 @@
-// What a surface does to a circle that touches it. The narrow phase, the impacts, the casts, `each_contact`, `predict`
+// What a surface does to a circle that touches it. The step, the casts, `each_contact`
 // and `collide` all ask `surface_verdict`, and differ only in what they know of the circle's past.
 #pragma once
 
-#include <carom/detail/shapes/swept_capsule.hpp>
+#include <carom/detail/shapes/approach.hpp>
 
 #include <concepts>
 
@@ -45,6 +45,16 @@ CAROM_INLINE Verdict surface_verdict(Surface surface, const GetClearance& cleara
 template <Scalar T> bool starts_clear(const SweptCapsule<T>& line, Vec2<T> start, T radius) {
     const T height = cross(line.direction, start - line.origin);
     return !(height < line.radius + mul(1 - tuning::clearance_slop<T>, radius));
+}
+
+/// When a parabola that is on its way through a line from behind will have cleared its front. `huge` if it never will,
+/// or if it is clear already.
+template <Scalar T> T time_to_clear(const SweptCapsule<T>& line, const Trajectory<T>& trajectory, T radius) {
+    const T height = cross(line.direction, trajectory.position - line.origin);
+    const T missing = line.radius + mul(1 - half(tuning::clearance_slop<T>), radius) - height;
+    if (missing <= 0) return Limits<T>::huge;
+    return time_to_close(missing, cross(line.direction, trajectory.velocity - line.velocity_at(trajectory.position)),
+                         cross(line.direction, trajectory.acceleration));
 }
 
 /// For a parabola at a touch: true if the circle is clear of the line's front, or is coming down on an end of the line

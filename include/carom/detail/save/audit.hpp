@@ -13,6 +13,7 @@ template <Scalar T> const char* first_unsafe_part(const State<T>& state) {
     if (!has_safe_marks(state)) return "marks";
     if (!has_safe_broadphase(state)) return "broadphase sets";
     if (!has_safe_pair_lists(state)) return "pair lists";
+    if (!has_safe_contacts(state)) return "contacts";
     if (!has_safe_measures(state)) return "times and margins";
     return nullptr;
 }

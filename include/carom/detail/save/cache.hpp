@@ -12,8 +12,9 @@
 namespace carom::detail::inline CAROM_ABI {
 
 template <class Archive, Scalar T> void transfer(Archive& archive, Entry<T>& entry) {
-    auto& [generation, where, filter, tag, mass, claim, storage, lists, calm_checks, overlapped] = entry;
-    archive(calm_checks);
+    auto& [generation, where, filter, tag, mass, claim, storage, lists, calm_checks, holding, has_new_angle,
+           had_new_angle, overlapped] = entry;
+    archive(calm_checks, holding, has_new_angle, had_new_angle);
 }
 
 template <class Archive, Scalar T> void transfer(Archive& archive, Registry<T>& registry) {
@@ -59,7 +60,7 @@ template <class Archive, Scalar T> void transfer(Archive& archive, Geometry<T>& 
 }
 
 template <class Archive> void transfer(Archive& archive, FeatureCounts& features) {
-    auto& [damped, with_friction, odd_inertia, rolling, projectiles, chains, one_way_lines, solid_categories,
+    auto& [damped, with_friction, odd_inertia, spin_braked, projectiles, chains, one_way_lines, solid_categories,
            solid_masks, shared_bits] = features;
     archive(solid_categories, solid_masks, shared_bits);
 }
@@ -111,17 +112,42 @@ template <class Archive, Scalar T> void transfer(Archive& archive, PairListStatu
     archive(skin, query_margin, age, patch_cost, disorder, ball_pairs, missing_pairs);
 }
 
-template <class Archive> void transfer(Archive& archive, IdPair& pair) { archive(pair.a, pair.b); }
+template <class Archive> void transfer(Archive& archive, LaneContacts& lanes) {
+    auto& [met, open, fresh] = lanes;
+    archive(met, open, fresh);
+}
+
+/// `pushed` and `fresh` are false between slices.
+template <class Archive, Scalar T> void transfer(Archive& archive, ContactSide<T>& side) {
+    auto& [collider, normal, pushed, fresh] = side;
+    archive(collider, normal);
+}
+
+template <class Archive, Scalar T> void transfer(Archive& archive, TrackedPair<T>& pair) {
+    auto& [a, b, open, is_convex, side_count, sides] = pair;
+    archive(a, b, open, is_convex, side_count, sides);
+}
+
+template <class Archive> void transfer(Archive& archive, Departure& departure) {
+    auto& [id, tag, slot] = departure;
+    archive(id, tag, slot);
+}
+
+template <class Archive, Scalar T> void transfer(Archive& archive, Contacts<T>& contacts) {
+    auto& [lanes, pairs, dormant, departures, any_woke, unheard, ever_heard] = contacts;
+    archive(lanes, pairs, dormant, departures, any_woke, unheard, ever_heard);
+}
 
 template <class Archive, Scalar T> void transfer(Archive& archive, State<T>& state) {
-    auto& [settings, registry, sims, geometry, features, traits, targets, next_in_island, sim_proxies, solid_colliders,
-           sensor_colliders, ball_pairs, wall_pairs, pair_status, awake_batches_stale, overlaps, previous_contacts,
-           one_way_contacts, events, last_slice, since_sleep_check, review_clock, has_steering, has_contact_dv,
-           disturbed] = state;
+    auto& [settings, registry, sims, geometry, features, traits, targets, calm_places, next_in_island, sim_proxies,
+           solid_colliders, sensor_colliders, ball_pairs, wall_pairs, pair_status, awake_batches_stale, overlaps,
+           contacts, one_way_contacts, events, last_slice, uncut_slice, since_rest_check, review_clock, has_steering,
+           has_contact_dv, undisturbed_checks] = state;
     archive(registry, sims, geometry, features);
     archive(sim_proxies, solid_colliders, sensor_colliders);
-    archive(ball_pairs, wall_pairs, pair_status, awake_batches_stale, previous_contacts);
-    archive(last_slice, since_sleep_check, review_clock, has_steering, has_contact_dv, disturbed);
+    archive(ball_pairs, wall_pairs, pair_status, awake_batches_stale, contacts);
+    archive(calm_places, last_slice, uncut_slice, since_rest_check, review_clock);
+    archive(has_steering, has_contact_dv, undisturbed_checks);
 }
 
 } // namespace carom::detail::inline CAROM_ABI

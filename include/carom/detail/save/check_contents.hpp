@@ -97,7 +97,8 @@ private:
     }
 
     bool pairs() {
-        for (const Buffer<SavedPair>* list : {&contents_.overlaps, &contents_.contacts, &contents_.dropped_enters})
+        for (const Buffer<SavedPair>* list :
+             {&contents_.overlaps, &contents_.contacts, &contents_.dropped_enters, &contents_.dropped_begins})
             for (const SavedPair& pair : *list)
                 if (greater(pair.first, pair.second) >= contents_.ids.size() || pair.first == pair.second)
                     return cause_.refuse("a saved pair is impossible: ids %llu and %llu", pair.first, pair.second);
@@ -114,14 +115,21 @@ private:
         return true;
     }
 
+    bool is_good_event(const QueuedEvent<T>& event, bool is_of_contact) {
+        if (event.kind > EventKind::end || event.is_of_contact() != is_of_contact)
+            return cause_.refuse("a saved event is of no known kind");
+        const Hit<T>& hit = event.hit;
+        for (const T number : {hit.point.x, hit.point.y, hit.normal.x, hit.normal.y, hit.speed, hit.impulse, hit.time})
+            if (!Check(listener_, "a saved event").finite("a number", number)) return false;
+        return true;
+    }
+
     bool events() {
-        const Check check{listener_, "a saved event"};
-        for (const SavedEvent<T>& event : contents_.events) {
-            if (event.kind > SavedEventKind::exit) return cause_.refuse("a saved event is of no known kind");
-            const Hit<T>& hit = event.fields;
-            for (const T number :
-                 {hit.point.x, hit.point.y, hit.normal.x, hit.normal.y, hit.speed, hit.impulse, hit.time})
-                if (!check.finite("a number", number)) return false;
+        for (const QueuedEvent<T>& event : contents_.events)
+            if (!is_good_event(event, false)) return false;
+        for (const auto& [after, event] : contents_.contact_events) {
+            if (after > contents_.events.size()) return cause_.refuse("a saved contact event comes after no event");
+            if (!is_good_event(event, true)) return false;
         }
         return true;
     }

@@ -3,8 +3,8 @@
 #pragma once
 
 #include <carom/detail/save/field_sections.hpp>
+#include <carom/detail/store/event_queue.hpp>
 #include <carom/detail/store/fields.hpp>
-#include <carom/events.hpp>
 
 namespace carom::detail::inline CAROM_ABI {
 
@@ -88,16 +88,29 @@ template <class Archive, Scalar T> void transfer(Archive& archive, SavedOneWayCo
     archive(contact.circle, contact.line, contact.gap);
 }
 
-enum class SavedEventKind : u8 { hit, enter, exit };
+template <class Archive, Scalar T> void transfer(Archive& archive, QueuedEvent<T>& event) {
+    auto& [hit, kind, removed, a_ended_in_step, b_ended_in_step] = event;
+    archive(kind, hit, removed, a_ended_in_step, b_ended_in_step);
+}
 
-template <Scalar T> struct SavedEvent {
-    SavedEventKind kind = SavedEventKind::hit;
-    Hit<T> fields;
-    bool removed = false, a_ended_in_step = false, b_ended_in_step = false;
+/// A ContactBegin or a ContactEnd, which release 1.0 would refuse among the other events.
+template <Scalar T> struct SavedContactEvent {
+    u32 after = 0; // how many of the other events come before it
+    QueuedEvent<T> event;
 };
 
-template <class Archive, Scalar T> void transfer(Archive& archive, SavedEvent<T>& event) {
-    archive(event.kind, event.fields, event.removed, event.a_ended_in_step, event.b_ended_in_step);
+template <class Archive, Scalar T> void transfer(Archive& archive, SavedContactEvent<T>& saved) {
+    archive(saved.after, saved.event);
+}
+
+/// A contact of a body that an edit has removed, switched off or refiltered, with the tags for its ContactEnd.
+struct SavedDeparture {
+    BodyId a, b;
+    Tag a_tag, b_tag;
+};
+
+template <class Archive> void transfer(Archive& archive, SavedDeparture& saved) {
+    archive(saved.a, saved.b, saved.a_tag, saved.b_tag);
 }
 
 /// A member's initial value is what it is read as when its section is absent.
@@ -115,8 +128,11 @@ template <Scalar T> struct Contents {
     Buffer<SavedTag> parting_tags;
     Buffer<SavedPair> contacts;
     Buffer<SavedOneWayContact<T>> one_way_contacts;
-    Buffer<SavedEvent<T>> events;
+    Buffer<QueuedEvent<T>> events;
     Buffer<SavedPair> dropped_enters;
+    Buffer<SavedContactEvent<T>> contact_events;
+    Buffer<SavedPair> dropped_begins;
+    Buffer<SavedDeparture> departures;
 
     /// Calls `visit(name, parts...)` for each section, in the order in which they are written and read.
     template <class Visit> void each_section(const Visit& visit) {
@@ -128,6 +144,7 @@ template <Scalar T> struct Contents {
         visit(AlwaysWrittenSection{"OVLP"}, overlaps, parting_tags);
         visit(AlwaysWrittenSection{"CONT"}, contacts, one_way_contacts);
         visit(AlwaysWrittenSection{"EVNT"}, events, dropped_enters);
+        visit(OptionalSection{"CEVT"}, contact_events, dropped_begins, departures);
         each_field_section(settings, visit);
         each_field_section(circles, visit);
         each_field_section(lines, visit);

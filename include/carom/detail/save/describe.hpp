@@ -2,8 +2,8 @@
 #pragma once
 
 #include <carom/detail/save/contents.hpp>
+#include <carom/detail/store/departed.hpp>
 #include <carom/detail/store/read.hpp>
-#include <carom/detail/store/validate/safety.hpp>
 
 namespace carom::detail::inline CAROM_ABI {
 
@@ -21,7 +21,7 @@ template <Scalar T> void describe_body(const State<T>& state, u32 body, Contents
         contents.circles.push_back({body, read_circle(state, body), start, state.traits_of(body).force});
     }
     if (body >= state.targets.size()) return;
-    const auto& [position, angle, max_spin, moves, turns, arriving] = state.targets[body];
+    const auto& [position, angle, max_spin, moves, turns, is_stroke, arriving] = state.targets[body];
     if (moves) contents.moves.push_back({body, position});
     if (turns) contents.turns.push_back({body, angle, max_spin});
 }
@@ -39,42 +39,45 @@ template <Scalar T> void describe_bodies(const State<T>& state, Contents<T>& con
     for (const u32 body : registry.retired) contents.retired_ids.push_back({body, registry[body].tag});
 }
 
-template <PairKind Kind, Scalar T> void describe_touching(const State<T>& state, Buffer<SavedPair>& contacts) {
-    constexpr bool balls = Kind == PairKind::ball;
-    for (const Batch<T>& batch : state.template pairs<Kind>().batches)
-        for (const u32 lane : EachBit{batch.touching_lanes() & batch.template live_lanes<Kind>()}) {
-            const u32 a = batch.a[lane];
-            const u32 b = batch.b[lane];
-            if (!is_replaced_pair<Kind>(state, a, b))
-                contacts.push_back(
-                    {state.sims.bodies[a], balls ? state.sims.bodies[b] : state.geometry.colliders[b].body});
-        }
-}
-
 /// Without the contacts, every resting pair would give a Hit after a cold start, and circles would fall through the
-/// one-way lines that they rest on.
+/// one-way lines that they rest on. Departures are left out of a world that has never listened for their ContactEnd, so
+/// that release 1.0 can still open it.
 template <Scalar T> void describe_contacts(const State<T>& state, Contents<T>& contents) {
-    for (const IdPair& pair : state.previous_contacts)
-        if (state.registry.find(pair.a) != nullptr && state.registry.find(pair.b) != nullptr)
-            contents.contacts.push_back({pair.a.index(), pair.b.index()});
-    describe_touching<PairKind::ball>(state, contents.contacts);
-    describe_touching<PairKind::wall>(state, contents.contacts);
+    // A cold start takes every saved contact as open, so it must not be given one whose ContactBegin is still to come.
+    const bool ever_heard = state.contacts.ever_heard;
+    DepartedBodies<T> departed;
+    departed.index(state);
+    const auto describe_pair = [&](BodyId a, BodyId b) {
+        if (state.registry.find(a) != nullptr && state.registry.find(b) != nullptr)
+            contents.contacts.push_back({a.index(), b.index()});
+        if (ever_heard && (departed.has(a) || departed.has(b)))
+            contents.departures.push_back({a, b, departed.tag_of(state, a), departed.tag_of(state, b)});
+    };
+    for (const Buffer<TrackedPair<T>>* pairs : {&state.contacts.pairs, &state.contacts.dormant})
+        for (const TrackedPair<T>& pair : *pairs)
+            if (pair.open || !ever_heard) describe_pair(pair.a, pair.b);
+    for (u32 index = 0; index < state.contacts.lanes.size(); ++index)
+        for (const u32 lane :
+             EachBit{ever_heard ? state.contacts.lanes[index].open : state.contacts.lanes[index].met}) {
+            const TrackedPair<T> pair = departed.pair_in_lane(state, state.ball_pairs.batches[index], lane);
+            describe_pair(pair.a, pair.b);
+        }
     for (const auto& [circle, line, gap] : state.one_way_contacts)
         contents.one_way_contacts.push_back({circle, line, gap});
 }
 
 template <Scalar T> void describe_events(EventQueue<T> events, Contents<T>& contents) {
     events.keep_pending();
-    const auto& [queue, delivered, dropped, revived] = events;
-    for (const auto& [hit, kind, removed, a_ended_in_step, b_ended_in_step] : queue) {
-        const SavedEventKind saved_kind = kind == EventKind::enter  ? SavedEventKind::enter
-                                          : kind == EventKind::exit ? SavedEventKind::exit
-                                                                    : SavedEventKind::hit;
-        contents.events.push_back({saved_kind, hit, removed, a_ended_in_step, b_ended_in_step});
+    const auto& [queue, delivered, dropped_enters, dropped_begins, revived] = events;
+    for (const QueuedEvent<T>& event : queue) {
+        if (event.is_of_contact()) {
+            contents.contact_events.push_back({contents.events.size(), event});
+        } else {
+            contents.events.push_back(event);
+        }
     }
-    dropped.each([&](u64 pair, bool is_dropped) {
-        if (is_dropped) contents.dropped_enters.push_back({first_of(pair), second_of(pair)});
-    });
+    dropped_enters.each([&](u64 pair) { contents.dropped_enters.push_back({first_of(pair), second_of(pair)}); });
+    dropped_begins.each([&](u64 pair) { contents.dropped_begins.push_back({first_of(pair), second_of(pair)}); });
 }
 
 template <Scalar T> Contents<T> describe(const State<T>& state) {

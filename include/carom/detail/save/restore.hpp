@@ -22,6 +22,7 @@ public:
         targets();
         edits();
         pairs();
+        contacts();
         events();
         if (placement_ != nullptr) sleepers();
     }
@@ -116,19 +117,39 @@ private:
         for (const SavedPair& pair : contents_.overlaps)
             state_.overlaps.push_back(ordered_key(pair.first, pair.second));
         for (const auto& [body, tag] : contents_.parting_tags) state_.registry.parting_tags.push_back({body, tag});
-        for (const SavedPair& pair : contents_.contacts)
-            state_.previous_contacts.push_back({state_.registry.id_at(pair.first), state_.registry.id_at(pair.second)});
         for (const auto& [circle, line, gap] : contents_.one_way_contacts)
             state_.one_way_contacts.push_back({circle, line, gap});
     }
 
+    // The tracker merges the pairs that are in both lists.
+    void contacts() {
+        Contacts<T>& contacts = state_.contacts;
+        for (const SavedPair& pair : contents_.contacts)
+            contacts.pairs.push_back(tracked_pair(state_, pair.first, pair.second));
+        for (const auto& [a, b, a_tag, b_tag] : contents_.departures) {
+            contacts.pairs.push_back({a, b});
+            contacts.departures.push_back({a, a_tag});
+            contacts.departures.push_back({b, b_tag});
+        }
+        for (TrackedPair<T>& pair : contacts.pairs) pair.open = true;
+        contacts.ever_heard = !contents_.departures.empty();
+    }
+
     void events() {
-        constexpr EventKind kinds[] = {EventKind::bounce, EventKind::enter, EventKind::exit};
-        for (const auto& [kind, hit, removed, a_ended_in_step, b_ended_in_step] : contents_.events)
-            state_.events.queue.push_back(
-                {hit, kinds[static_cast<u8>(kind)], removed, a_ended_in_step, b_ended_in_step});
+        EventQueue<T>& events = state_.events;
+        u32 others = 0;
+        const auto add_others = [&](u32 count) {
+            for (; others < count; ++others) events.queue.push_back(contents_.events[others]);
+        };
+        for (const auto& [after, event] : contents_.contact_events) {
+            add_others(after);
+            events.queue.push_back(event);
+        }
+        add_others(contents_.events.size());
         for (const SavedPair& pair : contents_.dropped_enters)
-            state_.events.dropped.add_if_new(ordered_key(pair.first, pair.second), true);
+            events.dropped_enters.add(ordered_key(pair.first, pair.second));
+        for (const SavedPair& pair : contents_.dropped_begins)
+            events.dropped_begins.add(unordered_key(pair.first, pair.second));
     }
 
     // This must come last, because adding a line wakes the sims that it touches.

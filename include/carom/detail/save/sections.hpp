@@ -111,10 +111,8 @@ template <Scalar T> bool lacks_bodies(const Contents<T>& contents) {
 /// Returns true if some pending SensorEnter has no pending SensorExit after it, so that its overlap must still be open.
 template <Scalar T> bool has_unmatched_enter(const Contents<T>& contents) {
     PairTable<bool> is_open;
-    for (const SavedEvent<T>& event : contents.events)
-        if (event.kind != SavedEventKind::hit)
-            is_open.set(ordered_key(event.fields.a.index(), event.fields.b.index()),
-                        event.kind == SavedEventKind::enter);
+    for (const QueuedEvent<T>& event : contents.events)
+        if (event.kind != EventKind::hit) is_open.set(event.pair(), event.kind == EventKind::enter);
     bool found = false;
     is_open.each([&](u64, bool open) { found = found || open; });
     return found;

@@ -6,6 +6,7 @@
 
 #include <carom/detail/shapes/swept_capsule.hpp>
 
+#include <concepts>
 #include <optional>
 
 namespace carom::detail::inline CAROM_ABI {
@@ -64,58 +65,122 @@ CAROM_INLINE std::optional<Approach<T>> approach_circle(const Trajectory<T>& rel
 enum class Ruling {
     impact, // this is the answer
     ignore, // the circle passes through here, or is too slow to matter
-    seam,   // this end of the capsule is no obstacle, but its face may be
+    seam,   // this end of the capsule is no obstacle yet, but its face may be, and so may the end once it is deep
 };
 
-/// A circle and a capsule, both from time 0. `rule(approach, capsule then)` judges each touch.
-template <Scalar T, class Rule>
-std::optional<Approach<T>> approach_capsule(const Trajectory<T>& trajectory, T radius, const SweptCapsule<T>& capsule,
-                                            T horizon, Rule rule) {
-    const bool turning = capsule.spin != 0;
-    const int most_rounds = turning ? tuning::most_turning_rounds : tuning::most_capsule_rounds;
+template <class Rule, class T>
+concept TouchRule = requires(Rule rule, const Approach<T>& touch, const SweptCapsule<T>& capsule) {
+    { rule(touch, capsule) } -> std::same_as<Ruling>;
+};
+
+/// How long a touch at a seam may be left alone: until the circle comes beside the capsule's face, or may be too deep
+/// for a seam. `relative` is the circle's trajectory from the touch, seen from the capsule's origin.
+template <Scalar T>
+CAROM_NOINLINE T time_past_seam(const SweptCapsule<T>& capsule, const Trajectory<T>& relative, T radius,
+                                const Approach<T>& touch) {
+    const Separation<T>& apart = touch.separation;
+    const Vec2<T> toward_face = apart.beyond < 0 ? capsule.direction : -capsule.direction;
+    const T past_the_end = lesser(mul(tuning::seam_search_step<T>, radius), half(capsule.high)) +
+                           mul(tuning::rounding_error<T>, taxicab(relative.position));
+    return lesser(time_to_close(magnitude(apart.beyond) + past_the_end, dot(relative.velocity, toward_face),
+                                dot(relative.acceleration, toward_face)),
+                  time_to_close(apart.gap + mul(tuning::seam_search_depth<T>, radius), touch.closing,
+                                dot(relative.acceleration, apart.normal)));
+}
+
+/// A capsule that does not turn. The search ends only at an impact, at a touch that the rule ignores, or once the
+/// tangent plane shows that no touch is left before the horizon.
+template <Scalar T, TouchRule<T> Rule>
+CAROM_INLINE std::optional<Approach<T>> approach_steady_capsule(const Trajectory<T>& trajectory, T radius,
+                                                                const SweptCapsule<T>& capsule, T from, T horizon,
+                                                                Rule rule) {
     const T tolerance = mul(tuning::touch_tolerance<T>, radius);
     const Trajectory<T> relative = trajectory - Trajectory<T>{capsule.origin, capsule.velocity, {}};
-
-    // A turning tangent plane curves the path by at most this much: the Coriolis and centrifugal terms.
-    T swerve = 0;
-    if (turning) {
-        const T speed = length(relative.velocity) + mul(length(trajectory.acceleration), horizon);
-        const T arm = length(trajectory.position - capsule.pivot) + mul(speed, horizon);
-        swerve = length(trajectory.acceleration) +
-                 mul(magnitude(capsule.spin), twice(speed) + mul(magnitude(capsule.spin), arm));
-    }
-
-    T delay = 0;
+    T delay = from;
     for (int round = 0;; ++round) {
-        const SweptCapsule<T> now = capsule.moves() ? capsule.after(delay) : capsule;
-        const Vec2<T> offset = turning ? trajectory.position_at(delay) - now.origin : relative.position_at(delay);
-        const Separation<T> apart = now.separation_at(offset, radius);
-        const Vec2<T> velocity = trajectory.velocity_at(delay) - now.velocity_at(now.origin + offset);
-        const T closing = dot(velocity, apart.normal);
-        const T normal_acceleration = turning ? swerve : dot(trajectory.acceleration, apart.normal);
-        T next = delay + time_to_close(greater(apart.gap, 0), closing, normal_acceleration);
-
-        const bool touches = apart.gap <= tolerance && (closing > 0 || turning);
-        if (touches || next == delay || (round >= most_rounds && !turning)) {
-            const Approach<T> approach{delay, apart, closing};
-            const Ruling ruling = rule(approach, now);
-            if (ruling == Ruling::impact) return approach;
-            if (turning) {
-                next = delay + time_to_close(mul(tuning::turning_search_step<T>, radius), closing, normal_acceleration);
-            } else if (ruling == Ruling::seam) {
-                const T side = apart.beyond < 0 ? T(1) : T(-1);
-                const T past_the_end =
-                    mul(tuning::seam_search_step<T>, radius) + mul(tuning::rounding_error<T>, taxicab(offset));
-                next = delay + time_to_close(magnitude(apart.beyond) + past_the_end,
-                                             mul(side, dot(velocity, now.direction)),
-                                             mul(side, dot(trajectory.acceleration, now.direction)));
-            } else {
-                return std::nullopt;
-            }
+        const Trajectory<T> then = relative.from(delay);
+        const Separation<T> apart = capsule.separation_at(then.position, radius);
+        const T closing = dot(then.velocity, apart.normal);
+        T next = delay + time_to_close(greater(apart.gap, 0), closing, dot(then.acceleration, apart.normal));
+        const bool is_last = round == tuning::most_capsule_rounds;
+        if ((apart.gap <= tolerance && closing > 0) || next == delay || is_last) {
+            const Approach<T> touch{delay, apart, closing};
+            const Ruling ruling = rule(touch, capsule.moves() ? capsule.after(delay) : capsule);
+            if (ruling == Ruling::ignore) return std::nullopt;
+            if (ruling == Ruling::impact || is_last) return touch;
+            next = delay + time_past_seam(capsule, then, radius, touch);
         }
-        if (!(next <= horizon) || round > most_rounds) return std::nullopt;
+        if (!(next <= horizon)) return std::nullopt;
         delay = next;
     }
+}
+
+/// The ring round its pivot that a turning capsule stays in, widened by a circle's radius.
+template <Scalar T> struct SweptRing {
+    T inner, outer;
+
+    SweptRing(const SweptCapsule<T>& capsule, T radius) {
+        const T farthest = greater(length(capsule.end(-1) - capsule.pivot),
+                                   capsule.infinite() ? Limits<T>::huge : length(capsule.end(1) - capsule.pivot));
+        inner = capsule.separation(capsule.pivot, radius).gap;
+        outer = farthest + capsule.radius + radius;
+    }
+
+    /// No later than when a centre enters it, given its trajectory as seen from the pivot.
+    [[nodiscard]] T time_to_enter(const Trajectory<T>& relative) const {
+        const Separation<T> apart = separation_of_circles(-relative.position, T(0));
+        if (apart.gap > outer)
+            return time_to_close(apart.gap - outer, dot(relative.velocity, apart.normal),
+                                 dot(relative.acceleration, apart.normal));
+        if (apart.gap >= inner) return 0;
+        return time_to_close(inner - apart.gap, length(relative.velocity), length(relative.acceleration));
+    }
+};
+
+/// A capsule that turns at w. Seen from its tangent plane the path curves by at most the swerve,
+///
+///     |a| + w (2 speed + w arm),
+///
+/// which adds the Coriolis and centrifugal terms. Each round bounds it over one radian of turning, so that a far
+/// horizon does not make the rounds short.
+template <Scalar T, TouchRule<T> Rule>
+std::optional<Approach<T>> approach_turning_capsule(const Trajectory<T>& trajectory, T radius,
+                                                    const SweptCapsule<T>& capsule, T from, T horizon, Rule rule) {
+    const T spin = magnitude(capsule.spin);
+    const T acceleration = length(trajectory.acceleration);
+    const SweptRing<T> ring(capsule, radius);
+    T delay = from;
+    for (int round = 0; round <= tuning::most_turning_rounds && delay <= horizon; ++round) {
+        const SweptCapsule<T> now = capsule.after(delay);
+        const Trajectory<T> then = trajectory.from(delay);
+        const Separation<T> apart = now.separation(then.position, radius);
+        const T closing = dot(then.velocity - now.velocity_at(then.position), apart.normal);
+
+        const Trajectory<T> from_pivot = then - Trajectory<T>{now.pivot, now.velocity, {}};
+        const T window = lesser(1 / spin, horizon - delay);
+        const T speed = length(from_pivot.velocity) + mul(acceleration, window);
+        const T arm = length(from_pivot.position) + mul(speed, window);
+        const T swerve = acceleration + mul(spin, twice(speed) + mul(spin, arm));
+
+        T advance = time_to_close(greater(apart.gap, 0), closing, swerve);
+        if (apart.gap <= mul(tuning::touch_tolerance<T>, radius) || delay + advance == delay) {
+            const Approach<T> touch{delay, apart, closing};
+            if (rule(touch, now) == Ruling::impact) return touch;
+            advance = time_to_close(mul(tuning::turning_search_step<T>, radius), closing, swerve);
+        }
+        advance = greater(lesser(advance, 1 / spin), ring.time_to_enter(from_pivot));
+        delay += greater(advance, mul(delay, Limits<T>::epsilon));
+    }
+    return std::nullopt;
+}
+
+/// A circle and a capsule, both as they are at time 0, searched between the times `from` and `horizon`.
+/// `rule(approach, capsule then)` judges each touch.
+template <Scalar T, TouchRule<T> Rule>
+std::optional<Approach<T>> approach_capsule(const Trajectory<T>& trajectory, T radius, const SweptCapsule<T>& capsule,
+                                            T horizon, Rule rule, T from = 0) {
+    return capsule.spin != 0 ? approach_turning_capsule(trajectory, radius, capsule, from, horizon, rule)
+                             : approach_steady_capsule(trajectory, radius, capsule, from, horizon, rule);
 }
 
 } // namespace carom::detail::inline CAROM_ABI

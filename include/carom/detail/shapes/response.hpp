@@ -1,4 +1,4 @@
-// The impulses of one impact, and of rolling resistance.
+// The impulses of one impact.
 #pragma once
 
 #include <carom/detail/shapes/bounds.hpp>
@@ -55,12 +55,6 @@ CAROM_INLINE T exchange_impulse(ImpactBody<T>& a, ImpactBody<T>& b, Vec2<T> norm
     a.velocity = rounded(precise(a.velocity) - impulse * a_inverse_mass);
     b.velocity = rounded(precise(b.velocity) + impulse * b_inverse_mass);
     return static_cast<T>(normal_impulse);
-}
-
-/// The most rim speed that rolling resistance takes from a body while its contact gives it `contact_dv`. The torque is
-/// resistance * radius * the contact's force.
-template <Scalar T> CAROM_INLINE T rolling_brake(T resistance, T inverse_inertia_factor, T contact_dv) {
-    return mul(resistance, inverse_inertia_factor, contact_dv);
 }
 
 } // namespace carom::detail::inline CAROM_ABI

@@ -1,4 +1,4 @@
-// What every phase is told about the slice that it works on. A slice is a step, or one equal part of a long step.
+// What every phase is told about the slice that it works on. A slice is a step, or one part of it.
 #pragma once
 
 #include <carom/detail/store/state.hpp>
@@ -19,7 +19,8 @@ template <Scalar T> struct StepContext {
     T inverse_dt;     // 1 / dt, or 0
     T start_time;     // seconds from the start of the step to that of the slice
     bool first_slice; // of its step
-    bool has_sensors; // so the paths that bodies take must be recorded
+    bool has_sensors;
+    bool logs_paths; // the paths that bodies take are recorded, for the sensors or for `predict`
     Listeners listeners;
     Executor executor;
 };

@@ -4,8 +4,7 @@
 //   1. The narrow phase keeps their pairs from the solver, since any touch, however slow, must be an exact impact.
 //   2. An impact consumes one. It stays where it is for the rest of the slice, and meets nothing more.
 //   3. Sensors are swept after the impacts, so before an impact one looks back along its path. If it has entered a
-//   sensor, it is
-//      intercepted: the impact is off, and it waits as if consumed.
+//      sensor, it is intercepted: the impact is off, and it waits as if consumed.
 //   4. The sensor phase consumes one at its first enter, and cancels its later enters and exits.
 //   5. After integration the consumed ones are removed.
 #pragma once
@@ -62,6 +61,7 @@ public:
     void begin_slice() {
         consumed_.clear();
         intercepted_.clear();
+        ends_.clear();
     }
 
     void consume(State<T>& state, Part part) {
@@ -69,26 +69,26 @@ public:
         consumed_.push_back(body_of(state, part));
     }
 
-    /// True if the part is a projectile that has a SensorEnter before `time`.
+    /// True if the part is a projectile that a SensorEnter has ended before `time`. A sensor that is a projectile too
+    /// may have been used up first, by one that may have been used up itself. So this follows those links, and puts
+    /// what it finds to the rule of the sensor phase.
     [[nodiscard]] bool enters_sensor_before(const StepContext<T>& step, const State<T>& state, const PathLog<T>& paths,
                                             Part self, T time) {
-        const CollisionFilter& filter = state.registry[body_of(state, self)].filter;
-        if (!step.has_sensors || !filter.projectile) return false;
-        const Capsule<T> region = self.kind == PartKind::collider
-                                      ? state.geometry.colliders[self.index].capsule.swept(0, {})
-                                      : state.sim_region(self.index);
-        const FilterBits wanted = solid_and_sensor_bits(filter.mask);
-        const auto sweep = [&](Part other) {
-            sweeper_.sweep(state, &paths, other, self, time);
-            sweeper_.sweep(state, &paths, self, other, time);
-        };
-        sweeper_.spans.clear();
-        state.each_sim_near(region, wanted, [&](u32 slot) { sweep({slot, PartKind::sim}); });
-        for (const SpatialIndex<T>* set : {&state.sensor_colliders, &state.solid_colliders})
-            set->each(region, wanted, [&](u32 collider) { sweep({collider, PartKind::collider}); });
-        for (const OverlapSpan<T>& span : sweeper_.spans)
-            if (span.from > 0 || !state.is_overlap_open(span.pair)) return true;
-        return false;
+        const u32 body = body_of(state, self);
+        if (!step.has_sensors || !state.registry[body].filter.projectile) return false;
+        enters_.clear();
+        visited_.clear();
+        visited_.add(body, true);
+        unvisited_.assign(1, self);
+        while (!unvisited_.empty() && ends_.find(body) == nullptr)
+            list_enters(state, paths, unvisited_.pop_back(), time);
+        stable_sort(enters_, [](const Transition<T>& a, const Transition<T>& b) {
+            return a.pair != b.pair ? a.pair < b.pair : a.time < b.time;
+        });
+        find_first_enters(state, enters_);
+        // No path changes before `time` any more, so these ends are final.
+        first_enter_.each([&](u64 ended, u32 enter) { ends_.add_if_new(ended, enters_[enter].time); });
+        return ends_.find(body) != nullptr;
     }
 
     /// Halts a projectile that has entered a sensor. `velocity` is its true one.
@@ -101,6 +101,50 @@ public:
     /// projectile's first enter.
     void consume_at_first_enter(const State<T>& state, Buffer<Transition<T>>& transitions) {
         if (state.features.projectiles == 0) return;
+        find_first_enters(state, transitions);
+        first_enter_.each([&](u64 body, u32) { consumed_.push_back(static_cast<u32>(body)); });
+    }
+
+    /// Removes the consumed ones, which may wake sleepers.
+    void end_slice(State<T>& state) {
+        for (const u32 body : consumed_)
+            if (state.registry[body].storage != StorageKind::vacant) remove_body(state, body);
+        for (const Interception& interception : intercepted_) resume(state, interception);
+    }
+
+private:
+    struct Interception {
+        u32 body;
+        Vec2<T> velocity;
+    };
+
+    // Appends to `enters_` those of one projectile before `time`, and queues the other projectiles in them.
+    void list_enters(const State<T>& state, const PathLog<T>& paths, Part self, T time) {
+        const Capsule<T> region = self.kind == PartKind::collider
+                                      ? state.geometry.colliders[self.index].capsule.swept(0, {})
+                                      : state.sim_region(self.index);
+        const FilterBits wanted = solid_and_sensor_bits(state.registry[body_of(state, self)].filter.mask);
+        const auto sweep = [&](Part other) {
+            const u32 body = body_of(state, other);
+            sweeper_.spans.clear();
+            sweeper_.sweep(state, &paths, other, self, time);
+            sweeper_.sweep(state, &paths, self, other, time);
+            for (const OverlapSpan<T>& span : sweeper_.spans) {
+                const T* const end = ends_.find(body);
+                const T from = greater(span.from, 0);
+                if ((from == 0 && state.is_overlap_open(span.pair)) || (end != nullptr && *end < from)) continue;
+                enters_.push_back({.pair = span.pair, .time = from, .enters = true});
+                if (state.registry[body].filter.projectile && visited_.add_if_new(body, true))
+                    unvisited_.push_back(other);
+            }
+        };
+        state.each_sim_near(region, wanted, [&](u32 slot) { sweep({slot, PartKind::sim}); });
+        for (const SpatialIndex<T>* set : {&state.sensor_colliders, &state.solid_colliders})
+            set->each(region, wanted, [&](u32 collider) { sweep({collider, PartKind::collider}); });
+    }
+
+    // Fills `first_enter_`, and cancels the transitions that come after one.
+    void find_first_enters(const State<T>& state, Buffer<Transition<T>>& transitions) {
         const auto ends_on_enter = [&](u32 body) { return state.registry[body].filter.projectile; };
         const auto is_removed = [&](u32 body) { return state.registry[body].storage == StorageKind::vacant; };
         by_time_.clear();
@@ -125,22 +169,9 @@ public:
             }
             if (!transition.enters || transition.cancelled) continue;
             for (const u32 body : bodies)
-                if (ends_on_enter(body) && first_enter_.add_if_new(body, index)) consumed_.push_back(body);
+                if (ends_on_enter(body)) first_enter_.add_if_new(body, index);
         }
     }
-
-    /// Removes the consumed ones, which may wake sleepers.
-    void end_slice(State<T>& state) {
-        for (const u32 body : consumed_)
-            if (state.registry[body].storage != StorageKind::vacant) remove_body(state, body);
-        for (const Interception& interception : intercepted_) resume(state, interception);
-    }
-
-private:
-    struct Interception {
-        u32 body;
-        Vec2<T> velocity;
-    };
 
     static void halt(State<T>& state, Part part) {
         CAROM_ASSERT(state.registry[body_of(state, part)].filter.projectile, "only a projectile ends in a step");
@@ -153,9 +184,8 @@ private:
         }
     }
 
-    // An intercepted projectile is usually removed by now. But if the sensor that it entered was a projectile too, and
-    // ended earlier in the slice, the enter was cancelled. It then gets its velocity back, so that its hit happens in
-    // the next slice.
+    // An intercepted projectile is removed by now, unless its enter was refused because of `max_pairs`. It then gets
+    // its velocity back, so that its hit happens in the next slice.
     static void resume(State<T>& state, const Interception& interception) {
         const Entry<T>& entry = state.registry[interception.body];
         state.each_collider(entry,
@@ -169,6 +199,10 @@ private:
     Buffer<u32> consumed_; // bodies
     Buffer<Interception> intercepted_;
     OverlapSweeper<T> sweeper_;
+    PairTable<T> ends_;            // by body: when an enter is known to have ended it
+    Buffer<Transition<T>> enters_; // of one projectile, and of those that are linked to it
+    Buffer<Part> unvisited_;
+    PairTable<bool> visited_;    // by body
     Buffer<u32> by_time_;        // indices of the transitions that involve a projectile
     PairTable<u32> first_enter_; // by body: an index of a transition
 };

@@ -7,15 +7,18 @@
 //
 // Each phase reads and writes the State, works in its own workspace, and returns what later phases need. A result
 // points into that workspace or into the arena, and unless it says otherwise it lasts until the slice ends. Two results
-// are completed by the phase after: the solver adds to the NarrowPhase the contacts that close, and the impacts take
-// out of the Solution the sims that they knock free. Two things gather over several phases: the OneWayTracker and the
-// Projectiles.
+// are completed by the phase after: the solver adds to the NarrowPhase the pairs that it pushes, and the impacts take
+// out of the Solution the sims that they knock free. Three things gather over several phases: the ContactTracker, the
+// OneWayTracker and the Projectiles.
 #pragma once
 
+#include <carom/detail/step/contacts/slice_end.hpp>
+#include <carom/detail/step/contacts/slice_start.hpp>
 #include <carom/detail/step/events/delivery.hpp>
 #include <carom/detail/step/impacts/run.hpp>
 #include <carom/detail/step/islands/wake.hpp>
 #include <carom/detail/step/motion/drive.hpp>
+#include <carom/detail/step/motion/turns.hpp>
 #include <carom/detail/step/pairs/update.hpp>
 #include <carom/detail/step/workspace.hpp>
 
@@ -48,16 +51,15 @@ CAROM_NOINLINE Collisions<T> collide_sims(const StepContext<T>& step, State<T>& 
 
     const std::optional<Solved<T>> solved =
         solve_constraints<T>({step, state, work.awake, narrow}, work.sets, work.solver, memory);
-    const Touches touches = report_touches(step, state, narrow, work.hits);
+    const u32 contacts = track_solved_pairs(step, state, narrow, work.contacts);
     Solution<T> solution = apply_solution(step, state, work.awake, solved, work.chords, memory);
     CAROM_STAGE_DONE("solver: chords");
 
-    const Impacts<T> impacts =
-        run_impacts<T>(step, state, {plan, pairs, narrow}, solution, work.one_way, work.projectiles, work.impacts);
-    finish_hits(step, state, touches, impacts.new_contacts, work.hits);
+    const Impacts<T> impacts = run_impacts<T>(step, state, {plan, pairs, narrow}, solution, work.one_way,
+                                              work.projectiles, work.contacts, work.impacts);
     relist_awake(state, work.awake);
     CAROM_STAGE_DONE("impacts: resolve");
-    return {solution, impacts, touches.count, solved ? solved->most_substeps : 0};
+    return {solution, impacts, contacts, solved ? solved->most_substeps : 0};
 }
 
 /// One slice. It replaces `awake` and `contacts` in the step's stats, and adds to the other fields.
@@ -71,12 +73,14 @@ void run_slice(const StepContext<T>& step, State<T>& state, StepWorkspace<T, Set
     const Plan<T> plan = plan_trajectories(step, state, work.awake, work.plan);
     CAROM_STAGE_DONE("plan");
 
-    const PairUpdate pairs = update_pairs(step, state, plan.escaped, work.pairs, work.arena);
+    work.contacts.departed.index(state);
+    const PairUpdate pairs = update_pairs(step, state, plan.escaped, work.contacts.departed, work.pairs, work.arena);
     relist_awake(state, work.awake);
+    begin_tracking(step, state, work.contacts);
 
     Arena::Scope memory(work.arena);
     const bool free_flight = is_free_flight(step, state, plan, pairs, work.sets);
-    if (free_flight) state.previous_contacts.clear();
+    if (free_flight) track_free_flight(step, state, work.contacts);
     const Collisions<T> collisions =
         free_flight ? Collisions<T>{} : collide_sims(step, state, plan, pairs, work, memory);
 
@@ -87,8 +91,9 @@ void run_slice(const StepContext<T>& step, State<T>& state, StepWorkspace<T, Set
     stats.awake = state.sims.awake + moving_lines;
     const u32 runaway_sims = integrate_sims(step, state, work.awake, plan.damping, collisions.solution, work.integrate);
     const u32 runaway_lines = integrate_lines(step, state);
+    finish_tracking<T>({step, state, work.one_way, work.contacts}, work.awake, collisions.solution);
     work.projectiles.end_slice(state);
-    update_sleep(step, state, work.awake, work.sets, collisions.solution, work.sleep);
+    update_sleep(step, state, work.awake, work.sets, work.sleep);
     CAROM_STAGE_DONE("integrate and sleep");
 
     stats.contacts = collisions.contacts;
@@ -99,7 +104,8 @@ void run_slice(const StepContext<T>& step, State<T>& state, StepWorkspace<T, Set
     stats.bodies_out_of_range += runaway_sims + runaway_lines;
 }
 
-/// A step of no time moves nothing, but reports the overlaps that edits have begun and ended.
+/// A step of no time moves nothing, but reports the overlaps that edits have begun and ended, and the contacts that
+/// they have ended.
 template <Scalar T, class Sets>
 void run_instant(const StepContext<T>& step, State<T>& state, StepWorkspace<T, Sets>& work, StepStats& stats) {
     list_awake(state, work.awake);
@@ -107,6 +113,7 @@ void run_instant(const StepContext<T>& step, State<T>& state, StepWorkspace<T, S
         state.sims[slot].clock = 0;
         state.sims[slot].segment = 0;
     });
+    track_instant(step, state, work.contacts);
     work.projectiles.begin_slice();
     stats.pairs_refused = sense_overlaps<T>(step, state, work.awake, nullptr, work.projectiles, work.sensors);
     work.projectiles.end_slice(state);
@@ -134,37 +141,64 @@ template <Scalar T> CAROM_NOINLINE void age_steering(State<T>& state) {
     state.has_steering = (all_flags & sim_steering) != 0;
 }
 
+template <Scalar T>
+CAROM_INLINE StepContext<T> context_of(const State<T>& state, T start_time, T dt, Executor executor,
+                                       Listeners listeners) {
+    const bool senses = has_sensors(state);
+    return {.dt = dt,
+            .inverse_dt = dt > 0 ? 1 / dt : 0,
+            .start_time = start_time,
+            .first_slice = start_time == 0,
+            .has_sensors = senses,
+            .logs_paths = senses || listeners.paths,
+            .listeners = listeners,
+            .executor = threads_pay(state) ? executor : Executor()};
+}
+
+/// A step of some length is cut into equal slices, and those are cut again where a stroke of rotate_to arrives.
+template <Scalar T, class Sets>
+CAROM_INLINE void run_slices(State<T>& state, StepWorkspace<T, Sets>& work, T dt, Executor executor,
+                             Listeners listeners, StepStats& stats) {
+    const bool driving = !state.registry.lists[driven_list].empty();
+    Turns<T> turns;
+    if (driving) {
+        turns.begin_step(state);
+        start_driving(state, dt);
+    }
+    const u32 slices = dt <= tuning::longest_slice<T> ? 1 : static_cast<u32>(dt / tuning::longest_slice<T>) + 1;
+    state.uncut_slice = dt / static_cast<T>(slices);
+    for (u32 slice = 0; slice < slices; ++slice) {
+        T start_time = mul(state.uncut_slice, static_cast<T>(slice));
+        const T later = mul(state.uncut_slice, static_cast<T>(slices - 1 - slice));
+        for (T left = state.uncut_slice; left > 0;) {
+            const T length = driving ? turns.begin_slice(state, left, later) : left;
+            prune_sensing_list(state);
+            run_slice(context_of(state, start_time, length, executor, listeners), state, work, stats);
+            if (driving) turns.end_slice(state);
+            start_time += length;
+            left -= length;
+        }
+    }
+    if (driving) finish_driving(state);
+    clear_forces(state);
+    if (state.has_steering) age_steering(state);
+}
+
 /// Advances the state by `dt` seconds, and leaves the events in `state.events`.
 template <Scalar T, class Sets>
 StepStats run_step(State<T>& state, StepWorkspace<T, Sets>& work, T dt, Executor executor, Listeners listeners) {
     CAROM_ASSERT(dt >= 0 && dt <= Limits<T>::longest_step, "the caller checks dt");
-    if (!state.events.queue.empty() || !state.events.dropped.empty()) keep_undelivered(state);
+    if (!state.events.queue.empty() || !state.events.dropped_enters.empty()) keep_undelivered(state);
+    if (!state.events.dropped_begins.empty()) close_dropped_contacts(state, work.contacts);
+    state.contacts.ever_heard |= listeners.contacts;
     const u32 first_event = state.events.queue.size();
     const u32 bodies_before = state.registry.live;
-    const bool instant = dt < Limits<T>::shortest_step;
-    const bool driving = !instant && !state.registry.lists[driven_list].empty();
-    if (driving) start_driving(state, dt);
-
     StepStats stats{};
-    const u32 slices = dt <= tuning::longest_slice<T> ? 1 : static_cast<u32>(dt / tuning::longest_slice<T>) + 1;
-    const T slice_dt = instant ? 0 : dt / static_cast<T>(slices);
-    for (u32 slice = 0; slice < slices; ++slice) {
+    if (dt < Limits<T>::shortest_step) {
         prune_sensing_list(state);
-        const StepContext<T> step{.dt = slice_dt,
-                                  .inverse_dt = instant ? 0 : 1 / slice_dt,
-                                  .start_time = mul(slice_dt, static_cast<T>(slice)),
-                                  .first_slice = slice == 0,
-                                  .has_sensors = has_sensors(state),
-                                  .listeners = listeners,
-                                  .executor = threads_pay(state) ? executor : Executor()};
-        instant ? run_instant(step, state, work, stats) : run_slice(step, state, work, stats);
-    }
-
-    if (driving) finish_driving(state);
-    if (!instant) {
-        clear_forces(state);
-        if (state.has_steering) age_steering(state);
-        state.disturbed = false;
+        run_instant(context_of(state, T(0), T(0), executor, listeners), state, work, stats);
+    } else {
+        run_slices(state, work, dt, executor, listeners, stats);
     }
     const bool any_ended = state.registry.live != bodies_before || stats.bodies_out_of_range > 0;
     if (!state.events.queue.empty()) sort_events(state, first_event, dt, any_ended);

@@ -2,7 +2,6 @@
 // result depends on what it holds between slices, so a copy of a world leaves it out.
 #pragma once
 
-#include <carom/detail/step/events/hits.hpp>
 #include <carom/detail/step/events/overlaps.hpp>
 #include <carom/detail/step/impacts/phase.hpp>
 #include <carom/detail/step/islands/sleep.hpp>
@@ -22,16 +21,16 @@ template <Scalar T, class Sets = ConstraintSets<T>> struct StepWorkspace {
     SolverWorkspace<T> solver;
     ChordWorkspace chords;
     ImpactWorkspace<T> impacts;
-    HitWorkspace hits;
     SensorWorkspace<T> sensors;
     IntegrateWorkspace integrate;
-    SleepWorkspace<T> sleep;
+    SleepWorkspace sleep;
 
     // These serve several, and step.hpp passes them by name.
     Arena arena;
     SimGroups awake;
     Sets sets;
     OneWayTracker<T> one_way;
+    ContactTracker<T> contacts;
     Projectiles<T> projectiles;
 };
 

@@ -159,9 +159,13 @@ template <Scalar T> struct Traits {
     T inertia_factor = T(0.5);
     T rolling_resistance = 0;
 
+    T angular_deceleration = 0;
+
     [[nodiscard]] bool has_default_flight() const {
-        return gravity_scale == 1 && linear_damping == 0 && deceleration == 0 && angular_damping == 0;
+        return gravity_scale == 1 && linear_damping == 0 && deceleration == 0 && angular_damping == 0 &&
+               angular_deceleration == 0;
     }
+    [[nodiscard]] bool brakes_spin() const { return rolling_resistance > 0 || angular_deceleration > 0; }
     friend bool operator==(const Traits&, const Traits&) = default;
 };
 

@@ -6,52 +6,82 @@
 
 namespace carom::detail::inline CAROM_ABI {
 
-/// Which events the game's callbacks take. It decides which are recorded, and never affects anything else.
+/// Which events the game's callbacks take. It decides which are recorded, and never affects the motion.
 struct Listeners {
-    bool anyone = false;
+    bool overlaps = false; // SensorEnter or SensorExit
     bool hits = false;
+    bool contacts = false; // ContactBegin or ContactEnd
+    bool paths = false;    // `predict` reads the PathLog of the last slice
+
+    [[nodiscard]] CAROM_INLINE bool touches() const { return hits || contacts; }
 };
 
-enum class EventKind : u8 {
-    bounce,
-    touch, // a Hit that begins lasting contact
-    enter,
-    exit,
-};
+/// Saves hold these numbers.
+enum class EventKind : u8 { hit, enter, exit, begin, end };
 
 /// Any event. In a sensor's, `a` is the sensor.
 template <Scalar T> struct QueuedEvent {
     Hit<T> hit;
-    EventKind kind = EventKind::bounce;
-    bool removed = false;         // of an exit: `SensorExit::removed`
+    EventKind kind = EventKind::hit;
+    bool removed = false;         // of an exit or an end
     bool a_ended_in_step = false; // the step itself removed or deactivated it, which drops no event
     bool b_ended_in_step = false;
 
-    [[nodiscard]] u64 pair() const { return ordered_key(hit.a.index(), hit.b.index()); }
+    [[nodiscard]] bool is_of_contact() const { return kind == EventKind::begin || kind == EventKind::end; }
+    [[nodiscard]] bool is_closing() const { return kind == EventKind::exit || kind == EventKind::end; }
+    [[nodiscard]] u64 pair() const {
+        return is_of_contact() ? unordered_key(hit.a.index(), hit.b.index())
+                               : ordered_key(hit.a.index(), hit.b.index());
+    }
+};
+
+/// The pairs whose opening event was dropped, each until its closing event is too.
+class DroppedPairs {
+public:
+    [[nodiscard]] bool empty() const { return pairs_.empty(); }
+    [[nodiscard]] bool has(u64 pair) const {
+        const bool* const is_dropped = pairs_.find(pair);
+        return is_dropped != nullptr && *is_dropped;
+    }
+    void add(u64 pair) { pairs_.set(pair, true); }
+    void remove(u64 pair) { pairs_.set(pair, false); }
+    void clear() { pairs_.clear(); }
+
+    template <class Visit> void each(const Visit& visit) const {
+        pairs_.each([&](u64 pair, bool is_dropped) {
+            if (is_dropped) visit(pair);
+        });
+    }
+
+private:
+    PairTable<bool> pairs_;
 };
 
 /// It outlives a step only in a copy made by a callback, or after a callback throws. The next step delivers the rest.
 template <Scalar T> struct EventQueue {
     Buffer<QueuedEvent<T>> queue;
     u32 delivered = 0;
-    PairTable<bool> dropped; // true for an overlap whose SensorEnter was dropped, until its SensorExit is too
+    DroppedPairs dropped_enters, dropped_begins;
     PairTable<bool> revived; // the bodies that were deactivated and are active again; their events are as good as gone
 
     void note_revived(u32 body) {
         if (delivered < queue.size()) revived.add_if_new(body, true);
     }
 
-    void drop(const QueuedEvent<T>& event) {
-        if (event.kind == EventKind::enter) dropped.set(event.pair(), true);
+    DroppedPairs& dropped_like(const QueuedEvent<T>& event) {
+        return event.is_of_contact() ? dropped_begins : dropped_enters;
     }
 
-    /// Call it once for each event, in order. It drops an enter or a hit about a revived body, and the exit of an enter
-    /// that was dropped, and returns false for those.
+    void drop(const QueuedEvent<T>& event) {
+        if (event.kind != EventKind::hit) dropped_like(event).add(event.pair());
+    }
+
+    /// Call it once for each event, in order. It drops a hit or an opening event about a revived body, and the closing
+    /// event of one that was dropped, and returns false for those.
     bool admit(const QueuedEvent<T>& event) {
-        if (event.kind == EventKind::exit) {
-            bool* const was_dropped = dropped.find(event.pair());
-            if (was_dropped == nullptr || !*was_dropped) return true;
-            *was_dropped = false;
+        if (event.is_closing()) {
+            if (!dropped_like(event).has(event.pair())) return true;
+            dropped_like(event).remove(event.pair());
             return false;
         }
         const bool is_void = (!event.a_ended_in_step && revived.find(event.hit.a.index()) != nullptr) ||

@@ -57,6 +57,7 @@ template <Scalar T> struct FieldTable<CircleBody<T>> {
         row("mask", &Body::mask, Valid::any, InRecord{});
         row("sense_mask", &Body::sense_mask, Valid::any, InRecord{});
         row("tag", &Body::tag, Valid::any, InRecord{});
+        row("angular_deceleration", &Body::angular_deceleration, Valid::amount, InSection{"CADC"});
     }
 };
 

@@ -57,7 +57,8 @@ template <Scalar T> struct KinematicTarget {
     T max_spin = 0; // radians a second
     bool moves = false;
     bool turns = false;
-    bool arriving = false; // it reaches the angle in the step that is under way
+    bool is_stroke = false; // in the step that is under way; see step/motion/turns.hpp
+    bool arriving = false;  // it reaches the angle in the slice that is under way
 };
 
 template <Scalar T> struct Geometry {

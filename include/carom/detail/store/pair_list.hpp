@@ -44,45 +44,34 @@ struct Side {
 /// lane uses, or side a of lane 0, which is always stored last. Side b of an empty lane is that same sim, or collider
 /// 0.
 template <Scalar T> struct alignas(tuning::cache_line) Batch {
-    /// A contact only pushes, so a real normal force is never negative, and this value can say that there is none.
-    static constexpr T not_touching = -1;
-
     Side a, b;
-    T normal_force[width];  // or `not_touching`; forces, unlike impulses, outlast a change of the step
+    T normal_force[width];  // forces, unlike impulses, outlast a change of the step
     T tangent_force[width]; // neither force changes sign if a and b swap
 
     template <PairKind Kind> [[nodiscard]] CAROM_INLINE u32 live_lanes() const {
         const Wide<u32> empty = Kind == PairKind::ball ? Wide<u32>::load(a.doubled) : Wide<u32>(0);
         return all_lanes ^ equal_bits(Wide<u32>::load(b.doubled), empty);
     }
-    [[nodiscard]] CAROM_INLINE u32 touching_lanes() const { return (Wide<T>::load(normal_force) >= T(0)).bits(); }
+    /// There is no friction without a normal force.
+    [[nodiscard]] CAROM_INLINE u32 pushing_lanes() const { return (Wide<T>::load(normal_force) > T(0)).bits(); }
 
-    /// Sets a pair's forces to 0. If it touched, it still does.
-    void drop_forces(u32 lane) {
-        normal_force[lane] = lesser(normal_force[lane], 0);
-        tangent_force[lane] = 0;
-    }
+    void drop_forces(u32 lane) { normal_force[lane] = tangent_force[lane] = 0; }
 
-    void end_contact(u32 lane) {
-        normal_force[lane] = not_touching;
-        tangent_force[lane] = 0;
-    }
-
-    CAROM_INLINE void end_all_contacts() {
-        Wide<T>(not_touching).store(normal_force);
+    CAROM_INLINE void drop_all_forces() {
+        Wide<T>(0).store(normal_force);
         Wide<T>(0).store(tangent_force);
     }
 
     template <PairKind Kind> void empty_lane(u32 lane) {
         b.set(lane, Kind == PairKind::ball ? a[lane] : 0);
-        end_contact(lane);
+        drop_forces(lane);
     }
 
     /// Empties every lane. `slot` is to be side a of lane 0.
     template <PairKind Kind> CAROM_INLINE void empty_all(u32 slot) {
         a.fill(slot);
         b.fill(Kind == PairKind::ball ? slot : 0);
-        end_all_contacts();
+        drop_all_forces();
     }
 };
 

@@ -26,6 +26,7 @@ CAROM_INLINE constexpr void store_circle(const CircleBody<T>& circle, Entry<T>& 
     traits.linear_damping = circle.linear_damping;
     traits.angular_damping = circle.angular_damping;
     traits.deceleration = circle.deceleration;
+    traits.angular_deceleration = circle.angular_deceleration;
     sim.radius = circle.radius;
     sim.friction = circle.friction;
     sim.velocity = circle.velocity;
@@ -61,7 +62,8 @@ CAROM_INLINE constexpr CircleBody<T> circle_of(const Entry<T>& entry, const Body
             .category = entry.filter.category,
             .mask = entry.filter.mask,
             .sense_mask = entry.filter.sense_mask,
-            .tag = entry.tag};
+            .tag = entry.tag,
+            .angular_deceleration = traits.angular_deceleration};
 }
 
 /// Returns some other value of the same type.
@@ -166,6 +168,14 @@ template <Scalar T> Vec2<T> start_position(const State<T>& state, const Entry<T>
     if (entry.storage == StorageKind::sim) return state.sims.start(entry.where);
     return entry.storage == StorageKind::line ? state.geometry.lines[entry.where].start
                                               : read_pose(state, entry).position;
+}
+
+/// Two bodies in the order that the events of their contact give them, whichever of them moves: a circle before a line,
+/// and two circles by index.
+template <Scalar T> TrackedPair<T> tracked_pair(const State<T>& state, u32 a, u32 b) {
+    const auto is_line = [&](u32 body) { return state.registry[body].storage == StorageKind::line; };
+    if (is_line(a) || (!is_line(b) && b < a)) std::swap(a, b);
+    return {state.registry.id_at(a), state.registry.id_at(b)};
 }
 
 /// True while move_to or rotate_to is driving the body.

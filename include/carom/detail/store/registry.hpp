@@ -33,9 +33,12 @@ template <Scalar T> struct Entry {
     T mass = 0;
     u32 claim = 0; // `Registry::claims` when it was added
     StorageKind storage = StorageKind::vacant;
-    u8 lists = 0;            // a bit for each that it is on
-    u8 calm_checks = 0;      // sleep checks in a row that found it at rest
-    bool overlapped = false; // it has been in a sensor overlap
+    u8 lists = 0;       // a bit for each that it is on
+    u8 calm_checks = 0; // checks for rest in a row that found it still
+    u8 holding = 0;     // the sum of its Holding over the spans between those, since the last that was `not_held`
+    bool has_new_angle = false; // rotate_to has given it one since the last step
+    bool had_new_angle = false; // it did so before the last step
+    bool overlapped = false;    // it has been in a sensor overlap
 };
 
 /// The tag that a body had when it was deactivated or refiltered, for the exits that this causes.
@@ -72,6 +75,7 @@ template <Scalar T> struct Registry {
         ++live;
         const u32 index = vacant.empty() ? entries.size() - 1 : vacant.pop_back();
         entries[index].claim = claims++;
+        entries[index].has_new_angle = entries[index].had_new_angle = false;
         return index;
     }
 
@@ -84,11 +88,6 @@ template <Scalar T> struct Registry {
         } else {
             recycle(index);
         }
-    }
-
-    /// Call it before a change that may end a body's overlaps.
-    void note_parting(u32 index) {
-        if (entries[index].overlapped) parting_tags.push_back({index, entries[index].tag});
     }
 
     /// An index whose generations have run out is never used again, so no id is issued twice.

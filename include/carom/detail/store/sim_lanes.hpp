@@ -115,6 +115,15 @@ public:
         return {x, y};
     }
 
+    /// It is in no record, so it is read one lane at a time.
+    [[nodiscard]] CAROM_INLINE static Wide<T> angular_deceleration(const Buffer<Traits<T>>& traits,
+                                                                   const BodySims<T>& sims, u32 group) {
+        T each[width];
+        for (u32 lane = 0; lane < width; ++lane)
+            each[lane] = traits[sims.bodies[group * width + lane]].angular_deceleration;
+        return Wide<T>::load(each);
+    }
+
 private:
     enum Record : u32 { flight_record, force_record };
 

@@ -3,6 +3,7 @@
 
 #include <carom/detail/broadphase/spatial_index.hpp>
 #include <carom/detail/store/body_sims.hpp>
+#include <carom/detail/store/contacts.hpp>
 #include <carom/detail/store/event_queue.hpp>
 #include <carom/detail/store/geometry.hpp>
 #include <carom/detail/store/pair_list.hpp>
@@ -16,7 +17,7 @@ struct FeatureCounts {
     u32 damped = 0;        // sims with damping, table friction or a gravity scale
     u32 with_friction = 0; // sims with friction
     u32 odd_inertia = 0;   // sims that do not turn like a disc
-    u32 rolling = 0;       // sims with rolling resistance
+    u32 spin_braked = 0;   // sims with rolling resistance or angular deceleration
     u32 projectiles = 0;
     u32 chains = 0;
     u32 one_way_lines = 0;
@@ -46,10 +47,6 @@ template <Scalar T> struct OneWayContact {
 /// mass * radius^2 / inertia for a uniform disc, which is the default.
 template <Scalar T> inline constexpr T disc_inverse_inertia_factor = 2;
 
-struct IdPair {
-    BodyId a, b;
-};
-
 template <Scalar T> struct State {
     Settings<T> settings{};
     Registry<T> registry;
@@ -60,7 +57,8 @@ template <Scalar T> struct State {
     // By the index of the id. Each is empty until some body needs it.
     Buffer<Traits<T>> traits;
     Buffer<KinematicTarget<T>> targets;
-    Buffer<u32> next_in_island; // sleepers that wake together form a ring
+    Buffer<Vec2<T>> calm_places; // where the last check for rest found a sim, if it has any `calm_checks`
+    Buffer<u32> next_in_island;  // sleepers that wake together form a ring
 
     SpatialIndex<T> sim_proxies;      // sims, by slot
     SpatialIndex<T> solid_colliders;  // colliders
@@ -70,17 +68,18 @@ template <Scalar T> struct State {
     PairListStatus<T> pair_status;
     bool awake_batches_stale = true; // `PairList::awake` must be listed again, after a rebuild, a sleep or a waking
 
-    Buffer<u64> overlaps;             // ordered keys of (sensor, other), sorted
-    Buffer<IdPair> previous_contacts; // pairs that touched in the last slice, though their lanes may not say so
+    Buffer<u64> overlaps; // ordered keys of (sensor, other), sorted
+    Contacts<T> contacts;
     Buffer<OneWayContact<T>> one_way_contacts;
     EventQueue<T> events;
 
     T last_slice = 0;            // seconds
-    T since_sleep_check = 0;     // seconds
+    T uncut_slice = 0;           // seconds: the length of the last step's slices, but for the cuts of rotate_to
+    T since_rest_check = 0;      // seconds
     T review_clock = 0;          // seconds
     bool has_steering = false;   // false only if no sim has a flag of `sim_steering`
     bool has_contact_dv = false; // false only if every awake sim's `contact_dv` is 0
-    bool disturbed = false;      // since the last step, a sim was woken, or an edit touched one in lasting contact
+    u8 undisturbed_checks = 0;   // checks for rest since a sim was woken, or an edit touched one in lasting contact
 
     [[nodiscard]] CAROM_INLINE const CollisionFilter& sim_filter(u32 slot) const {
         return registry[sims.bodies[slot]].filter;

@@ -28,6 +28,13 @@ template <Scalar T> inline constexpr T reach_margin = T(0.001);
 /// Radii. The end of one segment that is this near to another segment lies on it, so hand-placed ends make a seam.
 template <Scalar T> inline constexpr T seam_slop = T(0.005);
 
+/// Radii. A cast that starts no deeper than this in a shape is touching it, and not inside it. It is well over one
+/// rounding, so that a slide along a wall has time to climb out again.
+template <Scalar T> inline constexpr T cast_skin = T(0.001);
+
+/// Tangent. The most that the normal of such a cast leans back for that.
+template <Scalar T> inline constexpr T most_cast_lean = T(0.002);
+
 /// Radii. A circle this near to being clear of a one-way line has cleared it, so one that is placed on it stays there.
 template <Scalar T> inline constexpr T clearance_slop = T(0.01);
 
@@ -44,6 +51,19 @@ template <Scalar T> inline constexpr T mass_drop = T(2);
 
 /// Seconds. A longer step is cut into equal slices, since a contact keeps its direction for a whole slice.
 template <Scalar T> inline constexpr T longest_slice = T(0.04);
+
+/// Seconds. A turn that would be over sooner at its top speed is no stroke. It is the start of a motion that the game
+/// gives frame by frame, and a flipper's takes ten times as long.
+template <Scalar T> inline constexpr T shortest_stroke = T(0.002);
+
+/// A slice is cut short where a stroke of rotate_to arrives. Each cut costs up to a slice, so a step has
+/// `cut_allowance` over its number of moving bodies. Every world has enough for two flippers.
+inline constexpr u32 cut_allowance = 2048;
+inline constexpr u32 least_cuts = 2;
+inline constexpr u32 most_cuts = 32;
+
+/// Seconds. No cut leaves a shorter slice than this, in which a flipper turns by under a thousandth of a radian.
+template <Scalar T> inline constexpr T shortest_cut = T(1e-5);
 
 // Which pairs are impacts, and which are the solver's
 

@@ -21,6 +21,12 @@ template <Scalar T> inline constexpr T turning_search_step = T(0.02);
 /// A ball in a curve sinks by this times the bend at every corner.
 template <Scalar T> inline constexpr T seam_search_step = T(0.001);
 
+/// Radii. An end that a circle has sunk deeper into than `deepest_seam` is no seam. That is past `max_penetration`, so
+/// that a loaded ball still rolls smoothly. After a touch at a seam the search looks again by `seam_search_depth`,
+/// which is deeper, so that it ends, and under 1, so that the centre is still outside.
+template <Scalar T> inline constexpr T deepest_seam = T(0.6);
+template <Scalar T> inline constexpr T seam_search_depth = T(0.7);
+
 /// Ratio. The cap on how much faster the true velocity changes than its parabola's, at the start of a damped flight.
 /// Under heavy damping the true ratio has no bound, and would make the velocity turn round.
 template <Scalar T> inline constexpr T most_start_gain = T(1.6);
@@ -120,7 +126,8 @@ inline constexpr u32 crush_impacts = 4;
 /// Cosine. Two walls whose normals are farther apart than this, about 96 degrees, face each other and can crush.
 template <Scalar T> inline constexpr T crush_cosine = T(-0.1);
 
-/// Share of their speed. Two walls that close on each other more slowly move as one, but for rounding.
+/// Share of their speed. Two walls that close on each other more slowly move as one, but for rounding. A wall that
+/// crosses its own length more slowly only slides along it.
 template <Scalar T> inline constexpr T rigid_tolerance = T(0.001);
 
 /// Radii. A circle that goes no farther than this between dead hits on two walls that face each other is wedged.
@@ -135,11 +142,9 @@ template <Scalar T> inline constexpr T clump_idle_travel = T(1);
 
 // Events
 
-/// Radii. Two bounces on one chain with less travel between them are the two sides of a corner, and make one Hit.
-template <Scalar T> inline constexpr T corner_travel = T(0.01);
-
-/// Cosine. Bounces whose normals are farther apart than this stay two Hits, since their sum has no direction.
-template <Scalar T> inline constexpr T opposite_cosine = T(-0.99);
+/// Cosine. Two touches of a chain whose normals are within 35 degrees are on one side of it, and so make one Hit. That
+/// is more than the bend of a bowl, and less than that of a ramp that a ball would thud into.
+template <Scalar T> inline constexpr T same_side_cosine = T(0.82);
 
 /// Radii. A sensor sweep follows a curved path by chords that stray from it by no more than this.
 template <Scalar T> inline constexpr T sensor_chord_error = T(0.001);

@@ -165,7 +165,7 @@ template <Scalar T> inline constexpr T nearest_growth = T(3);
 template <Scalar T> inline constexpr T least_predict_slice = T(0.001);
 template <Scalar T> inline constexpr T default_predict_slice = T(1) / 60;
 
-/// Segments in one slice of `predict` after which the ball counts as wedged, however high the impact budget is.
-inline constexpr u32 most_predict_segments = 4096;
+/// Radii. `predict` copies what lies this far beyond the ball's reach, so that it need not search in every slice.
+template <Scalar T> inline constexpr T predict_lookaround = T(8);
 
 } // namespace carom::detail::tuning

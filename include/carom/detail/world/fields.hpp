@@ -78,7 +78,7 @@ template <class T> inline bool World<T>::set_velocity(BodyId id, Vec2<T> velocit
         detail::is_within(velocity.y, range)) {
         detail::BodySim<T>& sim = state_.sims[entry->where];
         if (!sim.is(detail::sim_asleep | detail::sim_massless)) {
-            detail::note_velocity_set(state_, sim, sim.velocity, velocity);
+            detail::note_velocity_set(state_, id.index(), sim, sim.velocity, velocity);
             sim.velocity = velocity;
             return true;
         }

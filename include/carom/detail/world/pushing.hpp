@@ -16,6 +16,7 @@ template <Scalar T> void set_sim_velocity(State<T>& state, u32 slot, Vec2<T> vel
     if (velocity == state.sims[slot].velocity) return;
     if (state.sims[slot].is(sim_asleep)) wake(state, slot);
     state.sims[slot].velocity = velocity;
+    state.registry[state.sims.bodies[slot]].calm_checks = 0;
 }
 
 } // namespace carom::detail::inline CAROM_ABI
@@ -86,6 +87,9 @@ template <class T> bool World<T>::rotate_to(BodyId id, T angle, T max_speed) {
         !check.between("max_speed", max_speed, detail::Limits<T>::least_radius, detail::Limits<T>::range))
         return false;
     detail::KinematicTarget<T>& pending = detail::target_for(state_, id.index());
+    detail::Entry<T>& entry = state_.registry[id.index()];
+    entry.has_new_angle =
+        entry.has_new_angle || angle != (pending.turns ? pending.angle : read_pose(state_, entry).angle);
     pending.angle = angle;
     pending.max_spin = max_speed;
     pending.turns = true;

@@ -1,8 +1,8 @@
 // World's queries.
 #pragma once
 
+#include <carom/detail/aim/predict.hpp>
 #include <carom/detail/edit/check.hpp>
-#include <carom/detail/query/aim.hpp>
 #include <carom/detail/query/casts.hpp>
 #include <carom/detail/query/contacts.hpp>
 #include <carom/detail/query/hash.hpp>

@@ -11,7 +11,15 @@ template <class Callback, class Event> inline constexpr bool takes = std::is_inv
 
 template <class T, class Callback>
 inline constexpr bool names_one_event =
-    int{takes<Callback, Hit<T>>} + int{takes<Callback, SensorEnter<T>>} + int{takes<Callback, SensorExit<T>>} == 1;
+    int{takes<Callback, Hit<T>>} + int{takes<Callback, SensorEnter<T>>} + int{takes<Callback, SensorExit<T>>} +
+        int{takes<Callback, ContactBegin<T>>} + int{takes<Callback, ContactEnd<T>>} ==
+    1;
+
+template <class T, class... Callbacks>
+inline constexpr Listeners listeners_of{
+    .overlaps = ((takes<Callbacks, SensorEnter<T>> || takes<Callbacks, SensorExit<T>>) || ...),
+    .hits = (takes<Callbacks, Hit<T>> || ...),
+    .contacts = ((takes<Callbacks, ContactBegin<T>> || takes<Callbacks, ContactEnd<T>>) || ...)};
 
 template <class Event, class Callback> void offer(const Event& event, Callback& callback) {
     if constexpr (takes<Callback, Event>) static_cast<void>(callback(event));
@@ -25,10 +33,13 @@ void dispatch(const QueuedEvent<T>& queued, const GoesOn& goes_on, Callbacks&...
     };
     const Hit<T> hit = queued.hit;
     switch (queued.kind) {
-    case EventKind::bounce:
-    case EventKind::touch: offer_all(hit); break;
+    case EventKind::hit: offer_all(hit); break;
     case EventKind::enter: offer_all(SensorEnter<T>{hit.a, hit.b, hit.a_tag, hit.b_tag, hit.point, hit.time}); break;
     case EventKind::exit: offer_all(SensorExit<T>{hit.a, hit.b, hit.a_tag, hit.b_tag, hit.time, queued.removed}); break;
+    case EventKind::begin:
+        offer_all(ContactBegin<T>{hit.a, hit.b, hit.a_tag, hit.b_tag, hit.point, hit.normal, hit.time});
+        break;
+    case EventKind::end: offer_all(ContactEnd<T>{hit.a, hit.b, hit.a_tag, hit.b_tag, hit.time, queued.removed}); break;
     }
 }
 

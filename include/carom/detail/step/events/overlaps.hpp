@@ -93,7 +93,7 @@ template <Scalar T> void apply_transitions(const StepContext<T>& step, State<T>&
     next.clear();
     // In one go, with room to sort them: growing by stages would hold two copies of millions of events at once.
     const u64 events = u64{state.events.queue.size()} + work.transitions.size();
-    if (step.listeners.anyone) state.events.queue.reserve(static_cast<u32>(lesser(events + events / 2, u64{none})));
+    if (step.listeners.overlaps) state.events.queue.reserve(static_cast<u32>(lesser(events + events / 2, u64{none})));
     const u64* open = state.overlaps.begin();
     for (const Transition<T>& transition : work.transitions) {
         if (transition.cancelled) continue;
@@ -107,7 +107,7 @@ template <Scalar T> void apply_transitions(const StepContext<T>& step, State<T>&
         const u32 sensor = first_of(transition.pair);
         const u32 other = second_of(transition.pair);
         state.registry[sensor].overlapped = state.registry[other].overlapped = true;
-        if (step.listeners.anyone)
+        if (step.listeners.overlaps)
             post_event(step, state, transition.enters ? EventKind::enter : EventKind::exit, sensor, other,
                        {.point = transition.point, .time = transition.time});
     }

@@ -1,5 +1,5 @@
-// The segments of their trajectories that sims have finished in this slice, so that sensors can follow their real
-// paths.
+// The segments of their trajectories that sims have finished in this slice, so that sensors and `predict` can
+// follow their real paths.
 #pragma once
 
 #include <carom/detail/store/body_sims.hpp>
@@ -12,7 +12,7 @@ template <Scalar T> struct FinishedSegment {
     u32 previous; // the same sim's segment before it, or `none`
 };
 
-/// It is kept only in a slice that has sensors. A sim that is still on its first segment has nothing in it.
+/// It is kept only if `StepContext::logs_paths`. A sim that is still on its first segment has nothing in it.
 template <Scalar T> class PathLog {
 public:
     void reset(u32 slot_count) {

@@ -1,6 +1,7 @@
 // What the files of the impact phase share. impacts/run.hpp is the entry.
 #pragma once
 
+#include <carom/detail/step/contacts/tracker.hpp>
 #include <carom/detail/step/impacts/budget.hpp>
 #include <carom/detail/step/impacts/path_log.hpp>
 #include <carom/detail/step/impacts/pinch.hpp>
@@ -16,14 +17,12 @@ template <Scalar T> struct ImpactWorkspace {
     PinchDetector<T> pinches;
     PathLog<T> paths;
     Buffer<u32> neighbours; // of the sim that is being searched round
-    Buffer<IdPair> new_contacts;
 };
 
 template <Scalar T> struct Impacts {
     u32 count = 0;
     u32 over_budget = 0;
-    std::span<const IdPair> new_contacts{}; // the pairs that met and did not bounce
-    const PathLog<T>* paths = nullptr;      // null if the phase did not run, so that every sim is on its first segment
+    const PathLog<T>* paths = nullptr; // null if the phase did not run, so that every sim is on its first segment
 };
 
 /// One run of the phase.
@@ -34,6 +33,7 @@ template <Scalar T> struct ImpactPhase {
         solution; // a view, through which an impact may change a constrained sim's true motion, or release the sim
     OneWayTracker<T>& one_way;
     Projectiles<T>& projectiles;
+    ContactTracker<T>& contacts;
     ImpactWorkspace<T>& work;
     ImpactBudget budget;
     Impacts<T> result{};

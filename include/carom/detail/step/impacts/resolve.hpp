@@ -2,7 +2,6 @@
 #pragma once
 
 #include <carom/detail/edit/waking.hpp>
-#include <carom/detail/step/events/post.hpp>
 #include <carom/detail/step/impacts/search.hpp>
 
 namespace carom::detail::inline CAROM_ABI {
@@ -28,25 +27,26 @@ template <Scalar T> struct ImpactOutcome {
     bool ends_touch; // the two bounced, or one was consumed; otherwise they stay in contact
 };
 
-/// Counts an impact, and records its Hit. One that leaves the two in contact is a Hit only if it begins that contact.
+/// Tells the contact tracker of an impact or a stall, which has taken its sims to `time`.
 template <Scalar T>
-CAROM_INLINE void report_impact(ImpactPhase<T>& phase, const ToiEvent<T>& event, u32 other_body,
-                                const ImpactOutcome<T>& outcome, T time) {
+CAROM_INLINE void report_impact(ImpactPhase<T>& phase, const ToiEvent<T>& event, const ImpactOutcome<T>& outcome,
+                                T time) {
+    if (outcome.ends_touch && !phase.step.listeners.touches()) return;
     State<T>& state = phase.state;
-    ++phase.result.count;
-    const u32 body = state.sims.bodies[event.a];
-    if (!outcome.ends_touch) {
-        if (!(event.was_apart && outcome.speed > 0)) return;
-        phase.work.new_contacts.push_back({state.registry.id_at(body), state.registry.id_at(other_body)});
-    }
-    if (!phase.step.listeners.hits) return;
     const BodySim<T>& sim = state.sims[event.a];
-    post_event(phase.step, state, outcome.ends_touch ? EventKind::bounce : EventKind::touch, body, other_body,
-               {.point = sim.trajectory_from(time).position + event.normal * sim.radius,
-                .normal = event.normal,
-                .speed = greater(outcome.speed, 0),
-                .impulse = outcome.impulse,
-                .time = time});
+    const bool on_wall = event.kind == ToiKind::wall;
+    const Meeting<T> meeting{state.sims.bodies[event.a],
+                             on_wall ? state.geometry.colliders[event.b].body : state.sims.bodies[event.b],
+                             {.point = sim.trajectory_from(time).position + event.normal * sim.radius,
+                              .normal = event.normal,
+                              .speed = greater(outcome.speed, 0),
+                              .impulse = outcome.impulse,
+                              .time = time}};
+    if (outcome.ends_touch) {
+        phase.contacts.reporter.bounce(phase.step, state, meeting, event.delay == 0);
+    } else {
+        phase.contacts.meet(phase.step, state, meeting, on_wall ? event.b : none);
+    }
 }
 
 /// A projectile that entered a sensor on its way to an impact is gone by then. This halts the first such side of the
@@ -107,7 +107,8 @@ template <Scalar T> CAROM_INLINE void resolve_ball_impact(ImpactPhase<T>& phase,
             cover_trajectory(phase, slot);
         }
     }
-    report_impact(phase, event, state.sims.bodies[event.b], {closing, impulse, bounces || consumes}, time);
+    ++phase.result.count;
+    report_impact(phase, event, {closing, impulse, bounces || consumes}, time);
 
     // With equal accelerations the two can only part. Otherwise they may meet again, and one of the two searches for
     // that.
@@ -137,10 +138,13 @@ template <Scalar T> CAROM_NOINLINE void resolve_stall(ImpactPhase<T>& phase, con
     const bool b_stalls = second_stalls(phase, event, time);
     const u32 slot = b_stalls ? event.b : event.a;
     const Vec2<T> normal = b_stalls ? -event.normal : event.normal;
-    const Trajectory<T> blocker = sims[b_stalls ? event.a : event.b].trajectory_from(time);
+    const u32 other = b_stalls ? event.a : event.b;
+    const Trajectory<T> blocker = sims[other].trajectory_from(time);
     BodySim<T>& sim = sims[slot];
     const Vec2<T> velocity = end_segment(phase, slot, time - sim.clock, time);
     phase.budget.spend_pressed_impact();
+    const T closing = greater(dot(velocity - blocker.velocity - true_velocity_offset(phase, other), normal), 0);
+    report_impact(phase, event, {closing, closing / (sim.inverse_mass + sims[other].inverse_mass), false}, time);
 
     const T remaining = phase.step.dt - time;
     if (!phase.solution.is_constrained(slot))

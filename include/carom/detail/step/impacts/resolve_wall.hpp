@@ -123,7 +123,8 @@ template <Scalar T> CAROM_NOINLINE void resolve_wall_impact(ImpactPhase<T>& phas
     if (capsule.spin != 0) wall.velocity -= event.normal * lift_from_turning(capsule, sim, circle.velocity, apart);
     const T impulse = exchange_impulse(circle, wall, event.normal, bounces ? pair.restitution : 0,
                                        mix(state.settings.friction_mix, sim.friction, collider.friction));
-    report_impact(phase, event, collider.body, {closing, impulse, bounces || consumes}, time);
+    ++phase.result.count;
+    report_impact(phase, event, {closing, impulse, bounces || consumes}, time);
     if (is_projectile(collider)) phase.projectiles.consume(state, {event.b, PartKind::collider});
     if (is_projectile(sim)) {
         phase.projectiles.consume(state, {slot, PartKind::sim});

@@ -1,5 +1,21 @@
 // Decides which touches are impacts. One that is slow enough is not: the two sink in a little, and the next slice's
 // solver takes them.
+//
+// Why no centre crosses a static solid. The argument is about one sim and one collider, so it depends on nothing that
+// moves, on no other segment and on no segment's length.
+//
+//   1. A sim moves only along its trajectory, which includes all that the solver did. Nothing moves it after the
+//   impacts.
+//   2. Each segment of that trajectory is searched against every collider that it can sink into by more than
+//      `query_margin_share`. `find_listed_wall_impacts` skips only pairs that pass a stricter test than `may_sink`.
+//   3. A collider lies behind its tangent plane, so the search never steps over a touch. There it has three rulings.
+//      - An impact takes away the approach, and the search starts again on the new segment.
+//      - A touch is ignored only if `may_sink` shows that the sim stays within `max_penetration` of that plane for a
+//        whole slice, or goes no deeper if it is past that already.
+//      - A seam puts the touch off until the sim may be `seam_search_depth` deep, and by then it is no seam.
+//   4. All three depths are under one radius.
+//   5. No budget drops an impact on a static wall: a sim that has run out of them is wedged, and stands still. And
+//      `resolve_wall_impact` puts back a centre that rounding has carried through.
 #pragma once
 
 #include <carom/detail/rules/seams.hpp>
@@ -87,10 +103,6 @@ template <Scalar T> T corner_depth(const ImpactPhase<T>& phase, const BodySim<T>
 }
 
 /// True if a hit on a wall goes no farther in than `depth` in a slice, and stays within `max_penetration`.
-///
-/// This is what keeps every centre on its side of every static wall: the trajectories include all that the solver did,
-/// every wall near one is searched, and nothing moves a sim after the impacts. `find_listed_wall_impacts` skips only
-/// pairs that pass a stricter test, and `resolve_wall_impact` puts back a centre that rounding has carried through.
 template <Scalar T>
 bool may_sink(const StepContext<T>& step, const BodySim<T>& sim, const Approach<T>& touch, T depth) {
     const T normal_acceleration = greater(dot(sim.acceleration, touch.separation.normal), 0);

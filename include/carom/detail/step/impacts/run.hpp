@@ -32,19 +32,19 @@ template <Scalar T> CAROM_INLINE void find_initial_impacts(ImpactPhase<T>& phase
         for (const u32 slot : list) find_impacts_around(phase, slot, none);
     find_listed_ball_impacts(phase, input.narrow.balls.classes);
     find_listed_wall_impacts(phase, input.narrow.walls.classes);
+    if (state.features.one_way_lines > 0) find_stray_wall_impacts(phase);
 }
 
 /// Leaves each sim at the start of the last segment of its trajectory. It may wake sleepers.
 template <Scalar T>
 CAROM_NOINLINE Impacts<T> run_impacts(const StepContext<T>& step, State<T>& state, const ImpactInput<T>& input,
                                       Solution<T>& solution, OneWayTracker<T>& one_way, Projectiles<T>& projectiles,
-                                      ImpactWorkspace<T>& work) {
+                                      ContactTracker<T>& contacts, ImpactWorkspace<T>& work) {
     work.queue.clear();
     work.pinches.clear();
-    work.new_contacts.clear();
-    if (step.has_sensors) work.paths.reset(state.sims.size());
-    ImpactPhase<T> phase{
-        step, state, solution, one_way, projectiles, work, {state.settings.impact_budget, state.sims.awake}};
+    if (step.logs_paths) work.paths.reset(state.sims.size());
+    ImpactPhase<T> phase{step,        state,    solution, one_way,
+                         projectiles, contacts, work,     {state.settings.impact_budget, state.sims.awake}};
     find_initial_impacts(phase, input);
     CAROM_STAGE_DONE("impacts: search");
 
@@ -60,7 +60,6 @@ CAROM_NOINLINE Impacts<T> run_impacts(const StepContext<T>& step, State<T>& stat
         case ToiKind::stop: resolve_stop(phase, event, time); break;
         }
     }
-    phase.result.new_contacts = work.new_contacts.view();
     phase.result.paths = &work.paths;
     return phase.result;
 }

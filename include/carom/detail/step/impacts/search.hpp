@@ -4,6 +4,7 @@
 
 #include <carom/detail/step/impacts/rulings.hpp>
 #include <carom/detail/step/narrow/classify.hpp>
+#include <carom/detail/step/pairs/fat_bounds.hpp>
 
 namespace carom::detail::inline CAROM_ABI {
 
@@ -25,10 +26,12 @@ template <Scalar T> CAROM_NOINLINE void find_ball_impact(ImpactPhase<T>& phase, 
 
     const std::optional<ToiKind> kind =
         consumes ? ToiKind::ball : rule_on_ball_touch(phase, first, second, *touch, now);
-    if (!kind) return;
-    const bool was_apart = length_squared(relative.position) > square(reach + tolerance);
-    phase.schedule(now,
-                   {first, second, a.segment, b.segment, touch->separation.normal, touch->delay, *kind, was_apart});
+    if (kind) {
+        phase.schedule(now, {first, second, a.segment, b.segment, touch->separation.normal, touch->delay, *kind});
+    } else {
+        phase.contacts.note_sinking(step, first);
+        phase.contacts.note_sinking(step, second);
+    }
 }
 
 /// One sim, from the start of its present segment, against `others` but for itself and `except`. It overwrites the
@@ -59,10 +62,8 @@ CAROM_INLINE void find_ball_impacts(ImpactPhase<T>& phase, u32 slot, u32 except,
 }
 
 /// A sim and a collider, from the start of the sim's present segment and for `horizon` seconds. Returns the horizon
-/// for the sim's other colliders, since an impact puts all its later ones out of date. Within `touch_gap` radii the two
-/// are known to be in contact already.
-template <Scalar T>
-CAROM_NOINLINE T find_wall_impact(ImpactPhase<T>& phase, u32 slot, u32 index, T horizon, T touch_gap) {
+/// for the sim's other colliders, since an impact puts all its later ones out of date.
+template <Scalar T> CAROM_NOINLINE T find_wall_impact(ImpactPhase<T>& phase, u32 slot, u32 index, T horizon) {
     const State<T>& state = phase.state;
     const BodySim<T>& sim = state.sims[slot];
     const Collider<T>& collider = state.geometry.colliders[index];
@@ -71,11 +72,18 @@ CAROM_NOINLINE T find_wall_impact(ImpactPhase<T>& phase, u32 slot, u32 index, T 
         return horizon;
     const T now = sim.clock;
     const auto rule = [&](const Approach<T>& touch, const SweptCapsule<T>& wall) {
-        return rule_on_wall_touch(phase, slot, index, touch, wall);
+        const Ruling ruling = rule_on_wall_touch(phase, slot, index, touch, wall);
+        if (ruling == Ruling::ignore) phase.contacts.note_sinking(phase.step, slot);
+        return ruling;
     };
 
     const SweptCapsule<T> wall = collider.capsule.moves() ? collider.capsule.after(now) : collider.capsule;
     std::optional<Approach<T>> touch = approach_capsule(sim.trajectory(), sim.radius, wall, horizon, rule);
+    if (!touch && collider.is(collider_one_way)) [[unlikely]] {
+        // A sim that is let through may clear the line and come down on it, all within the slice.
+        const T clear = time_to_clear(wall, sim.trajectory(), sim.radius);
+        if (clear <= horizon) touch = approach_capsule(sim.trajectory(), sim.radius, wall, horizon, rule, clear);
+    }
     const bool consumes = surface_of(sim, collider).projectile;
     if (consumes) [[unlikely]] {
         const std::optional<Approach<T>> at_once = projectile_touch_now(wall.separation(sim.position, sim.radius),
@@ -84,10 +92,7 @@ CAROM_NOINLINE T find_wall_impact(ImpactPhase<T>& phase, u32 slot, u32 index, T 
         if (at_once && rule(*at_once, wall) == Ruling::impact) touch = at_once;
     }
     if (!touch) return horizon;
-    const bool was_apart = touch->delay > 0 && (touch_gap == 0 || wall.separation(sim.position, sim.radius).gap >
-                                                                      mul(touch_gap, sim.radius));
-    phase.schedule(now,
-                   {slot, index, sim.segment, 0, touch->separation.normal, touch->delay, ToiKind::wall, was_apart});
+    phase.schedule(now, {slot, index, sim.segment, 0, touch->separation.normal, touch->delay, ToiKind::wall});
     return consumes ? horizon : touch->delay; // a projectile may be gone before its turn
 }
 
@@ -96,7 +101,12 @@ template <Scalar T> CAROM_INLINE FilterBits struck_bits(const State<T>& state, u
     return solid_bits(state.features.shared_bits != 0 ? ~0U : state.sim_filter(slot).struck());
 }
 
-enum class Walls { all, static_only };
+enum class Walls { all, static_only, one_way_only };
+
+template <Scalar T> CAROM_INLINE bool is_among(Walls which, const Collider<T>& collider) {
+    return which == Walls::all ||
+           (which == Walls::static_only ? !collider.capsule.moves() : collider.is(collider_one_way));
+}
 
 /// A sim against the colliders along its `path`, which is that of the next `span` seconds. Returns true if it will hit
 /// one sooner than that.
@@ -105,11 +115,10 @@ CAROM_INLINE bool find_wall_impacts_around(ImpactPhase<T>& phase, u32 slot, cons
                                            Walls which) {
     const State<T>& state = phase.state;
     T horizon = span;
-    const T touch_gap = state.sims[slot].contact_dv > 0 ? tuning::contact_margin<T> : 0;
     state.solid_colliders.search_inline(QueryVolume<T>(path, struck_bits(state, slot)), [&](u32 collider) {
         phase.budget.spend_pair_tests(1);
-        if (which == Walls::all || !state.geometry.colliders[collider].capsule.moves())
-            horizon = find_wall_impact(phase, slot, collider, horizon, touch_gap);
+        if (is_among(which, state.geometry.colliders[collider]))
+            horizon = find_wall_impact(phase, slot, collider, horizon);
         return true;
     });
     return horizon < span;
@@ -164,6 +173,25 @@ CAROM_NOINLINE void find_impacts_around(ImpactPhase<T>& phase, u32 slot, u32 exc
     find_wall_impacts_around(phase, slot, path, remaining, which);
 }
 
+/// A chord may stray a little from its fat bounds, and so into a wall that it is not listed with. A solid one pushes
+/// the sim out in the next slice, but a one-way line must see it come.
+template <Scalar T> CAROM_NOINLINE void find_stray_wall_impacts(ImpactPhase<T>& phase) {
+    const BodySims<T>& sims = phase.state.sims;
+    const T dt = phase.step.dt;
+    for (u32 group = 0; group < sims.groups(); ++group) {
+        const u32 constrained = phase.solution.constrained_lanes(group);
+        if (constrained == 0) continue;
+        const SimLanes<T> lanes(sims, group);
+        const ShapeLanes<T> shape = lanes.shape();
+        const u32 strays = lanes_escaping(sims, group, shape.position, lanes.motion().velocity * dt, shape.radius);
+        for (const u32 lane : EachBit{constrained & strays}) {
+            const u32 slot = group * width + lane;
+            find_wall_impacts_around(phase, slot, sims[slot].trajectory().swept(sims[slot].radius, dt), dt,
+                                     Walls::one_way_only);
+        }
+    }
+}
+
 /// The listed ball pairs that the narrow phase gave to the impacts.
 template <Scalar T>
 CAROM_NOINLINE void find_listed_ball_impacts(ImpactPhase<T>& phase, std::span<const PairClasses> classes) {
@@ -197,8 +225,7 @@ CAROM_NOINLINE void find_listed_wall_impacts(ImpactPhase<T>& phase, std::span<co
             reach.gap > reach.radius * (tuning::penetration_margin<T> - penetration));
         const u32 rests = shallow.bits() & classes[nth].solver & ~reach.turning;
         for (const u32 lane : EachBit{batch.template live_lanes<PairKind::wall>() & ~(reach.clear | rests)})
-            find_wall_impact(phase, batch.a[lane], batch.b[lane], phase.step.dt,
-                             has_lane(classes[nth].touching, lane) ? Limits<T>::range : 0);
+            find_wall_impact(phase, batch.a[lane], batch.b[lane], phase.step.dt);
     }
 }
 

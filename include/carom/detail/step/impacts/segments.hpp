@@ -19,7 +19,7 @@ template <Scalar T> CAROM_INLINE Vec2<T> end_segment(ImpactPhase<T>& phase, u32 
     State<T>& state = phase.state;
     BodySim<T>& sim = state.sims[slot];
     CAROM_ASSERT(state.sims.is_awake(slot), "a sleeper must be woken before an impact");
-    if (phase.step.has_sensors) phase.work.paths.add(slot, sim);
+    if (phase.step.logs_paths) phase.work.paths.add(slot, sim);
     const Trajectory<T> trajectory = sim.trajectory();
     const T planned_span = phase.step.dt - sim.clock;
     sim.position = trajectory.position_at(elapsed);
@@ -84,7 +84,7 @@ CAROM_INLINE void launch(ImpactPhase<T>& phase, u32 slot, Vec2<T> velocity, Vec2
     const T stop = begin_segment(phase, slot, velocity, wall_normal);
     const BodySim<T>& sim = phase.state.sims[slot];
     if (stop <= phase.step.dt - sim.clock)
-        phase.schedule(sim.clock, {slot, slot, sim.segment, sim.segment, {}, stop, ToiKind::stop, false});
+        phase.schedule(sim.clock, {slot, slot, sim.segment, sim.segment, {}, stop, ToiKind::stop});
 }
 
 /// A velocity or an acceleration, less any part by which it gains on another along the normal.

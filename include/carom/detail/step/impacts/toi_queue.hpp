@@ -21,7 +21,6 @@ template <Scalar T> struct ToiEvent {
     Vec2<T> normal;                   // from a to b
     T delay = 0; // seconds from when it was found, which is more precise than the time in the slice
     ToiKind kind = ToiKind::ball;
-    bool was_apart = false; // when it was found
 
     [[nodiscard]] CAROM_INLINE bool is_out_of_date(const BodySims<T>& sims) const {
         return sims[a].segment != a_segment || (kind <= ToiKind::stall && sims[b].segment != b_segment);

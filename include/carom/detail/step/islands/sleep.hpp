@@ -1,76 +1,60 @@
-// Puts islands to sleep once they have been still for a while. An island is a set of awake sims that constraints link,
-// directly or through each other. It is found by union-find, and only when some sim is ready to sleep.
+// Checks the sims for rest, and puts to sleep the islands that have settled. An island is a set of awake sims
+// that constraints link, directly or through each other. It is found by union-find, and only when some sim has settled.
 #pragma once
 
 #include <carom/detail/rules/stillness.hpp>
 #include <carom/detail/step/islands/awake.hpp>
 #include <carom/detail/step/islands/union_find.hpp>
 #include <carom/detail/step/solver/constraint_set.hpp>
-#include <carom/detail/step/solver/solution.hpp>
 
 namespace carom::detail::inline CAROM_ABI {
 
-/// The sums of one island, which are kept at its root.
-template <Scalar T> struct IslandNode {
-    u32 size = 0;
+/// What is known of one island, which is kept at its root.
+struct IslandNode {
     u32 last_asleep = none; // the body that joined its ring last
-    bool restless = false;  // one of its sims has not been still for long enough
-    Vec2<T> velocity{};     // the sum of its velocities, each over the speed at which that sim counts as creeping
-    Vec2<T> acceleration{}; // likewise
+    u32 size = 0;
+    u32 unsettled = 0;
+    bool restless = false; // one of its sims is not even calm
+
+    /// A large pile nearly always has a rattler: a ball that bears no load, and rolls to and fro in its hollow.
+    [[nodiscard]] bool may_sleep() const { return !restless && unsettled <= size / tuning::sims_per_rattler; }
 };
 
-template <Scalar T> struct SleepWorkspace {
+struct SleepWorkspace {
     SimGroups groups;
-    Buffer<u32> parents;         // by slot
-    Buffer<IslandNode<T>> nodes; // by slot
+    Buffer<u32> parents;      // by slot
+    Buffer<IslandNode> nodes; // by slot
 };
 
-template <Scalar T> bool is_ready_to_sleep(const State<T>& state, u32 slot) {
-    return state.registry[state.sims.bodies[slot]].calm_checks >= tuning::checks_to_sleep;
-}
+CAROM_INLINE u8 one_more_check(u8 checks) { return static_cast<u8>(lesser(checks + 1, int{tuning::calm_checks})); }
 
-/// Counts one more calm check for each sim that is still, and starts the others afresh. Returns how many are ready.
-template <Scalar T> u32 count_calm_checks(State<T>& state, const SimGroups& awake) {
-    u32 ready = 0;
+/// Counts one more check for each sim that is still, `span` seconds after the last, and starts the others afresh.
+/// Returns how many have settled.
+template <Scalar T> CAROM_NOINLINE u32 check_for_rest(State<T>& state, const SimGroups& awake, T span) {
+    u32 settled = 0;
     each_awake(state.sims, awake, [&](u32 slot) {
-        const bool still =
-            !state.sims[slot].is(sim_massless) && state.sims.fat_bounds.radius[slot] > 0 && is_still(state, slot);
-        u8& checks = state.registry[state.sims.bodies[slot]].calm_checks;
-        checks = still ? static_cast<u8>(lesser(checks + 1, int{tuning::checks_to_sleep})) : 0;
-        ready += checks == tuning::checks_to_sleep ? 1 : 0;
+        const BodySim<T>& sim = state.sims[slot];
+        const u32 body = state.sims.bodies[slot];
+        Entry<T>& entry = state.registry[body];
+        if (sim.is(sim_massless) || !(state.sims.fat_bounds.radius[slot] > 0) || !is_still(state, slot)) {
+            entry.calm_checks = 0;
+            return;
+        }
+        state.calm_places.extend(state.registry.entries.size(), {});
+        const Vec2<T> place = std::exchange(state.calm_places[body], sim.position);
+        // Undoing overlap moves a sim and gives it no velocity.
+        if (length(sim.position - place) > mul(still_speed(state, sim), span)) entry.calm_checks = 0;
+        const Holding holding = entry.calm_checks > 0 ? holding_of(state, slot, place, span) : not_held;
+        entry.holding = holding == not_held ? u8{0} : static_cast<u8>(lesser(entry.holding + holding, int{held}));
+        entry.calm_checks = one_more_check(entry.calm_checks);
+        settled += has_settled(state, slot) ? 1U : 0U;
     });
-    return ready;
-}
-
-/// Each sim may be slow while the island as a whole creeps down a slope. Noise cancels in these sums, and creep does
-/// not.
-template <Scalar T>
-void add_to_island(const StepContext<T>& step, const State<T>& state, const Solution<T>& solution, u32 slot,
-                   IslandNode<T>& island) {
-    const BodySim<T>& sim = state.sims[slot];
-    ++island.size;
-    island.restless |= !is_ready_to_sleep(state, slot);
-
-    const T resolution = speed_resolution(state, sim);
-    const bool never_stops = sim.external_dv == 0 && state.traits_of(state.sims.bodies[slot]).linear_damping == 0;
-    const T creep_speed = never_stops ? mul(tuning::weightless_creep_speed<T>, sim.radius)
-                                      : mul(tuning::creep_speed<T>, sim.radius) + resolution;
-    if (sim.contact_dv > 0) island.velocity += sim.velocity / creep_speed;
-
-    const Vec2<T> acceleration = solution.is_constrained(slot) ? solution.steady_acceleration(step, slot) : Vec2<T>{};
-    const T noise = mul(tuning::noise_share<T>, sim.external_dv) + mul(tuning::noise_resolutions<T>, resolution);
-    if (mul(length(acceleration), step.dt) > noise) island.acceleration += acceleration / creep_speed;
-}
-
-template <Scalar T> bool may_sleep(const IslandNode<T>& island) {
-    const auto limit = static_cast<T>(island.size); // for a sum, where the limit on a mean is 1
-    const bool gathers_speed = dot(island.velocity, island.acceleration) > 0 &&
-                               mul(length(island.acceleration), tuning::creep_foresight<T>) > limit;
-    return !island.restless && length(island.velocity) <= limit && !gathers_speed;
+    state.undisturbed_checks = one_more_check(state.undisturbed_checks);
+    return settled;
 }
 
 /// Stops a sim, and adds it to its island's ring in `State::next_in_island`.
-template <Scalar T> void put_to_sleep(State<T>& state, u32 slot, IslandNode<T>& island) {
+template <Scalar T> void put_to_sleep(State<T>& state, u32 slot, IslandNode& island) {
     const u32 body = state.sims.bodies[slot];
     const u32 last = std::exchange(island.last_asleep, body);
     state.next_in_island[body] = last == none ? body : state.next_in_island[last];
@@ -90,14 +74,13 @@ template <Scalar T> void put_to_sleep(State<T>& state, u32 slot, IslandNode<T>& 
 }
 
 template <Scalar T, class... Sets>
-CAROM_NOINLINE void sleep_still_islands(const StepContext<T>& step, State<T>& state, const SetList<T, Sets...>& sets,
-                                        const Solution<T>& solution, SleepWorkspace<T>& work) {
+CAROM_NOINLINE void sleep_settled_islands(State<T>& state, const SetList<T, Sets...>& sets, SleepWorkspace& work) {
     const BodySims<T>& sims = state.sims;
     // Removing a projectile may have woken more sims since the slice last listed them, and each needs a node.
     list_awake_groups(sims, work.groups);
     work.nodes.resize(sims.size());
     work.parents.resize(sims.size());
-    IslandNode<T>* const nodes = work.nodes.data();
+    IslandNode* const nodes = work.nodes.data();
     u32* const parents = work.parents.data();
     each_awake(sims, work.groups, [&](u32 slot) {
         nodes[slot] = {};
@@ -109,26 +92,54 @@ CAROM_NOINLINE void sleep_still_islands(const StepContext<T>& step, State<T>& st
     };
     each_set(sets, [&](const auto& set) { set.each_link(state, link); });
 
-    each_awake(sims, work.groups,
-               [&](u32 slot) { add_to_island(step, state, solution, slot, nodes[find_root(parents, slot)]); });
+    each_awake(sims, work.groups, [&](u32 slot) {
+        IslandNode& island = nodes[find_root(parents, slot)];
+        ++island.size;
+        island.unsettled += has_settled(state, slot) ? 0U : 1U;
+        island.restless |= !is_calm(state, slot);
+    });
     state.next_in_island.extend(state.registry.entries.size(), none);
     each_awake(sims, work.groups, [&](u32 slot) {
-        IslandNode<T>& island = nodes[find_root(parents, slot)];
-        if (may_sleep(island)) put_to_sleep(state, slot, island);
+        IslandNode& island = nodes[find_root(parents, slot)];
+        if (island.may_sleep()) put_to_sleep(state, slot, island);
     });
+}
+
+template <Scalar T, std::predicate<u32> Holds>
+bool all_awake(const BodySims<T>& sims, const SimGroups& awake, const Holds& holds) {
+    for (const u32 group : awake)
+        for (const u32 lane : EachBit{sims.awake_lanes[group]})
+            if (!holds(group * width + lane)) return false;
+    return true;
+}
+
+/// A world of short steps is checked sooner if all its sims are quick, in that their pull g would move them by half
+/// their radius r in the time t since the last check: g t^2 >= r.
+template <Scalar T> CAROM_INLINE bool is_check_due(const State<T>& state, const SimGroups& awake) {
+    const T span = state.since_rest_check;
+    if (span >= tuning::rest_check_interval<T>) return true;
+    return span >= mul(tuning::least_rest_check_slices<T>, state.uncut_slice) &&
+           all_awake(state.sims, awake, [&](u32 slot) {
+               return mul(state.sims[slot].external_dv, square(span)) >= mul(state.sims[slot].radius, state.last_slice);
+           });
 }
 
 /// The last phase of a slice. `awake` holds at least the sims that the slice moved.
 template <Scalar T, class... Sets>
 void update_sleep(const StepContext<T>& step, State<T>& state, const SimGroups& awake, const SetList<T, Sets...>& sets,
-                  const Solution<T>& solution, SleepWorkspace<T>& work) {
-    if (!state.settings.sleep) return;
-    state.since_sleep_check += step.dt;
-    if (state.since_sleep_check < tuning::sleep_check_interval<T>) return;
-    state.since_sleep_check = 0;
-    if (state.pair_status.missing_pairs) return; // an island would lack some of its links
-    const u32 ready = count_calm_checks(state, awake);
-    if (ready > 0) sleep_still_islands(step, state, sets, solution, work);
+                  SleepWorkspace& work) {
+    state.since_rest_check += step.dt;
+    if (!is_check_due(state, awake)) return;
+    const T span = std::exchange(state.since_rest_check, T(0));
+    // With sleep off only `at_rest` needs the checks, and one sim that moves answers that for all.
+    if (!state.settings.sleep && !all_awake(state.sims, awake, [&](u32 slot) { return is_still(state, slot); })) {
+        state.undisturbed_checks = 0;
+        return;
+    }
+    const u32 settled = check_for_rest(state, awake, span);
+    // With pairs missing, an island would lack some of its links.
+    if (settled > 0 && state.settings.sleep && !state.pair_status.missing_pairs)
+        sleep_settled_islands(state, sets, work);
 }
 
 } // namespace carom::detail::inline CAROM_ABI

@@ -1,4 +1,4 @@
-// Kinematic motion: moving lines, and the bodies that move_to and rotate_to have given a target.
+// Kinematic motion: moving lines, and the bodies that move_to has given a target. turns.hpp has rotate_to.
 #pragma once
 
 #include <carom/detail/edit/bodies.hpp>
@@ -6,27 +6,15 @@
 
 namespace carom::detail::inline CAROM_ABI {
 
-/// Gives a body the velocities that take it toward its target in a step of `dt` seconds.
+/// Gives a body the velocity that takes it to the place of its target in a step of `dt` seconds.
 template <Scalar T> void head_for_target(State<T>& state, u32 body, T dt) {
     constexpr T range = Limits<T>::range;
     KinematicTarget<T>& target = state.targets[body];
-    if (state.registry[body].mass > 0) { // it has been given a mass since
-        target = {};
-        return;
-    }
-    target.arriving = false;
+    if (state.registry[body].mass > 0) target = {}; // it has been given a mass since
     Pose<T> pose = read_pose(state, state.registry[body]);
-    if (!pose.active) return;
-    if (target.moves) {
-        const Vec2<T> velocity = (target.position - pose.position) / dt;
-        pose.velocity = {clamp(velocity.x, -range, range), clamp(velocity.y, -range, range)};
-    }
-    if (target.turns) {
-        const T spin = (target.angle - pose.angle) / dt;
-        target.arriving = magnitude(spin) <= mul(target.max_spin, 1 + tuning::time_tolerance<T>);
-        pose.angular_velocity =
-            target.arriving ? clamp(spin, -range, range) : clamp(spin, -target.max_spin, target.max_spin);
-    }
+    if (!pose.active || !target.moves) return;
+    const Vec2<T> velocity = (target.position - pose.position) / dt;
+    pose.velocity = {clamp(velocity.x, -range, range), clamp(velocity.y, -range, range)};
     write_pose(state, body, pose);
 }
 
@@ -42,7 +30,7 @@ template <Scalar T> void start_driving_body(State<T>& state, u32 body, T dt) {
     }
 }
 
-/// Before a step: turns targets into velocities, and makes static circles of the kinematic ones that have stopped.
+/// Before a step: turns each move_to into a velocity, and makes static circles of the kinematic ones that have stopped.
 template <Scalar T> CAROM_NOINLINE void start_driving(State<T>& state, T dt) {
     for (const u32 body : state.registry.lists[driven_list])
         if (state.registry[body].storage != StorageKind::vacant) start_driving_body(state, body, dt);
@@ -52,23 +40,15 @@ template <Scalar T> CAROM_NOINLINE void start_driving(State<T>& state, T dt) {
     });
 }
 
-/// After a step: a body that has arrived is put exactly on its target, and stops.
+/// After a step: a body under move_to is put exactly on its target, and stops.
 template <Scalar T> CAROM_NOINLINE void finish_driving(State<T>& state) {
     for (const u32 body : state.registry.lists[driven_list]) {
         const Entry<T>& entry = state.registry[body];
-        if (!has_target(state, body) || !state.active(entry)) continue;
-        KinematicTarget<T>& target = state.targets[body];
+        if (!has_target(state, body) || !state.targets[body].moves || !state.active(entry)) continue;
         Pose<T> pose = read_pose(state, entry);
-        if (target.moves) {
-            pose.position = target.position;
-            pose.velocity = {};
-            target.moves = false;
-        }
-        if (target.arriving) {
-            pose.angle = target.angle;
-            pose.angular_velocity = 0;
-            target.arriving = target.turns = false;
-        }
+        pose.position = state.targets[body].position;
+        pose.velocity = {};
+        state.targets[body].moves = false;
         // Writing a position is a teleport, which would leave `interpolated_position` nothing to interpolate.
         const Vec2<T> start = start_position(state, entry);
         write_pose(state, body, pose);

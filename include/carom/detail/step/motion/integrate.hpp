@@ -13,6 +13,25 @@ struct IntegrateWorkspace {
     Buffer<u8> out_of_range_lanes; // by position in the awake groups
 };
 
+template <Scalar T> struct Turning { Wide<T> angle, spin; };
+
+/// A spin w under damping d and an angular deceleration b, for t seconds or until b alone would have stopped it. In the
+/// terms of Decay,
+///
+///     |w'| = |w| left - b t mean,   and   |angle| = |w| t mean - b t^2 second.
+template <Scalar T>
+CAROM_NOINLINE Turning<T> brake_spin(const Wide<T>& spin, const Wide<T>& damping, const Wide<T>& deceleration, T dt) {
+    const Wide<T> size = magnitude(spin);
+    const LaneMask<T> goes_on = deceleration * dt <= size;
+    const Wide<T> time = select(goes_on, Wide<T>(dt), size / greater(deceleration, Limits<T>::tiny));
+    const Decay<Wide<T>> decayed = decay<T>(damping * time);
+    const Wide<T> lost = deceleration * time;
+    const Wide<T> sign = select(spin < T(0), Wide<T>(-1), T(1));
+    const Wide<T> left = greater(size * decayed.left - lost * decayed.mean, T(0));
+    return {sign * time * greater(size * decayed.mean - lost * decayed.second, T(0)),
+            keep(goes_on & (square(spin) > Limits<T>::tiny), sign * left)};
+}
+
 /// Returns the lanes that would leave the range of coordinates or speeds. Those keep their positions.
 template <bool Damped, Scalar T>
 CAROM_INLINE u32 integrate_group(State<T>& state, const CommonDamping<T>& damping, const Solution<T>& solution,
@@ -28,17 +47,17 @@ CAROM_INLINE u32 integrate_group(State<T>& state, const CommonDamping<T>& dampin
 
     // With damping the parabola ends at the true place, and a gain on its acceleration gives the true velocity.
     Wide<T> gained_span = span;
-    Wide<T> turned = motion.spin * dt;
-    Wide<T> spin = motion.spin;
+    Turning<T> turning{motion.spin * dt, motion.spin};
     if constexpr (Damped) {
         const LaneMask<T> dynamic = motion.dynamic();
         const FlightLanes<T> flight = TraitLanes<T>(state.traits, sims, group).flight();
         gained_span = span * damping.fit(dynamic, flight.linear_damping, span).gain;
-        if (any(flight.angular_damping > T(0))) {
-            const Decay<Wide<T>> decayed = decay<T>(keep(dynamic, flight.angular_damping) * dt);
-            turned = turned * decayed.mean;
-            spin = keep(square(spin) > Limits<T>::tiny, spin * decayed.left);
-        }
+        Wide<T> deceleration = T(0);
+        if (state.features.spin_braked > 0)
+            deceleration = keep(without(dynamic, LaneMask<T>::from_bits(solution.constrained_lanes(group))),
+                                TraitLanes<T>::angular_deceleration(state.traits, sims, group));
+        if (any(flight.angular_damping + deceleration > T(0)))
+            turning = brake_spin(motion.spin, keep(dynamic, flight.angular_damping), deceleration, dt);
     }
     WideVec<T> velocity = motion.velocity + segment.acceleration * gained_span;
     if (const u32 constrained = solution.constrained_lanes(group); constrained != 0)
@@ -48,9 +67,9 @@ CAROM_INLINE u32 integrate_group(State<T>& state, const CommonDamping<T>& dampin
     const LaneMask<T> in_range =
         fits(position.x) & fits(position.y) & fits(velocity.x) & fits(velocity.y) & fits(motion.spin);
     lanes.store(ShapeLanes<T>{select(in_range, position, shape.position), shape.radius, shape.friction});
-    lanes.store(MotionLanes<T>{velocity, spin, motion.inverse_mass});
+    lanes.store(MotionLanes<T>{velocity, turning.spin, motion.inverse_mass});
     T* const angles = &sims.angles[group * width];
-    (Wide<T>::load(angles) + keep(in_range, turned)).store(angles);
+    (Wide<T>::load(angles) + keep(in_range, turning.angle)).store(angles);
     return all_lanes ^ in_range.bits();
 }
 

@@ -10,12 +10,24 @@
 #include <carom/detail/core/arena.hpp>
 #include <carom/detail/rules/bounce.hpp>
 #include <carom/detail/rules/seams.hpp>
+#include <carom/detail/rules/touching.hpp>
 #include <carom/detail/step/narrow/one_way.hpp>
 #include <carom/detail/step/narrow/reach.hpp>
 #include <carom/detail/step/passes.hpp>
 #include <carom/detail/step/projectiles.hpp>
 
 namespace carom::detail::inline CAROM_ABI {
+
+/// What the contact tracker is told of one batch, as sets of lanes.
+struct LaneTouches {
+    u8 meets = 0;  // in touch as the slice begins
+    u8 close = 0;  // or not solid
+    u8 due = 0;    // close, or planned to touch within the slice
+    u8 pushed = 0; // set by the solver
+
+    /// A push across a gap that is not due to close only passes a load on, and is no touch.
+    [[nodiscard]] CAROM_INLINE u32 touched() const { return u32{pushed} & due; }
+};
 
 /// What became of the pairs of one batch, as sets of lanes.
 struct PairClasses {
@@ -25,9 +37,8 @@ struct PairClasses {
     u8 needs_solver = 0; // either of those two; a batch with none is not solved
     u8 jolts = 0;        // solver contacts of two sims in which a dead hit is landing
     u8 on_curve = 0;     // wall pairs whose segment is still, and shorter than the radius
-    u8 touching = 0;
-    u8 began = 0;       // touching, and were not in the last slice
-    u8 may_be_firm = 0; // set by the solver: those that need it, and are not within the bulk
+    u8 may_be_firm = 0;  // set by the solver: those that need it, and are not within the bulk
+    LaneTouches touches{};
 };
 
 /// Eight contacts: all that a substep reads of them, but for their forces. The two halves are one struct because the
@@ -67,8 +78,7 @@ template <Scalar T> struct NarrowPhase {
 template <Scalar T> struct Classifier {
     T dt, inverse_dt, damping_sag;
 
-    /// It also updates which pairs of the batch touch, and drops the cached forces of those that are not solver
-    /// contacts.
+    /// It also drops the cached forces of the pairs that are not solver contacts.
     template <PairKind Kind> CAROM_INLINE PairClasses classify(const ContactGeometry<T>& pair, Batch<T>& batch) const {
         const Wide<T> closing = dot(pair.velocity, pair.normal);
         const Wide<T> travel = closing * dt;
@@ -81,27 +91,21 @@ template <Scalar T> struct Classifier {
             for_solver =
                 for_solver | without(pair.solid & follows_closely(pair, travel, dt), in_reach | overlapped | bouncy);
 
-        // A pair starts to touch when it meets, and goes on touching while it is close or still has a force.
-        const Wide<T> old_normal_force = Wide<T>::load(batch.normal_force);
-        const Wide<T> old_tangent_force = Wide<T>::load(batch.tangent_force);
-        const LaneMask<T> touched = old_normal_force >= T(0);
-        const LaneMask<T> meets =
-            overlapped | (pair.solid & (pair.gap <= pair.radius * tuning::touch_tolerance<T>)&(closing >= T(0)));
-        const Wide<T> normal_force = keep(for_solver & touched, old_normal_force);
-        const LaneMask<T> close = pair.gap <= pair.radius * tuning::contact_margin<T>;
-        const LaneMask<T> touches = meets | (touched & (close | (normal_force > T(0))));
-        // The other lanes keep what they hold, which for sleepers is the forces that they will wake with.
-        select(pair.solid, select(touches, normal_force, Batch<T>::not_touching), old_normal_force)
-            .store(batch.normal_force);
-        select(pair.solid, keep(for_solver, old_tangent_force), old_tangent_force).store(batch.tangent_force);
+        // The lanes that are not solid keep what they hold, which for sleepers is the forces that they will wake with.
+        const LaneMask<T> loses_forces = without(pair.solid, for_solver);
+        select(loses_forces, Wide<T>(0), Wide<T>::load(batch.normal_force)).store(batch.normal_force);
+        select(loses_forces, Wide<T>(0), Wide<T>::load(batch.tangent_force)).store(batch.tangent_force);
 
+        const u32 close = all_lanes ^ without(pair.solid, is_close<T>(pair.gap, pair.radius)).bits();
+        const u32 due = close | (pair.gap <= travel + pair.external_dv * half(dt)).bits();
         return {.solver = static_cast<u8>(for_solver.bits()),
                 .toi = static_cast<u8>((in_reach & for_impacts).bits()),
                 .overlapped = static_cast<u8>(overlapped.bits()),
                 .needs_solver = static_cast<u8>((for_solver | overlapped).bits()),
                 .jolts = static_cast<u8>(Kind == PairKind::ball ? (for_solver & is_jolt(pair, closing)).bits() : 0),
-                .touching = static_cast<u8>((pair.solid & touches).bits()),
-                .began = static_cast<u8>(without(meets, touched).bits())};
+                .touches = {.meets = static_cast<u8>((pair.solid & meets<T>(pair.gap, pair.radius, travel)).bits()),
+                            .close = static_cast<u8>(close),
+                            .due = static_cast<u8>(due)}};
     }
 
 private:
@@ -203,8 +207,7 @@ CAROM_INLINE void exclude_walls(State<T>& state, OneWayTracker<T>& one_way, Batc
             is_seam(state, state.sim_filter(slot), {sim.disc(), index, walls.beyond[lane], T(0)}))
             excluded |= 1U << lane;
     }
-    for (const u32 lane : EachBit{excluded})
-        has_lane(distant, lane) ? batch.end_contact(lane) : batch.drop_forces(lane);
+    for (const u32 lane : EachBit{excluded}) batch.drop_forces(lane);
     pair.solid = LaneMask<T>::from_bits(solid & ~excluded);
 }
 

@@ -4,7 +4,7 @@
 // `State::one_way_contacts` holds that memory between slices. A contact lasts only while each slice confirms it.
 #pragma once
 
-#include <carom/detail/rules/surface.hpp>
+#include <carom/detail/rules/seams.hpp>
 #include <carom/detail/step/projectiles.hpp>
 
 namespace carom::detail::inline CAROM_ABI {
@@ -16,18 +16,20 @@ public:
         if (state.features.one_way_lines > 0 || !state.one_way_contacts.empty()) take_over(state);
     }
 
-    /// The verdict on a sim at the start of `trajectory` and a collider that stands as `wall`. If that is a one-way
-    /// line that does not let the sim pass, this also confirms their contact.
+    /// The verdict on a sim at the start of `trajectory` and a collider that stands as `wall`.
+    [[nodiscard]] CAROM_INLINE Verdict judge(const State<T>& state, u32 slot, u32 index, const SweptCapsule<T>& wall,
+                                             const Trajectory<T>& trajectory) const {
+        return surface_verdict(surface_of(state.sims[slot], state.geometry.colliders[index]),
+                               [&] { return clearance(state, slot, index, wall, trajectory); });
+    }
+
+    /// The same. If the collider is a one-way line that does not let the sim pass, this also confirms their contact.
     CAROM_INLINE Verdict judge_and_confirm(State<T>& state, u32 slot, u32 index, const SweptCapsule<T>& wall,
                                            const Trajectory<T>& trajectory) {
-        const BodySim<T>& sim = state.sims[slot];
-        const Collider<T>& collider = state.geometry.colliders[index];
-        const Surface surface = surface_of(sim, collider);
-        const Verdict verdict =
-            surface_verdict(surface, [&] { return clearance(state, slot, index, wall, trajectory); });
-        if (surface.one_way && verdict != Verdict::passes)
+        const Verdict verdict = judge(state, slot, index, wall, trajectory);
+        if (state.geometry.colliders[index].is(collider_one_way) && verdict != Verdict::passes)
             confirm(state, {state.sim_id(slot), state.collider_id(index),
-                            wall.separation(trajectory.position, sim.radius).gap});
+                            wall.separation(trajectory.position, state.sims[slot].radius).gap});
         return verdict;
     }
 
@@ -55,17 +57,26 @@ private:
     }
 
     CAROM_NOINLINE Clearance<T> clearance(const State<T>& state, u32 slot, u32 index, const SweptCapsule<T>& line,
-                                          const Trajectory<T>& trajectory) {
+                                          const Trajectory<T>& trajectory) const {
         const u32 circle = state.sims.bodies[slot];
         const T radius = state.sims[slot].radius;
         const Separation<T> apart = line.separation(trajectory.position, radius);
-        const bool remembered = cleared_.find(ordered_key(circle, state.geometry.colliders[index].body)) != nullptr;
-        // A circle that rolls on to the next line is as deep in that as it was in the last.
-        const T* const deepest = deepest_.find(circle);
-        const bool rolls_on = deepest != nullptr && *deepest < 0 && apart.beyond == 0 &&
-                              magnitude(apart.gap - *deepest) <= mul(tuning::one_way_handover<T>, radius);
+        const auto has_cleared = [&](u32 collider) {
+            return cleared_.find(ordered_key(circle, state.geometry.colliders[collider].body)) != nullptr;
+        };
+        const auto rolls_on = [&] {
+            const T* const deepest = deepest_.find(circle);
+            if (deepest == nullptr) return false;
+            // It is coming over a seam from a line that holds it, or has been put as deep in this one as it was in
+            // that.
+            if (apart.beyond == 0)
+                return *deepest < 0 && magnitude(apart.gap - *deepest) <= mul(tuning::one_way_handover<T>, radius);
+            const EndTouch<T> end{{trajectory.position, radius}, index, apart.beyond, T(0)};
+            return is_seam_among(state, state.sim_filter(slot).struck(), has_cleared, end,
+                                 mul(tuning::seam_slop<T>, radius));
+        };
         return {line.direction, apart.normal,
-                remembered || rolls_on || comes_from_clear(line, trajectory, radius, apart)};
+                has_cleared(index) || comes_from_clear(line, trajectory, radius, apart) || rolls_on()};
     }
 
     CAROM_NOINLINE void confirm(State<T>& state, const OneWayContact<T>& contact) {

@@ -86,12 +86,12 @@ CAROM_INLINE LaneMask<T> follows_closely(const ContactGeometry<T>& pair, const W
 template <Scalar T> CAROM_NOINLINE bool any_pair_may_touch(const State<T>& state, T dt) {
     for (const u32 index : state.ball_pairs.awake) {
         const Batch<T>& batch = state.ball_pairs.batches[index];
-        if ((near_lanes(state.sims, batch, dt) | batch.touching_lanes()) != 0) return true;
+        if (near_lanes(state.sims, batch, dt) != 0) return true;
     }
     for (const u32 index : state.wall_pairs.awake) {
         const Batch<T>& batch = state.wall_pairs.batches[index];
         const u32 near_walls = ~WallReach<T>(state, batch, dt).clear & batch.template live_lanes<PairKind::wall>();
-        if ((near_walls | batch.touching_lanes()) != 0) return true;
+        if (near_walls != 0) return true;
     }
     return false;
 }

@@ -76,7 +76,7 @@ template <PairKind Kind> Colouring colour_pairs(PairRange pairs, u32* masks, u32
     return colouring;
 }
 
-/// Writes the batches from `first_batch` on, colour by colour, with no pair touching. `slot_of` turns an index in the
+/// Writes the batches from `first_batch` on, colour by colour, with no forces. `slot_of` turns an index in the
 /// pairs into a slot or a collider.
 template <PairKind Kind, Scalar T, class SlotOf>
 void lay_out_pairs(PairRange pairs, const Colouring& colouring, Batch<T>* batches, u32 first_batch, SlotOf slot_of) {
@@ -86,7 +86,7 @@ void lay_out_pairs(PairRange pairs, const Colouring& colouring, Batch<T>* batche
         first_lane[colour] = next_batch * width;
         next_batch += (colouring.pairs[colour] + width - 1) / width;
     }
-    for (u32 index = first_batch; index < first_batch + colouring.batches; ++index) batches[index].end_all_contacts();
+    for (u32 index = first_batch; index < first_batch + colouring.batches; ++index) batches[index].drop_all_forces();
     for (u32 pair = 0; pair < pairs.count; ++pair) {
         const u32 colour = pairs.places[pair].colour();
         const u32 position = pairs.places[pair].position();

@@ -51,7 +51,7 @@ template <Scalar T> void patch_ball_pairs(PairPhase<T>& phase) {
     State<T>& state = phase.state;
     PairTable<bool>& listed = phase.work.patched;
     listed.clear();
-    review_pairs<PairKind::ball>(state, [&](u32 a, u32 b) {
+    review_pairs<PairKind::ball>(phase, [&](u32 a, u32 b) {
         if (!is_ball_pair(state, a, b)) return false;
         listed.add_if_new(pair_key<PairKind::ball>(a, b), true);
         return true;
@@ -65,6 +65,7 @@ template <Scalar T> void patch_ball_pairs(PairPhase<T>& phase) {
             ++state.pair_status.ball_pairs;
         });
     }
+    state.contacts.lanes.extend(state.ball_pairs.batches.size(), {});
 }
 
 template <Scalar T> void patch_wall_pairs(const PairPhase<T>& phase) {
@@ -72,7 +73,7 @@ template <Scalar T> void patch_wall_pairs(const PairPhase<T>& phase) {
     const T dt = phase.step.dt;
     PairTable<bool>& listed = phase.work.patched;
     listed.clear();
-    review_pairs<PairKind::wall>(state, [&](u32 slot, u32 collider) {
+    review_pairs<PairKind::wall>(phase, [&](u32 slot, u32 collider) {
         if (!is_wall_pair(state, slot, collider, dt)) return false;
         listed.add_if_new(pair_key<PairKind::wall>(slot, collider), true);
         return true;

@@ -5,6 +5,7 @@
 #include <carom/detail/step/pairs/colouring.hpp>
 #include <carom/detail/step/pairs/fat_bounds.hpp>
 #include <carom/detail/step/passes.hpp>
+#include <carom/detail/store/departed.hpp>
 
 namespace carom::detail::inline CAROM_ABI {
 
@@ -28,8 +29,6 @@ struct PairColumns {
     CAROM_INLINE void add(u32 first, u32 second) { a.push_back(first), b.push_back(second); }
 };
 
-template <Scalar T> struct CachedForces { T normal, tangent; };
-
 template <Scalar T> struct PairWorkspace {
     GridBuilder<T> grid_builder;
     DiscColumns<T> collider_discs; // by collider, while a static set is rebuilt
@@ -38,8 +37,8 @@ template <Scalar T> struct PairWorkspace {
     Buffer<Block> blocks;
     u32 pair_room = tuning::first_pair_room; // pairs for each 16 sims of a block
     PairColumns tail;
-    PairTable<CachedForces<T>> tail_forces;
-    PairTable<bool> patched; // the pairs of the marked bodies that are listed
+    PairTable<u32> old_places; // by pair: where it is among the OldContacts, counting lanes from the start
+    PairTable<bool> patched;   // the pairs of the marked bodies that are listed
     Buffer<u32> uncovered;
 };
 
@@ -53,6 +52,7 @@ template <Scalar T> struct PairPhase {
     const StepContext<T>& step;
     State<T>& state;
     PairWorkspace<T>& work;
+    DepartedBodies<T>& departed;
     u32 refused = 0;
 
     /// Counts pairs that could not be listed, or searches that were cut short.

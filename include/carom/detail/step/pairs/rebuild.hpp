@@ -1,7 +1,7 @@
-// Builds the sims' broadphase and both pair lists afresh, and carries over the forces of the pairs that touch.
+// Builds the sims' broadphase and both pair lists afresh, and carries over the forces and the contacts.
 #pragma once
 
-#include <carom/detail/step/pairs/grid_pairs.hpp>
+#include <carom/detail/step/pairs/carry.hpp>
 #include <carom/detail/step/pairs/review.hpp>
 #include <carom/detail/step/pairs/searched_pairs.hpp>
 #include <carom/detail/step/pairs/sort_sims.hpp>
@@ -29,58 +29,6 @@ template <Scalar T> void index_fat_bounds(PairPhase<T>& phase, const FatBoundsSt
     });
 }
 
-/// Copies of a list's batches that hold a touching pair, kept while the list is written afresh.
-template <Scalar T> struct OldContacts {
-    Batch<T>* batches;
-    u8* waiting; // for each batch, the touching lanes whose forces have not found their new place yet
-    u32 count = 0;
-
-    OldContacts(const PairList<T>& list, Arena::Scope& memory)
-        : batches(memory.borrow<Batch<T>>(list.batches.size())), waiting(memory.borrow<u8>(list.batches.size())) {
-        for (const Batch<T>& batch : list.batches) {
-            const u32 touching = batch.touching_lanes();
-            if (touching == 0) continue;
-            batches[count] = batch;
-            waiting[count++] = static_cast<u8>(touching);
-        }
-    }
-
-    [[nodiscard]] CAROM_INLINE CachedForces<T> forces(u32 index, u32 lane) const {
-        return {batches[index].normal_force[lane], batches[index].tangent_force[lane]};
-    }
-};
-
-/// `lane` counts from the start of the list, and may be `none`.
-template <Scalar T> CAROM_INLINE void set_forces(Batch<T>* batches, u32 lane, CachedForces<T> forces) {
-    if (lane == none) return;
-    batches[lane / width].normal_force[lane % width] = forces.normal;
-    batches[lane / width].tangent_force[lane % width] = forces.tangent;
-}
-
-/// Leaves waiting only the contacts with a sim outside the grid's first layer.
-template <Scalar T>
-void carry_into_grid_pairs(const PairPhase<T>& phase, const GridPairs<T>& found, OldContacts<T>& old) {
-    in_chunks(phase.step.executor, old.count, [&](u32 begin, u32 end, u32) {
-        const GridPairs<T> pairs = found;
-        const u32* const ranks = phase.state.sim_proxies.places.data();
-        Batch<T>* const batches = phase.state.ball_pairs.batches.data();
-        for (u32 index = begin; index < end; ++index) {
-            const Batch<T>& batch = old.batches[index];
-            u32 left = 0;
-            for (const u32 lane : EachBit{old.waiting[index]}) {
-                const u32 lower = lesser(ranks[batch.a[lane]], ranks[batch.b[lane]]);
-                const u32 higher = ranks[batch.a[lane]] ^ ranks[batch.b[lane]] ^ lower;
-                if (higher >= pairs.ranks) {
-                    left |= 1U << lane;
-                } else {
-                    set_forces(batches, pairs.lane_of(lower, higher), old.forces(index, lane));
-                }
-            }
-            old.waiting[index] = static_cast<u8>(left);
-        }
-    });
-}
-
 /// Leaves side a of each pair that got no batch uncovered. `slot_of` turns an index in the pairs into a slot.
 template <Scalar T, class SlotOf> void note_refused(PairPhase<T>& phase, PairRange pairs, u32 refused, SlotOf slot_of) {
     phase.refuse(refused);
@@ -93,9 +41,9 @@ template <Scalar T, class SlotOf> void note_refused(PairPhase<T>& phase, PairRan
     }
 }
 
-/// Colours the pairs that were found by searching, and appends them to their list with the forces that are waiting.
+/// Colours the pairs that were found by searching, and appends them to their list with what is waiting for them.
 template <PairKind Kind, Scalar T>
-void append_tail(PairPhase<T>& phase, const PairColumns& tail, const OldContacts<T>& old, Arena& arena) {
+void append_tail(PairPhase<T>& phase, const PairColumns& tail, OldContacts<T>& old, Arena& arena) {
     PairList<T>& list = phase.state.template pairs<Kind>();
     const u32 first_batch = list.batches.size();
     list.built = first_batch;
@@ -118,14 +66,7 @@ void append_tail(PairPhase<T>& phase, const PairColumns& tail, const OldContacts
     lay_out_pairs<Kind>(pairs, colouring, list.batches.data(), first_batch, itself);
     if (colouring.refused > 0) note_refused(phase, pairs, colouring.refused, itself);
 
-    PairTable<CachedForces<T>>& forces = phase.work.tail_forces;
-    forces.clear();
-    for (u32 index = 0; index < old.count; ++index)
-        for (const u32 lane : EachBit{old.waiting[index]})
-            forces.set(pair_key<Kind>(old.batches[index].a[lane], old.batches[index].b[lane]), old.forces(index, lane));
-    for (u32 pair = 0; !forces.empty() && pair < count; ++pair)
-        if (const CachedForces<T>* kept = forces.find(pair_key<Kind>(pairs.a[pair], pairs.b[pair])))
-            set_forces(list.batches.data(), pairs.lanes[pair], *kept);
+    carry_into_tail<Kind>(phase, pairs, old);
 }
 
 /// Starts the list of ball pairs afresh with the pairs of the blocks.
@@ -159,17 +100,18 @@ template <Scalar T> void rebuild_ball_pairs(PairPhase<T>& phase, Arena& arena) {
     Arena::Scope memory(arena);
     const GridPairs<T> pairs = find_grid_pairs(phase, memory);
     CAROM_STAGE_DONE("pairs: search");
-    OldContacts<T> old(phase.state.ball_pairs, memory);
+    OldContacts<T> old(phase.state.ball_pairs, phase.state.contacts.lanes.data(), memory);
     lay_out_blocks(phase, pairs);
-    carry_into_grid_pairs(phase, pairs, old);
+    carry_into_grid_pairs(phase, pairs, old, memory);
     CAROM_STAGE_DONE("pairs: batches");
     find_tail_ball_pairs(phase, phase.work.tail);
     append_tail<PairKind::ball>(phase, phase.work.tail, old, arena);
+    detach_unlisted(phase, old);
 }
 
 template <Scalar T> void rebuild_wall_pairs(PairPhase<T>& phase, Arena& arena) {
     Arena::Scope memory(arena);
-    const OldContacts<T> old(phase.state.wall_pairs, memory);
+    OldContacts<T> old(phase.state.wall_pairs, nullptr, memory);
     phase.state.wall_pairs.batches.clear();
     find_wall_pairs(phase, phase.work.tail);
     append_tail<PairKind::wall>(phase, phase.work.tail, old, arena);
@@ -181,10 +123,11 @@ CAROM_NOINLINE void rebuild_lists(PairPhase<T>& phase, const FatBoundsStyle<T>& 
     // The forces of removed and teleported bodies must not be carried over.
     if (((state.sims.marks.kinds | state.geometry.marks.kinds) & (mark_replaced | mark_impulses_stale)) != 0) {
         const auto keep_all = [](u32, u32) { return true; };
-        review_pairs<PairKind::ball>(state, keep_all);
-        review_pairs<PairKind::wall>(state, keep_all);
+        review_pairs<PairKind::ball>(phase, keep_all);
+        review_pairs<PairKind::wall>(phase, keep_all);
     }
     state.sims.marks.clear();
+    phase.departed.forget_slots();
     state.pair_status.missing_pairs = false;
     state.awake_batches_stale = true;
 

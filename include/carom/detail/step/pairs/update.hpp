@@ -79,8 +79,8 @@ template <Scalar T> bool should_rebuild(const State<T>& state, u32 escaped, cons
 /// A rebuild may move the sims to other slots, and leaves the awake lists stale.
 template <Scalar T>
 CAROM_NOINLINE PairUpdate update_pairs(const StepContext<T>& step, State<T>& state, const SimSelection& escaped,
-                                       PairWorkspace<T>& work, Arena& arena) {
-    PairPhase<T> phase{step, state, work};
+                                       DepartedBodies<T>& departed, PairWorkspace<T>& work, Arena& arena) {
+    PairPhase<T> phase{step, state, work, departed};
     for (SpatialIndex<T>* set : {&state.solid_colliders, &state.sensor_colliders})
         if (has_many_edits(*set)) rebuild_collider_set(phase, *set);
 

@@ -18,7 +18,7 @@ template <Scalar T> struct SolverInput {
     const StepContext<T>& step;
     State<T>& state; // a set writes only what its own constraints keep, such as their forces
     const SimGroups& awake;
-    NarrowPhase<T>& pairs; // the contact set completes its rows, and notes the speculative contacts that close
+    NarrowPhase<T>& pairs; // the contact set completes its rows, and notes the pairs that it pushes
     Tier<T> tier{};        // the one that is being solved, from `gather` to `finish`
 };
 

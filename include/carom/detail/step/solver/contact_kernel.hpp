@@ -122,7 +122,7 @@ template <KernelKind Kind, Scalar T> struct ContactKernel {
         Lanes b = load_b(bodies);
         if constexpr (has_friction_rows) prepare_friction(state, a, b);
         const LaneMask<T> solved = LaneMask<T>::from_bits(classes.solver & active.lanes);
-        const Wide<T> normal_impulse = keep(solved, greater(Wide<T>::load(batch.normal_force), T(0)) * soft.h);
+        const Wide<T> normal_impulse = keep(solved, Wide<T>::load(batch.normal_force) * soft.h);
         const Wide<T> tangent_impulse = has_friction ? keep(solved, Wide<T>::load(batch.tangent_force) * soft.h) : T(0);
         apply_impulses(a, b, normal_impulse, tangent_impulse);
         store(bodies.biased_velocity, a, b);
@@ -179,14 +179,11 @@ template <KernelKind Kind, Scalar T> struct ContactKernel {
         return has_friction_rows ? friction_rows->tangent_mass : rows.effective_mass * (1 / (1 + disc_factor));
     }
 
-    /// Keeps the forces, notes which pairs now touch, and marks their bodies as constrained.
+    /// Keeps the forces, notes which pairs were pushed, and marks their bodies as constrained.
     CAROM_INLINE void conclude(const SolverBodies<T>& bodies, const Wide<T>& normal_force,
                                const Wide<T>& tangent_force) const {
-        const u32 pushed = (rows.strongest_impulse > T(0)).bits();
-        classes.began |= static_cast<u8>(pushed & ~u32{classes.touching});
-        classes.touching |= static_cast<u8>(pushed);
-        store_solved(select(LaneMask<T>::from_bits(classes.touching), normal_force, Batch<T>::not_touching),
-                     tangent_force);
+        classes.touches.pushed |= static_cast<u8>((rows.strongest_impulse > T(0)).bits());
+        store_solved(normal_force, tangent_force);
 
         // SolverBody::mark_constrained for each lane, with the cheaper addresses of a gather.
         T impulses[width];

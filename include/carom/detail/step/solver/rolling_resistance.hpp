@@ -1,10 +1,11 @@
-// The constraint set of rolling resistance: a brake on the spin of each sim that is in lasting contact. With u the
-// biased rim speed, its change of rim speed in one substep is
+// The constraint set of the brakes on spin: rolling resistance, which acts on a sim that is in lasting contact, and
+// angular deceleration. With u the biased rim speed, a brake's change of rim speed in one substep is
 //
-//     B <- clamp(B - u, +-resistance * inverse inertia factor * contact_dv / substeps).
+//     B <- clamp(B - u, +-(resistance * inverse inertia factor * contact_dv + deceleration * radius * dt) / substeps).
+//
+// A sim that the solver leaves free gets its angular deceleration from motion/integrate.hpp instead.
 #pragma once
 
-#include <carom/detail/shapes/response.hpp>
 #include <carom/detail/step/solver/constraint_set.hpp>
 
 namespace carom::detail::inline CAROM_ABI {
@@ -19,12 +20,15 @@ public:
     void gather(const SolverInput<T>& input, SolverGroups& groups) {
         const State<T>& state = input.state;
         brakes_.clear();
-        if (state.features.rolling == 0) return;
+        if (state.features.spin_braked == 0) return;
         each_awake(state.sims, input.awake, [&](u32 slot) {
-            const T contact_dv = state.sims[slot].contact_dv;
-            if (!(contact_dv > 0) || !input.tier.holds(slot)) return;
-            const T resistance = state.traits[state.sims.bodies[slot]].rolling_resistance;
-            const T limit = rolling_brake(resistance, state.inverse_inertia_factor(slot), contact_dv);
+            const BodySim<T>& sim = state.sims[slot];
+            if (sim.is(sim_massless) || !input.tier.holds(slot)) return;
+            const Traits<T>& traits = state.traits[state.sims.bodies[slot]];
+            // A contact that is new will bear about its weight.
+            const T contact_dv = sim.contact_dv > 0 ? sim.contact_dv : sim.external_dv;
+            const T limit = mul(traits.rolling_resistance, state.inverse_inertia_factor(slot), contact_dv) +
+                            mul(traits.angular_deceleration, sim.radius, input.step.dt);
             if (!(limit > 0)) return;
             brakes_.push_back({slot, limit / static_cast<T>(input.tier.soft.substeps)});
             groups.add(slot);

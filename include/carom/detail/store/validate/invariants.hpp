@@ -52,6 +52,7 @@ template <Scalar T> const char* first_broken_invariant(const State<T>& state, Or
         {"proxy sets", proxies_are_in_their_sets<T>},
         {"proxy bounds", proxies_hold_bodies<T>, only_if_genuine},
         {"pair lists", has_safe_pair_lists<T>},
+        {"contacts", has_safe_contacts<T>},
         {"ball pair count", ball_pair_count_matches<T>, only_if_genuine},
         {"repeated ball pairs", pairs_are_distinct<PairKind::ball, T>, only_if_genuine},
         {"repeated wall pairs", pairs_are_distinct<PairKind::wall, T>, only_if_genuine},

@@ -81,7 +81,7 @@ template <PairKind Kind, Scalar T> bool is_safe_batch(const State<T>& state, con
         if ((batch.a.doubled[lane] | batch.b.doubled[lane]) % 2 != 0) return false;
         if (a >= sims.size() || b >= (balls ? sims.size() : state.geometry.colliders.size())) return false;
         if (!has_lane(live, lane)) {
-            if (bits_of(batch.normal_force[lane]) != bits_of(Batch<T>::not_touching)) return false;
+            if (bits_of(batch.normal_force[lane]) != 0) return false;
             continue;
         }
         if (is_replaced_pair<Kind>(state, a, b)) continue;
@@ -126,11 +126,28 @@ template <Scalar T> bool has_safe_pair_lists(const State<T>& state) {
            is_safe_pair_list<PairKind::wall>(state, state.wall_pairs);
 }
 
+/// The ids of a tracked pair are always looked up before they are used, so they may be anything.
+template <Scalar T> bool has_safe_contacts(const State<T>& state) {
+    const Contacts<T>& contacts = state.contacts;
+    if (contacts.lanes.size() != state.ball_pairs.batches.size()) return false;
+    for (u32 index = 0; index < contacts.lanes.size(); ++index) {
+        const u32 met = contacts.lanes[index].met;
+        const u32 live = state.ball_pairs.batches[index].template live_lanes<PairKind::ball>();
+        if ((met & ~live) != 0 || ((u32{contacts.lanes[index].open} | contacts.lanes[index].fresh) & ~met) != 0)
+            return false;
+    }
+    for (const Buffer<TrackedPair<T>>* pairs : {&contacts.pairs, &contacts.dormant})
+        for (const TrackedPair<T>& pair : *pairs)
+            if (pair.side_count > pair.most_sides) return false;
+    return true;
+}
+
 template <Scalar T> bool has_safe_measures(const State<T>& state) {
     return is_between(state.pair_status.skin, 0, 1) &&
            is_between(state.pair_status.query_margin, 0, Limits<T>::range) &&
            is_between(state.last_slice, 0, Limits<T>::longest_step) &&
-           is_between(state.since_sleep_check, 0, Limits<T>::longest_step) &&
+           is_between(state.uncut_slice, 0, Limits<T>::longest_step) &&
+           is_between(state.since_rest_check, 0, Limits<T>::longest_step) &&
            is_between(state.review_clock, 0, Limits<T>::longest_step);
 }
 

@@ -247,14 +247,14 @@ template <Scalar T> bool feature_counts_match(const State<T>& state) {
             if (state.sims[entry.where].friction > 0) ++counts.with_friction;
             if (entry.filter.fixed_rotation || traits.inertia_factor != Traits<T>{}.inertia_factor)
                 ++counts.odd_inertia;
-            if (traits.rolling_resistance > 0) ++counts.rolling;
+            if (traits.brakes_spin()) ++counts.spin_braked;
         }
     }
     // The binding stops compiling when a count is added, which must then be recounted above.
-    const auto& [damped, with_friction, odd_inertia, rolling, projectiles, chains, one_way_lines, solid_categories,
+    const auto& [damped, with_friction, odd_inertia, spin_braked, projectiles, chains, one_way_lines, solid_categories,
                  solid_masks, shared_bits] = state.features;
     return damped == counts.damped && with_friction == counts.with_friction && odd_inertia == counts.odd_inertia &&
-           rolling == counts.rolling && projectiles == counts.projectiles && chains == counts.chains &&
+           spin_braked == counts.spin_braked && projectiles == counts.projectiles && chains == counts.chains &&
            one_way_lines == counts.one_way_lines;
 }
 

@@ -1,0 +1,120 @@
+// Static solids hold, a one-way line holds whatever has cleared it, and seams are smooth.
+#include "physics/lasting_contact.hpp"
+
+using namespace test;
+
+namespace {
+
+// The part of a circle round the origin from one angle to another.
+std::vector<Vec> arc_points(double radius, double from, double to, int segments) {
+    std::vector<Vec> points;
+    for (int i = 0; i <= segments; ++i) points.push_back(heading(from + (to - from) * i / segments) * radius);
+    return points;
+}
+
+// Its front is on the side that gravity comes from.
+Line platform(double from, double to, double y = 0) { return {.a = {from, y}, .b = {to, y}, .one_way = true}; }
+
+} // namespace
+
+TEST_CASE("a thick moving line does not press a ball through a static apex") {
+    on_every_stage([](Stage& stage) {
+        stage.fall();
+        // The last line also slides along itself, as a platform that may cover an end does.
+        for (const Vec velocity : {Vec{0, -1}, Vec{0, -stage.random.log_uniform(2, 100)}, Vec{0.3, -1}}) {
+            stage.restart();
+            const double thickness = stage.random.uniform(0.3, 1);
+            stage.add_chain({{-5, -5}, {0, 0}, {5, -5}, {0, -20}}, true);
+            const BodyId ball = stage.add_circle({.position = {0, 0.25}, .radius = 0.25, .restitution = 0});
+            stage.add_line({.a = {-2, 0},
+                            .b = {2, 0},
+                            .radius = thickness,
+                            .position = {0, 0.5 + thickness},
+                            .velocity = velocity});
+            bool entered = false;
+            stage.run(-3 / velocity.y, [&] {
+                const Vec at = stage.position(ball);
+                entered = entered || (at.y < -std::abs(at.x) && at.y > 3 * std::abs(at.x) - 20);
+            });
+            CHECK_FALSE(entered);
+        }
+    });
+}
+
+TEST_CASE("a ball bounces off a chain at the true place, however short its segments are") {
+    on_every_stage({.scaled = false, .seeded = 2}, [](Stage& stage) {
+        constexpr int segments = 1000;
+        for (const double radii_a_segment : {0.004, 0.0005}) {
+            CAPTURE(radii_a_segment);
+            stage.restart();
+            const double half_angle = radii_a_segment * 5 * segments / 20;
+            stage.add_chain(arc_points(10, -half_angle, half_angle, segments), false);
+            for (int shot = 0; shot < 10; ++shot) {
+                const Vec normal = heading(stage.random.uniform(-0.9, 0.9) * half_angle);
+                const Vec velocity = turned(normal, heading(stage.random.uniform(-1, 1))) * -600.0;
+                const BodyId ball =
+                    stage.add_circle({.position = normal * 15.0 - velocity * 0.004, .radius = 5, .velocity = velocity});
+                stage.restart_clock();
+                stage.step();
+                REQUIRE(stage.events.order == "h");
+                CHECK(stage.events.hits[0].point == near(normal * 10.0, 0.1));
+                CHECK(stage.events.hits[0].time == near(0.004, 2e-5));
+                stage.remove(ball);
+            }
+        }
+    });
+}
+
+TEST_CASE("a ball slides smoothly over seams: of short segments, of ends that miss, and of a platform that slides") {
+    on_every_stage({.seeded = 2, .longest_step = 1}, [](Stage& stage) {
+        stage.fall();
+        for (int i = 0; i < 300; ++i) stage.add_line({.a = {0.002 * i, 0}, .b = {0.002 * (i + 1), 0}});
+        stage.add_line({.a = {-3, 0}, .b = {0, 0}});
+        stage.add_line({.a = {0.6, 0}, .b = {1, 0}});
+        stage.add_line({.a = {1.001, 0.001}, .b = {2, 0.001}});
+        stage.add_line({.a = {1.5, 0.001}, .b = {4.5, 0.001}, .velocity = {0.1, 0}});
+        stage.add_line({.a = {4, 0.002}, .b = {20, 0.002}});
+        const BodyId ball = stage.add_circle({.position = {-2, 0.5}, .velocity = {5, 0}});
+        double fastest_rise = 0;
+        stage.run(2, [&] { fastest_rise = std::max(fastest_rise, stage.velocity(ball).y); });
+        CHECK(fastest_rise < 0.02);
+        CHECK(stage.velocity(ball).x == near(5, 0.005));
+    });
+}
+
+TEST_CASE("no ball of a narrow pour is knocked through a one-way floor") {
+    on_every_trial({}, [](Trial& trial) {
+        for (const int pieces : {1, 7}) {
+            trial.begin(g);
+            const double width = trial.about(4);
+            trial.add_line(Line::vertical(0));
+            trial.add_line(Line::vertical(width));
+            for (int i = 0; i < pieces; ++i) trial.add_line(platform(width * i / pieces, width * (i + 1) / pieces));
+            for (std::size_t i = 0; i < 60; ++i)
+                trial.add_circle({.position = Vec{0.1, 10} + lattice(i, 3, 1.1) + trial.random.point(-0.04, 0.04),
+                                  .restitution = 0.6,
+                                  .friction = 0.2});
+            trial.play(3);
+            CHECK(all_inside(trial.circles(), {0, 0}, {width, 100}));
+        }
+    });
+}
+
+TEST_CASE("a one-way line holds a ball that clears it for less than a step, and not one that falls short") {
+    on_every_trial({}, [](Trial& trial) {
+        constexpr double radius = 0.008;
+        for (int jump = 0; jump < 40; ++jump) {
+            const bool clears = jump % 2 == 0;
+            const double top = radius * (clears ? trial.random.uniform(1.001, 1.03) : trial.random.uniform(0.9, 0.98));
+            const double start = -radius * trial.random.uniform(2, 9);
+            trial.begin(g);
+            trial.add_line(platform(-1, 1));
+            const BodyId ball = trial.add_circle({.position = {0, start},
+                                                  .radius = radius,
+                                                  .velocity = {0, std::sqrt(2 * g * (top - start))},
+                                                  .restitution = 0});
+            trial.play(0.5);
+            CHECK((trial.position(ball).y > 0) == clears);
+        }
+    });
+}
