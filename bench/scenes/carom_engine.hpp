@@ -74,7 +74,9 @@ public:
         if (options_.listen) {
             const auto exit = [this](const carom::SensorExit<T>& /*event*/) { ++events_heard; };
             const auto hit = [this](const carom::Hit<T>& event) { events_heard += event.impulse >= 0; };
-            stats = world.step(dt, options_.executor, enter, exit, hit);
+            const auto begin = [this](const carom::ContactBegin<T>& /*event*/) { ++events_heard; };
+            const auto end = [this](const carom::ContactEnd<T>& /*event*/) { ++events_heard; };
+            stats = world.step(dt, options_.executor, enter, exit, hit, begin, end);
         } else if constexpr (std::is_same_v<OnEnter, IgnoreEnters>) {
             stats = world.step(dt, options_.executor);
         } else {

@@ -115,8 +115,8 @@ public:
     bool apply_radial_impulse(Vec2<T> center, T radius, T impulse, QueryFilter filter = {});
     /// A line or a circle of mass 0 sweeps to `target` in the next step, hitting what is on the way, and then stops.
     bool move_to(BodyId id, Vec2<T> target);
-    /// Likewise to an angle, which is not wrapped, at up to `max_speed` radians a second and over as many steps as it
-    /// takes.
+    /// Likewise to an angle, which is not wrapped, at `max_speed` radians a second and over as many steps as it takes.
+    /// A turn that is given a new angle before every step is spread over each.
     bool rotate_to(BodyId id, T angle, T max_speed);
 
     // Stepping
@@ -133,7 +133,7 @@ public:
     template <class... Callbacks> StepStats step(T dt, Executor executor, Callbacks&&... callbacks);
     /// True while a dynamic circle is skipped because it has settled.
     [[nodiscard]] bool asleep(BodyId id) const;
-    /// True if nothing is moving or about to move. It also works with sleep off.
+    /// True if nothing will move unless the game acts. It also works with sleep off.
     [[nodiscard]] bool at_rest() const;
 
     // Visiting and querying. A body that an earlier callback removed is skipped, and one that it added is not visited.
@@ -168,6 +168,7 @@ public:
             lower, upper, [&](BodyId id) { visit(id); }, filter);
     }
     /// The first body on a segment. A cast ignores a shape that it starts inside, and the back of a one-way line.
+    /// One that starts on a surface hits it at once if it leads inward.
     [[nodiscard]] std::optional<CastHit<T>> raycast(Vec2<T> from, Vec2<T> to, QueryFilter filter = {}) const;
     /// Every body on a segment, once each and nearest first.
     template <std::invocable<const CastHit<T>&> Visit>

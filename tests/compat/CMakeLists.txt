@@ -6,3 +6,5 @@ add_test(NAME compat/public_names COMMAND carom_public_names)
 set_tests_properties(compat/public_names PROPERTIES LABELS suite)
 
 carom_add_doctest(carom_compat_substep_tests substep_budget_test.cpp)
+
+carom_add_doctest(carom_compat_contact_tests contact_events_test.cpp)

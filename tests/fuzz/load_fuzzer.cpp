@@ -50,7 +50,7 @@ template <class T> std::optional<carom::World<T>> open(const test::Bytes& save) 
 
 template <class T> void step(carom::World<T>& world) {
     world.step(
-        T{1} / 60, [](const carom::Hit<T>&) {}, [](const carom::SensorExit<T>&) {});
+        T{1} / 60, [](const carom::Hit<T>&) {}, [](const carom::SensorExit<T>&) {}, [](const carom::ContactEnd<T>&) {});
     validate(world);
     world.each_circle([](carom::BodyId, const carom::CircleBody<T>& circle) {
         for (const T value : {circle.position.x, circle.position.y, circle.velocity.x, circle.velocity.y, circle.angle})

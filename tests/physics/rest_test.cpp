@@ -127,3 +127,35 @@ TEST_CASE("with angular_deceleration a turn of pool ends, though a cushion leave
         CHECK(trial.circle(ball).angular_velocity == 0);
     });
 }
+
+TEST_CASE("in float, a ball that turns round far from the origin is not at rest, though its position hardly changes") {
+    for (const float rate : {60.0F, 240.0F})
+        for (int putt = 0; putt < 10; ++putt) {
+            const carom::Vec2<> origin{200, 200};
+            const carom::Vec2<> uphill = normalized(carom::Vec2<>{1, 0.002F});
+            const float speed = 0.01F + 0.001F * static_cast<float>(putt);
+            carom::World<> world({.gravity = {0, -10}});
+            world.add_line({.a = uphill * -20, .b = uphill * 20, .position = origin});
+            world.add_circle({.position = origin + perp(uphill) / 2, .velocity = uphill * speed, .restitution = 0});
+            bool rested = false;
+            for (int step = 0; step < static_cast<int>(3 * rate); ++step) {
+                world.step(1 / rate);
+                rested = rested || world.at_rest();
+            }
+            CHECK_FALSE(rested);
+        }
+}
+
+TEST_CASE("a ball that has stopped between two faces of a fine bowl comes to rest") {
+    on_every_trial({.unit = Unit::pixels, .varied = 1}, [](Trial& trial) {
+        for (const double start : {3.0, 10.0, 20.0}) {
+            trial.begin(1000);
+            std::vector<Vec> points;
+            for (int i = -50; i < 50; ++i) points.push_back({i - 0.3, (i - 0.3) * (i - 0.3) / 400});
+            trial.add_chain(points, false);
+            trial.add_circle(
+                {.position = {start, 12}, .radius = 10, .restitution = 0.3, .friction = 0.5, .linear_damping = 1});
+            CHECK(trial.play_until_asleep(40) < never);
+        }
+    });
+}

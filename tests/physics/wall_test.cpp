@@ -118,3 +118,46 @@ TEST_CASE("a one-way line holds a ball that clears it for less than a step, and 
         }
     });
 }
+
+TEST_CASE("a slow ball keeps its speed over a flat chain of short segments") {
+    on_every_trial({.unit = Unit::pixels, .varied = 1}, [](Trial& trial) {
+        trial.begin(1000);
+        std::vector<Vec> points;
+        const double length = trial.about(5);
+        for (int i = -5; i < 60; ++i) points.push_back({i * length, 0});
+        trial.add_chain(points, false);
+        const BodyId ball = trial.add_circle({.position = {0, 10}, .radius = 10, .restitution = 0});
+        trial.play(0.2);
+        trial.set_velocity(ball, {20, 0});
+        trial.play(10);
+        // A step that ends right on a seam has two contacts, which lift the ball and so slow it a little.
+        CHECK(trial.velocity(ball).x == near_relative(20, 0.02));
+    });
+}
+
+TEST_CASE("a ball that hops on the ridge of a one-way roof stays on top") {
+    on_every_trial({}, [](Trial& trial) {
+        for (int drop = 0; drop < 40; ++drop) {
+            const double slope = trial.random.uniform(0.5, 1);
+            trial.begin(g);
+            trial.add_chain({{-20, -20 * slope}, {0, 0}, {20, -20 * slope}}, false, {.one_way = true});
+            const Vec start{trial.random.uniform(-0.2, 0.2), trial.random.uniform(0.6, 2)};
+            const BodyId ball = trial.add_circle({.position = start, .restitution = 0.3});
+            trial.play(2);
+            CHECK(trial.position(ball).y > -slope * std::abs(trial.position(ball).x));
+        }
+    });
+}
+
+TEST_CASE("a jump up through a one-way line gives no Hit, wherever a step ends") {
+    on_every_trial({}, [](Trial& trial) {
+        for (int jump = 0; jump < 20; ++jump) {
+            trial.begin(0);
+            trial.add_line(platform(-1, 1));
+            const double after_a_step = 0.5 * (1 - 0.001 * jump);
+            trial.add_circle({.position = {0, after_a_step - 3 * frame}, .velocity = {0, 3}});
+            trial.run(3 * frame);
+            CHECK(trial.events.order.empty());
+        }
+    });
+}

@@ -88,7 +88,8 @@ private:
                                                 .angular_damping = part(i % 3 * 20),
                                                 .deceleration = part(i % 11 == 0 ? 150 : 0),
                                                 .fixed_rotation = i % 13 == 0,
-                                                .sense_mask = i % 9 == 0 ? brick : 0}));
+                                                .sense_mask = i % 9 == 0 ? brick : 0,
+                                                .angular_deceleration = part(i % 6 == 0 ? 300 : 0)}));
         }
         for (int i = 0; i < 8; ++i) {
             world_.add_circle(
@@ -127,7 +128,9 @@ private:
             T{1} / static_cast<T>(frame % 97 == 96 ? 5 : 60),
             [&](const carom::Hit<T>& e) { digest_.add(e.a, e.b, e.point, e.normal, e.speed, e.impulse, e.time); },
             [&](const carom::SensorEnter<T>& e) { digest_.add(e.sensor, e.other, e.point, e.time); },
-            [&](const carom::SensorExit<T>& e) { digest_.add(e.sensor, e.other, e.time, e.removed); });
+            [&](const carom::SensorExit<T>& e) { digest_.add(e.sensor, e.other, e.time, e.removed); },
+            [&](const carom::ContactBegin<T>& e) { digest_.add(e.a, e.b, e.point, e.normal, e.time); },
+            [&](const carom::ContactEnd<T>& e) { digest_.add(e.a, e.b, e.time, e.removed); });
         digest_.add(world_.hash(), stats.awake, stats.contacts, stats.impacts, world_.at_rest());
     }
 

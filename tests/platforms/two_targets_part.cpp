@@ -143,11 +143,14 @@ private:
     }
 
     void step() {
-        int hits = 0, enters = 0, exits = 0;
+        int hits = 0, enters = 0, exits = 0, begins = 0, ends = 0;
         const auto on_hit = [&](const carom::Hit<T>& hit) { hits += hit.from(hit.b) && hit.from(hit.a_tag); };
         const auto on_enter = [&](const carom::SensorEnter<T>&) { ++enters; };
         const auto on_exit = [&](const carom::SensorExit<T>&) { ++exits; };
-        for (int frame = 0; frame < 40; ++frame) world_.step(T(1) / 60, on_hit, on_enter, on_exit);
+        const auto on_begin = [&](const carom::ContactBegin<T>& e) { begins += e.from(e.b) && e.from(e.a_tag); };
+        const auto on_end = [&](const carom::ContactEnd<T>& e) { ends += e.from(e.b) && e.from(e.a_tag); };
+        for (int frame = 0; frame < 40; ++frame) world_.step(T(1) / 60, on_hit, on_enter, on_exit, on_begin, on_end);
+        expect(begins > ends);
         world_.step(T(1) / 60, carom::Executor(run_in_order));
         expect(hits > 0 && enters > 0 && exits > 0 && !world_.asleep(ball_) && !world_.at_rest());
     }

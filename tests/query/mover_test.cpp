@@ -107,3 +107,32 @@ TEST_CASE_TEMPLATE("a mover that is pressed on the ground slides a long way, and
         CHECK(cross(along, position - start) / (radius * radius) == near(1, 0.005));
     }
 }
+
+TEST_CASE_TEMPLATE("a mover that pushes almost straight at a wall far from the origin stays outside", T, float,
+                   double) {
+    test::Random random(6);
+    for (int trial = 0; trial < 40; ++trial) {
+        const Vec2<T> along = random.direction<T>(10);
+        const Vec2<T> start = random.direction<T>(5000);
+        World<T> world;
+        world.add_line({.a = start - along * 50, .b = start + along * 50});
+        const Vec2<T> push = along * random.log_uniform<T>(1e-5, 1e-2) - perp(along) * T(0.3);
+        Vec2<T> position = start + perp(along) * T(1.1);
+        for (int step = 0; step < 1800; ++step) position = slide(world, position, push, T(10));
+        CHECK(cross(along, position - start) / 100 == near(1, 0.005));
+    }
+}
+
+TEST_CASE_TEMPLATE("a mover walks over the ridge of a one-way roof", T, float, double) {
+    test::Random random(7);
+    for (int trial = 0; trial < 100; ++trial) {
+        const T slope = random.uniform<T>(0.1, 0.6);
+        World<T> world;
+        world.add_chain({{-20, -20 * slope}, {0, 0}, {20, -20 * slope}}, false, {.one_way = true});
+        const Vec2<T> push{random.uniform<T>(0.08, 0.12), random.uniform<T>(-0.1, -0.07)};
+        Vec2<T> position{-2, 1};
+        for (int step = 0; step < 120; ++step) position = slide(world, position, push, T(0.5));
+        CHECK(position.x > 0);
+        CHECK(position.y > -slope * position.x);
+    }
+}

@@ -47,6 +47,7 @@ public:
         const double gravity = unit == 2 ? 1000 : 10;
         fall_ = gravity / scale;
         world.set_settings({.gravity = {0, static_cast<T>(-up_ * gravity)}});
+        if (play == Play::pour) half_width_ = random.log_uniform(3.5, 10);
         shape_ground();
         add_ground();
         if (play == Play::putts) add_putts();
@@ -78,21 +79,19 @@ public:
         require_invariants(world, "after a step");
         lost = static_cast<std::size_t>(std::count_if(balls.begin(), balls.end(), [&](carom::BodyId ball) {
             const Point at = local(world.position(ball));
-            return at.y < height_at(at.x) || std::abs(at.x) > half_width;
+            return at.y < height_at(at.x) || std::abs(at.x) > half_width_;
         }));
     }
 
     // Somewhere above the ground.
     Vec spot() {
-        const double x = random.uniform(-half_width + 2, half_width - 2);
+        const double x = random.uniform(-half_width_ + 2, half_width_ - 2);
         return place({x, height_at(x) + random.uniform(2, 10)});
     }
     [[nodiscard]] T length(double in_scales) const { return static_cast<T>(scale * in_scales); }
 
 private:
     using Point = carom::Vec2<double>; // in scales from the origin, with y up
-
-    static constexpr double half_width = 20;
 
     [[nodiscard]] bool is_quiet() const { return play_ == Play::putts || play_ == Play::pour; }
     [[nodiscard]] Vec turned(Point v) const { return {length(v.x), length(v.y * up_)}; }
@@ -109,7 +108,7 @@ private:
     }
 
     void shape_ground() {
-        constexpr double edge = half_width + 2;
+        const double edge = half_width_ + 2;
         const bool is_dome = play_ == Play::shots && random.chance(0.6);
         if (is_dome) {
             // Up to 1,500 segments, each as short as a two-thousandth of a radius.
@@ -149,7 +148,8 @@ private:
                 world.add_line(line);
             }
         }
-        for (const double x : {-half_width, half_width}) world.add_line(carom::LineBody<T>::vertical(place({x, 0}).x));
+        for (const double x : {-half_width_, half_width_})
+            world.add_line(carom::LineBody<T>::vertical(place({x, 0}).x));
     }
 
     // The lowest place above x where a ball of radius 1 is clear of the ground.
@@ -177,14 +177,14 @@ private:
     }
 
     void add_pour() {
-        const std::size_t columns = 3 + random.below(12);
+        const auto columns = static_cast<std::size_t>(2 * half_width_ / 2.3);
         const double height = random.uniform(10, 60);
-        const carom::CircleBody<T> like{.restitution = random.uniform<T>(0, 0.8),
+        const carom::CircleBody<T> like{.restitution = random.uniform<T>(0.3, 0.9),
                                         .friction = random.uniform<T>(0, 0.5),
                                         .rolling_resistance = T(0.05)};
-        for (std::size_t i = 0, count = 33 + random.below(25); i < count; ++i) {
+        for (std::size_t i = 0, count = 40 + random.below(30); i < count; ++i) {
             const std::size_t row = i / columns;
-            const Point at{2.3 * static_cast<double>(i % columns) - 17 + random.uniform(-0.1, 0.1),
+            const Point at{2.3 * static_cast<double>(i % columns) + 1.15 - half_width_ + random.uniform(-0.1, 0.1),
                            height + 2.3 * static_cast<double>(row)};
             carom::CircleBody<T> ball = like;
             ball.radius = random.uniform<T>(0.7, 1);
@@ -193,7 +193,7 @@ private:
     }
 
     void add_shot() {
-        const double x = random.uniform(-1, 1) * std::min(target_width_, half_width - 6);
+        const double x = random.uniform(-1, 1) * std::min(target_width_, half_width_ - 6);
         const Point from = above(x + random.uniform(-4, 4)) + Point{0, random.uniform(0.1, 5)};
         const Point velocity = normalized(Point{x, height_at(x)} - from) * random.log_uniform(10, 5000);
         add_ball(from, velocity, {.radius = 1, .restitution = random.chance(0.5) ? 0 : random.uniform<T>(0, 0.9)});
@@ -202,7 +202,7 @@ private:
     void add_press() {
         world.remove(press_);
         const Point corner = ground_[1 + 2 * random.below((ground_.size() - 1) / 2)];
-        const Point at{std::clamp(corner.x, 2 - half_width, half_width - 2), 0};
+        const Point at{std::clamp(corner.x, 2 - half_width_, half_width_ - 2), 0};
         const Point start = at.x == corner.x ? corner + Point{0, 1} : above(at.x);
         add_ball(start, {}, {.radius = 1, .restitution = 0});
         const double thickness = random.uniform(1, 4);
@@ -219,7 +219,8 @@ private:
     double fall_ = 0; // gravity, in scales a second squared
     Point origin_;
     std::vector<Point> ground_; // in order of x
-    double target_width_ = half_width;
+    double half_width_ = 20;
+    double target_width_ = half_width_;
     carom::BodyId press_;
     int frame_ = 0;
 };

@@ -132,7 +132,9 @@ public:
             T{1} / 60, executor,
             [&](const carom::Hit<T>& e) { write(e.a, e.b, e.a_tag, e.point, e.normal, e.speed, e.impulse, e.time); },
             [&](const carom::SensorEnter<T>& e) { write(e.sensor, e.other, e.other_tag, e.point, e.time); },
-            [&](const carom::SensorExit<T>& e) { write(e.sensor, e.other, e.other_tag, e.time, e.removed); });
+            [&](const carom::SensorExit<T>& e) { write(e.sensor, e.other, e.other_tag, e.time, e.removed); },
+            [&](const carom::ContactBegin<T>& e) { write(e.a, e.b, e.a_tag, e.point, e.normal, e.time); },
+            [&](const carom::ContactEnd<T>& e) { write(e.a, e.b, e.a_tag, e.time, e.removed); });
         write(stats.awake, stats.contacts, stats.impacts, stats.impacts_over_budget, stats.pairs_refused);
     }
 

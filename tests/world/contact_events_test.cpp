@@ -1,4 +1,5 @@
 // The life of a contact: its Hit, its ContactBegin and its ContactEnd.
+#include "stress/brute_force.hpp"
 #include "support/compiled_saves.hpp"
 #include "support/layout.hpp"
 #include "support/support.hpp"
@@ -254,4 +255,27 @@ TEST_CASE_TEMPLATE("a save made in a callback holds the contact events that are 
     Scene<T> loaded;
     REQUIRE(carom::load(loaded.world, save));
     CHECK(loaded.run(5) == "bhb");
+}
+
+TEST_CASE_TEMPLATE("begins and ends alternate, though they fall on the edges of a long step's slices", T, float,
+                   double) {
+    test::Random random(8);
+    std::size_t ends = 0;
+    for (int pour = 0; pour < 10; ++pour) {
+        Scene<T> scene;
+        test::add_box<T>(scene.world, {0, 0}, {T(0.1), 1});
+        for (std::size_t i = 0; i < 40; ++i)
+            scene.world.add_circle(
+                {.position = test::lattice<T>(i, 5, 0.019) + random.point<T>(0, 0.002) + Vec2<T>{0, T(0.1)},
+                 .radius = T(0.008),
+                 .restitution = T(0.5)});
+        test::OpenContacts contacts;
+        for (int step = 0; step < 4; ++step) {
+            const T dt = random.uniform<T>(0.2, 0.4);
+            scene.run(1, dt);
+            contacts.follow(scene.events, dt);
+            ends += scene.events.ends.size();
+        }
+    }
+    CHECK(ends > 500);
 }

@@ -130,6 +130,7 @@ TEST_CASE_TEMPLATE("every number of a circle is checked", T, float, double) {
     spoil("linear_damping", &Body::linear_damping, bad_values<T>({-2}));
     spoil("angular_damping", &Body::angular_damping, bad_values<T>({-2}));
     spoil("deceleration", &Body::deceleration, bad_values<T>({-2}));
+    spoil("angular_deceleration", &Body::angular_deceleration, bad_values<T>({-2}));
 }
 
 TEST_CASE_TEMPLATE("every number of a line or a chain is checked", T, float, double) {

@@ -19,9 +19,7 @@ template <Scalar T>
 bool is_cast_seam(const State<T>& state, const Disc<T>& circle, const QueryFilter& filter, const Found<T>& shape) {
     if (shape.collider == none || shape.entry.filter.sensor || circle.radius == 0) return false;
     const T beyond = shape.capsule.separation(circle.center, circle.radius).beyond;
-    const auto is_seen = [&](u32 other) {
-        return (state.collider_filter(other).category & filter.mask) != 0 && state.collider_id(other) != filter.ignore;
-    };
+    const auto is_seen = [&](u32 other) { return state.collider_id(other) != filter.ignore; };
     // The step rolls over a tiny step. A cast must not, or the next one would start inside it.
     return beyond != 0 && is_seam_among(state, filter.mask, is_seen, {circle, shape.collider, beyond, T(0)}, T(0));
 }
@@ -37,7 +35,10 @@ std::optional<CastHit<T>> cast_at(const State<T>& state, const Capsule<T>& cast,
     if (!touch) return std::nullopt;
     const auto clearance = [&] {
         // One that starts in touch with an end of the line has been stopped there.
-        const bool cleared = touch->fraction == 0 || starts_clear(shape.capsule, cast.a, cast.radius);
+        const Disc<T> circle{path.center_at(touch->fraction), cast.radius};
+        const T beyond = shape.capsule.separation(circle.center, circle.radius).beyond;
+        const bool cleared = touch->fraction == 0 || starts_clear(shape.capsule, cast.a, cast.radius) ||
+                             is_over_ridge(state, filter.mask, {circle, shape.collider, beyond, T(0)});
         return Clearance<T>{shape.capsule.direction, -touch->normal, cleared};
     };
     if (surface_verdict({.one_way = is_one_way(state, shape.collider)}, clearance) == Verdict::passes)

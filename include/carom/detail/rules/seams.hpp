@@ -24,6 +24,31 @@ template <Scalar T> bool keeps_its_face(const SweptCapsule<T>& wall) {
            magnitude(cross(wall.direction, wall.velocity)) <= mul(tuning::rigid_tolerance<T>, taxicab(wall.velocity));
 }
 
+/// A length: how far rounding may have moved an end of a capsule.
+template <Scalar T> T rounding_of_end(const SweptCapsule<T>& capsule, Vec2<T> end) {
+    return mul(tuning::rounding_error<T>, taxicab(end) + capsule.high);
+}
+
+/// True if `holds(collider, capsule then, separation of the circle)` for some other segment of these `categories` that
+/// the touched end lies on.
+template <Scalar T>
+CAROM_NOINLINE bool
+any_segment_at_end(const State<T>& state, u32 categories, const EndTouch<T>& touch,
+                   FunctionRef<bool(u32, const SweptCapsule<Exactly<T>>&, const Separation<Exactly<T>>&)> holds) {
+    const SweptCapsule<T> capsule = state.geometry.colliders[touch.collider].capsule.after(touch.time);
+    const Vec2<T> end = capsule.end(touch.beyond);
+    const T slop = mul(tuning::seam_slop<T>, touch.circle.radius) + rounding_of_end(capsule, end);
+    return !state.solid_colliders.search(QueryVolume<T>({end, end, slop}, solid_bits(categories)), [&](u32 index) {
+        const Collider<T>& other = state.geometry.colliders[index];
+        if (index == touch.collider || other.is(collider_round) ||
+            (state.collider_filter(index).category & categories) == 0)
+            return true;
+        const SweptCapsule<T> there = other.capsule.after(touch.time);
+        if (there.separation(end, 0).gap + capsule.radius > slop) return true;
+        return !holds(index, there, there.separation(touch.circle.center, touch.circle.radius));
+    });
+}
+
 /// True if the touched end is a seam, and so no obstacle: it lies on another segment, which covers it in one of two
 /// ways.
 ///
@@ -42,30 +67,43 @@ CAROM_NOINLINE bool is_seam_among(const State<T>& state, u32 categories, Functio
     const T own_gap = capsule.separation(circle.center, circle.radius).gap;
     if (own.is(collider_round) || own_gap < mul(-tuning::deepest_seam<T>, circle.radius)) return false;
     const Vec2<T> end = capsule.end(touch.beyond);
-    const T rounding = mul(tuning::rounding_error<T>, taxicab(end) + capsule.high);
+    const T rounding = rounding_of_end(capsule, end);
     const T slop = mul(tuning::seam_slop<T>, circle.radius) + rounding;
 
-    const auto covers = [&](u32 index) {
-        const Collider<T>& other = state.geometry.colliders[index];
-        if (index == touch.collider || other.is(collider_round) || !counts(index)) return false;
-        // A wall that is only passing over a static end is no part of its surface.
-        if (!capsule.moves() && !keeps_its_face(other.capsule)) return false;
-        const SweptCapsule<T> there = other.capsule.after(touch.time);
-        if (there.separation(end, 0).gap + capsule.radius > slop) return false;
-        const Separation<T> apart = there.separation(circle.center, circle.radius);
-        // A one-way line may let the circle through, so it covers only another one-way line, and only from its front.
-        const auto clearance = [&] { return Clearance<T>{there.direction, apart.normal, own.is(collider_one_way)}; };
-        if (surface_verdict({.one_way = other.is(collider_one_way)}, clearance) == Verdict::passes) return false;
-        if (apart.beyond == 0 && !there.axis_is_point()) return apart.gap <= own_gap + step_height + rounding;
-        // Each of two ends that meet may be off by the slop, but not by half the length of its segment.
-        const bool leads_on = length(there.end(apart.beyond) - end) > lesser(twice(slop), half(there.high));
-        return leads_on && apart.gap < own_gap;
-    };
-    const QueryVolume<T> around_end({end, end, slop}, solid_bits(categories));
-    return !state.solid_colliders.search(around_end, [&](u32 index) { return !covers(index); });
+    return any_segment_at_end(
+        state, categories, touch, [&](u32 index, const SweptCapsule<T>& there, const Separation<T>& apart) {
+            // A wall that is only passing over a static end is no part of its surface.
+            if (!counts(index) || (!capsule.moves() && !keeps_its_face(there))) return false;
+            const Collider<T>& other = state.geometry.colliders[index];
+            // A one-way line may let the circle through, so it covers only another one-way line, and only from its
+            // front.
+            const auto clearance = [&] {
+                return Clearance<T>{there.direction, apart.normal, own.is(collider_one_way)};
+            };
+            if (surface_verdict({.one_way = other.is(collider_one_way)}, clearance) == Verdict::passes) return false;
+            if (apart.beyond == 0 && !there.axis_is_point()) return apart.gap <= own_gap + step_height + rounding;
+            // Each of two ends that meet may be off by the slop, but not by half the length of its segment.
+            const bool leads_on = length(there.end(apart.beyond) - end) > lesser(twice(slop), half(there.high));
+            return leads_on && apart.gap < own_gap;
+        });
 }
 
-/// The same for a circle with this filter, among the segments that it collides with.
+/// True if the touched end of a one-way line is a ridge that the circle has cleared: another one-way line goes on from
+/// it, and the circle is in front of that one and outside both. Over a ridge a circle is lower than its radius above
+/// either line.
+template <Scalar T> CAROM_NOINLINE bool is_over_ridge(const State<T>& state, u32 categories, const EndTouch<T>& touch) {
+    const Disc<T>& circle = touch.circle;
+    const SweptCapsule<T> capsule = state.geometry.colliders[touch.collider].capsule.after(touch.time);
+    const T least_gap = mul(-tuning::clearance_slop<T>, circle.radius);
+    if (touch.beyond == 0 || capsule.separation(circle.center, circle.radius).gap < least_gap) return false;
+    return any_segment_at_end(
+        state, categories, touch, [&](u32 index, const SweptCapsule<T>& there, const Separation<T>& apart) {
+            return state.geometry.colliders[index].is(collider_one_way) && mul(apart.beyond, touch.beyond) <= 0 &&
+                   apart.gap >= least_gap && cross(there.direction, apart.normal) < 0;
+        });
+}
+
+/// `is_seam_among` for a circle with this filter, among the segments that it collides with.
 template <Scalar T> bool is_seam(const State<T>& state, const CollisionFilter& filter, const EndTouch<T>& touch) {
     if (touch.beyond == 0) return false;
     const auto collides_with = [&](u32 other) { return collides(filter, state.collider_filter(other)); };

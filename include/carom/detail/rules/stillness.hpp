@@ -36,34 +36,34 @@ template <Scalar T> bool is_still(const State<T>& state, u32 slot) {
            spin <= mul(distance, traits.angular_damping);
 }
 
-/// How well a span has shown a sim to be held in place. It has settled once these add up to `held`.
-enum Holding : u8 { not_held = 0, maybe_held = 1, held = 2 };
+template <Scalar T> RestSample<T> rest_sample(const State<T>& state, const BodySim<T>& sim) {
+    return {sim.position, cross(normalized(state.settings.gravity), sim.velocity)};
+}
 
-/// For a still sim, over the `span` seconds since it was at `place`. It goes by its mean velocity u over that time,
-/// since the velocity v of a sim in a pile jitters though it gets nowhere.
-///
-/// It may creep, but no force may be left over to speed it up. A steady acceleration a gives
-///
-///     v - u = a span / 2,
-///
-/// and then |u| is at least as large as that in one of any two spans in a row. So if |u| is much smaller in both, it is
-/// jitter.
-template <Scalar T> Holding holding_of(const State<T>& state, u32 slot, Vec2<T> place, T span) {
+/// True if a still sim has only crept in the `span` seconds since it was at `place`. That goes by how far it has got,
+/// since the velocity of a sim in a pile jitters though it gets nowhere.
+template <Scalar T> bool only_creeps(const State<T>& state, u32 slot, Vec2<T> place, T span) {
     const BodySim<T>& sim = state.sims[slot];
-    if (sim.contact_dv == 0) return held;
+    if (sim.contact_dv == 0) return true;
     const Traits<T> traits = state.traits_of(state.sims.bodies[slot]);
     const bool never_stops = sim.external_dv == 0 && traits.linear_damping == 0 && traits.deceleration == 0;
     const T creep_speed = mul(never_stops ? tuning::weightless_creep_speed<T> : tuning::creep_speed<T>, sim.radius);
-    const T resolution = speed_resolution(state, sim);
-    const Vec2<T> mean_velocity = (sim.position - place) / span;
-    if (length(mean_velocity) > creep_speed + resolution) return not_held;
+    return length(sim.position - place) <= mul(creep_speed + speed_resolution(state, sim), span);
+}
 
-    // Against damping, a force that is no stronger than this cannot take it past the creep speed.
-    const T most_acceleration = mul(tuning::level_slope<T>, sim.external_dv / state.last_slice) +
-                                mul(creep_speed, traits.linear_damping + traits.angular_damping);
-    const T gained = length(sim.velocity - mean_velocity);
-    if (gained <= mul(most_acceleration, half(span)) + resolution) return held;
-    return length(mean_velocity) <= half(gained) ? maybe_held : not_held;
+/// What is known of the forces on a sim that only creeps, `span` seconds after the sample `before`, by when it was
+/// `known`.
+///
+/// None may be left over to speed it up. A slope shows in the sideways speed, which rounding leaves alone even where a
+/// position is too coarse to change. That speed must keep steady, or change both ways, as jitter does.
+template <Scalar T>
+Balance balance_of(const State<T>& state, u32 slot, Balance known, const RestSample<T>& before, T span) {
+    const BodySim<T>& sim = state.sims[slot];
+    if (sim.contact_dv == 0 || sim.external_dv == 0) return Balance::held;
+    const T gain = rest_sample(state, sim).sideways_speed - before.sideways_speed;
+    if (magnitude(gain) <= mul(tuning::level_slope<T>, sim.external_dv / state.last_slice, span)) return Balance::held;
+    const Balance trend = gain > 0 ? Balance::rising : Balance::falling;
+    return known == Balance::unknown || known == trend ? trend : Balance::held;
 }
 
 /// True if a sim was still at the last two checks, and did not get far between them.
@@ -72,7 +72,7 @@ template <Scalar T> bool is_calm(const State<T>& state, u32 slot) {
 }
 
 template <Scalar T> bool has_settled(const State<T>& state, u32 slot) {
-    return is_calm(state, slot) && state.registry[state.sims.bodies[slot]].holding >= held;
+    return is_calm(state, slot) && state.registry[state.sims.bodies[slot]].balance == Balance::held;
 }
 
 } // namespace carom::detail::inline CAROM_ABI

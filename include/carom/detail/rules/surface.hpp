@@ -65,10 +65,10 @@ bool comes_from_clear(const SweptCapsule<T>& line, const Trajectory<T>& trajecto
     const T slop = mul(tuning::clearance_slop<T>, radius);
     const T height = cross(line.direction, trajectory.position - line.origin);
     const T missing = line.radius + radius - slop - height;
-    if (missing <= 0) return true;
+    const T sinking = -cross(line.direction, trajectory.velocity - line.velocity_at(trajectory.position));
+    if (missing <= 0) return sinking >= 0 || apart.gap >= 0; // one that is still on its way out has not touched it
     if (height <= 0 || apart.gap < -slop) return false;
     // It was `missing` higher if its speed is at least what a fall from there gives: v^2 >= 2 a missing.
-    const T sinking = -cross(line.direction, trajectory.velocity - line.velocity_at(trajectory.position));
     return sinking > 0 && square(sinking) >= -mul(twice(missing), cross(line.direction, trajectory.acceleration));
 }
 

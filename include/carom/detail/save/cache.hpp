@@ -12,9 +12,9 @@
 namespace carom::detail::inline CAROM_ABI {
 
 template <class Archive, Scalar T> void transfer(Archive& archive, Entry<T>& entry) {
-    auto& [generation, where, filter, tag, mass, claim, storage, lists, calm_checks, holding, has_new_angle,
-           had_new_angle, overlapped] = entry;
-    archive(calm_checks, holding, has_new_angle, had_new_angle);
+    auto& [generation, where, filter, tag, mass, claim, storage, lists, calm_checks, balance, doubtful_checks,
+           has_new_angle, had_new_angle, overlapped] = entry;
+    archive(calm_checks, balance, doubtful_checks, has_new_angle, had_new_angle);
 }
 
 template <class Archive, Scalar T> void transfer(Archive& archive, Registry<T>& registry) {
@@ -112,6 +112,11 @@ template <class Archive, Scalar T> void transfer(Archive& archive, PairListStatu
     archive(skin, query_margin, age, patch_cost, disorder, ball_pairs, missing_pairs);
 }
 
+template <class Archive, Scalar T> void transfer(Archive& archive, RestSample<T>& sample) {
+    auto& [position, sideways_speed] = sample;
+    archive(position, sideways_speed);
+}
+
 template <class Archive> void transfer(Archive& archive, LaneContacts& lanes) {
     auto& [met, open, fresh] = lanes;
     archive(met, open, fresh);
@@ -139,14 +144,14 @@ template <class Archive, Scalar T> void transfer(Archive& archive, Contacts<T>& 
 }
 
 template <class Archive, Scalar T> void transfer(Archive& archive, State<T>& state) {
-    auto& [settings, registry, sims, geometry, features, traits, targets, calm_places, next_in_island, sim_proxies,
+    auto& [settings, registry, sims, geometry, features, traits, targets, rest_samples, next_in_island, sim_proxies,
            solid_colliders, sensor_colliders, ball_pairs, wall_pairs, pair_status, awake_batches_stale, overlaps,
            contacts, one_way_contacts, events, last_slice, uncut_slice, since_rest_check, review_clock, has_steering,
            has_contact_dv, undisturbed_checks] = state;
     archive(registry, sims, geometry, features);
     archive(sim_proxies, solid_colliders, sensor_colliders);
     archive(ball_pairs, wall_pairs, pair_status, awake_batches_stale, contacts);
-    archive(calm_places, last_slice, uncut_slice, since_rest_check, review_clock);
+    archive(rest_samples, last_slice, uncut_slice, since_rest_check, review_clock);
     archive(has_steering, has_contact_dv, undisturbed_checks);
 }
 

@@ -103,7 +103,7 @@ template <class Archive, Scalar T> void transfer(Archive& archive, SavedContactE
     archive(saved.after, saved.event);
 }
 
-/// A contact of a body that an edit has removed, switched off or refiltered, with the tags for its ContactEnd.
+/// A contact whose ContactEnd needs an id or a tag that an edit has taken away.
 struct SavedDeparture {
     BodyId a, b;
     Tag a_tag, b_tag;

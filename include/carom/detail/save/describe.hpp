@@ -48,10 +48,12 @@ template <Scalar T> void describe_contacts(const State<T>& state, Contents<T>& c
     DepartedBodies<T> departed;
     departed.index(state);
     const auto describe_pair = [&](BodyId a, BodyId b) {
-        if (state.registry.find(a) != nullptr && state.registry.find(b) != nullptr)
+        const SavedDeparture departure{a, b, departed.tag_of(state, a), departed.tag_of(state, b)};
+        if (ever_heard && (has_lost_tag(state, a, departure.a_tag) || has_lost_tag(state, b, departure.b_tag))) {
+            contents.departures.push_back(departure);
+        } else if (state.registry.find(a) != nullptr && state.registry.find(b) != nullptr) {
             contents.contacts.push_back({a.index(), b.index()});
-        if (ever_heard && (departed.has(a) || departed.has(b)))
-            contents.departures.push_back({a, b, departed.tag_of(state, a), departed.tag_of(state, b)});
+        }
     };
     for (const Buffer<TrackedPair<T>>* pairs : {&state.contacts.pairs, &state.contacts.dormant})
         for (const TrackedPair<T>& pair : *pairs)

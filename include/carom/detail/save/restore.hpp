@@ -121,15 +121,14 @@ private:
             state_.one_way_contacts.push_back({circle, line, gap});
     }
 
-    // The tracker merges the pairs that are in both lists.
     void contacts() {
         Contacts<T>& contacts = state_.contacts;
         for (const SavedPair& pair : contents_.contacts)
             contacts.pairs.push_back(tracked_pair(state_, pair.first, pair.second));
         for (const auto& [a, b, a_tag, b_tag] : contents_.departures) {
             contacts.pairs.push_back({a, b});
-            contacts.departures.push_back({a, a_tag});
-            contacts.departures.push_back({b, b_tag});
+            if (has_lost_tag(state_, a, a_tag)) contacts.departures.push_back({a, a_tag});
+            if (has_lost_tag(state_, b, b_tag)) contacts.departures.push_back({b, b_tag});
         }
         for (TrackedPair<T>& pair : contacts.pairs) pair.open = true;
         contacts.ever_heard = !contents_.departures.empty();

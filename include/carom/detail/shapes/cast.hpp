@@ -42,7 +42,7 @@ public:
         if (crossing.empty()) return std::nullopt;
         const T height = start_.y + mul(travel_.y, crossing.enter);
         const Vec2<T> outward{0, height < 0 ? T(-1) : T(1)};
-        if (!leads_inward(outward)) return std::nullopt;
+        if (!leads_inward(outward, reach_ - magnitude(height))) return std::nullopt;
         return touch(crossing.enter, outward, reach_ - magnitude(height));
     }
 
@@ -50,21 +50,27 @@ private:
     // A length: how far rounding may have moved the start toward or away from the capsule.
     [[nodiscard]] T rounding() const { return mul(tuning::rounding_error<T>, taxicab(cast_.a) + taxicab(start_)); }
 
+    // A length. A start that is no deeper only touches.
+    [[nodiscard]] T skin() const {
+        return lesser(mul(tuning::cast_skin<T>, cast_.radius) + mul(T(4), rounding()), half(reach_));
+    }
+
     // A slide along a surface is worked out from a rounded normal and added to a rounded position, so it is never quite
-    // level.
-    [[nodiscard]] bool leads_inward(Vec2<T> outward) const {
-        const T level = mul(tuning::rounding_error<T>, taxicab(cast_.a) + cast_.radius + twice(taxicab(travel_)));
+    // level. But the roundings of a long one add up, and must not take it through the skin.
+    [[nodiscard]] bool leads_inward(Vec2<T> outward, T depth) const {
+        T level = mul(tuning::rounding_error<T>, taxicab(cast_.a) + cast_.radius + twice(taxicab(travel_)));
+        if (depth <= skin()) level = clamp(mul(tuning::cast_skin_share<T>, skin()) - depth, 0, level);
         return -dot(travel_, outward) > level;
     }
 
-    // `depth` is how far in the circle is, having started that way. The roundings of a long slide add up, and would
-    // take it through the skin. So once they show, the normal leans back just enough for the next slide to climb out.
+    // `depth` is how far in the circle is, having started that way. Once that is more than rounding, the normal leans
+    // back, so that a slide along it climbs out by as much as rounding can take it in.
     [[nodiscard]] CastTouch<T> touch(T fraction, Vec2<T> outward, T depth) const {
         const Vec2<T> point = center_at(fraction) - rotate(outward, capsule_.direction) * (cast_.radius - depth);
         const T slide = cross(outward, travel_);
         if (depth > rounding() && fraction == 0 && slide != 0) {
-            const T lean = clamp(depth / slide, -tuning::most_cast_lean<T>, tuning::most_cast_lean<T>);
-            outward = normalized(outward - perp(outward) * lean);
+            const T most = lesser(tuning::most_cast_lean<T>, magnitude(slide) / taxicab(travel_));
+            outward = normalized(outward - perp(outward) * clamp(rounding() / slide, -most, most));
         }
         return {fraction, point, rotate(outward, capsule_.direction)};
     }
@@ -72,8 +78,7 @@ private:
     [[nodiscard]] std::optional<CastTouch<T>> touch_at_start() const {
         const Vec2<T> away = start_ - Vec2<T>{clamp(start_.x, capsule_.low, capsule_.high), 0};
         const T depth = reach_ - length(away);
-        const T skin = lesser(mul(tuning::cast_skin<T>, cast_.radius) + twice(rounding()), half(reach_));
-        if (depth > skin || !leads_inward(normalized(away))) return std::nullopt;
+        if (depth > skin() || !leads_inward(normalized(away), depth)) return std::nullopt;
         return touch(0, normalized(away), depth);
     }
 

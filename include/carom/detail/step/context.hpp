@@ -18,11 +18,15 @@ template <Scalar T> struct StepContext {
     T dt;             // seconds: the length of the slice, which is 0 only in a step of no time
     T inverse_dt;     // 1 / dt, or 0
     T start_time;     // seconds from the start of the step to that of the slice
+    T end_time;       // the next slice's `start_time`, which rounds differently from start_time + dt
     bool first_slice; // of its step
     bool has_sensors;
     bool logs_paths; // the paths that bodies take are recorded, for the sensors or for `predict`
     Listeners listeners;
     Executor executor;
+
+    /// The time in the step of one in the slice.
+    [[nodiscard]] T step_time(T time) const { return lesser(start_time + time, end_time); }
 };
 
 } // namespace carom::detail::inline CAROM_ABI

@@ -46,7 +46,7 @@ CAROM_NOINLINE Collisions<T> collide_sims(const StepContext<T>& step, State<T>& 
                                           const PairUpdate& pairs, StepWorkspace<T, Sets>& work, Arena::Scope& memory) {
     if (state.sims.asleep > 0) wake_linked_sleepers(step, state, work.sets);
     relist_awake(state, work.awake);
-    NarrowPhase<T> narrow = classify_pairs(step, state, plan.damping_sag, work.one_way, memory);
+    NarrowPhase<T> narrow = classify_pairs(step, state, plan.damping_sag, work.one_way, work.handover, memory);
     CAROM_STAGE_DONE("narrow phase");
 
     const std::optional<Solved<T>> solved =
@@ -142,12 +142,13 @@ template <Scalar T> CAROM_NOINLINE void age_steering(State<T>& state) {
 }
 
 template <Scalar T>
-CAROM_INLINE StepContext<T> context_of(const State<T>& state, T start_time, T dt, Executor executor,
+CAROM_INLINE StepContext<T> context_of(const State<T>& state, T start_time, T end_time, T dt, Executor executor,
                                        Listeners listeners) {
     const bool senses = has_sensors(state);
     return {.dt = dt,
             .inverse_dt = dt > 0 ? 1 / dt : 0,
             .start_time = start_time,
+            .end_time = end_time,
             .first_slice = start_time == 0,
             .has_sensors = senses,
             .logs_paths = senses || listeners.paths,
@@ -167,16 +168,18 @@ CAROM_INLINE void run_slices(State<T>& state, StepWorkspace<T, Sets>& work, T dt
     }
     const u32 slices = dt <= tuning::longest_slice<T> ? 1 : static_cast<u32>(dt / tuning::longest_slice<T>) + 1;
     state.uncut_slice = dt / static_cast<T>(slices);
+    T start_time = 0;
     for (u32 slice = 0; slice < slices; ++slice) {
-        T start_time = mul(state.uncut_slice, static_cast<T>(slice));
         const T later = mul(state.uncut_slice, static_cast<T>(slices - 1 - slice));
         for (T left = state.uncut_slice; left > 0;) {
             const T length = driving ? turns.begin_slice(state, left, later) : left;
-            prune_sensing_list(state);
-            run_slice(context_of(state, start_time, length, executor, listeners), state, work, stats);
-            if (driving) turns.end_slice(state);
-            start_time += length;
             left -= length;
+            const T end_time =
+                greater(mul(state.uncut_slice, static_cast<T>(slice + 1)) - left, start_time + half(length));
+            prune_sensing_list(state);
+            run_slice(context_of(state, start_time, end_time, length, executor, listeners), state, work, stats);
+            if (driving) turns.end_slice(state);
+            start_time = end_time;
         }
     }
     if (driving) finish_driving(state);
@@ -196,7 +199,7 @@ StepStats run_step(State<T>& state, StepWorkspace<T, Sets>& work, T dt, Executor
     StepStats stats{};
     if (dt < Limits<T>::shortest_step) {
         prune_sensing_list(state);
-        run_instant(context_of(state, T(0), T(0), executor, listeners), state, work, stats);
+        run_instant(context_of(state, T(0), T(0), T(0), executor, listeners), state, work, stats);
     } else {
         run_slices(state, work, dt, executor, listeners, stats);
     }

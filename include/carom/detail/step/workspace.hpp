@@ -18,6 +18,7 @@ template <Scalar T, class Sets = ConstraintSets<T>> struct StepWorkspace {
     // Each of these belongs to one phase.
     PlanWorkspace<T> plan;
     PairWorkspace<T> pairs;
+    ForceHandover<T> handover;
     SolverWorkspace<T> solver;
     ChordWorkspace chords;
     ImpactWorkspace<T> impacts;

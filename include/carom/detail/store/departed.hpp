@@ -22,14 +22,18 @@ template <Scalar T> void note_parting(State<T>& state, u32 body) {
     note_departure(state, body);
 }
 
+/// True if a ContactEnd could not take this tag from the body itself.
+template <Scalar T> bool has_lost_tag(const State<T>& state, BodyId id, Tag tag) {
+    const Entry<T>* const entry = state.registry.find(id);
+    return entry == nullptr || entry->tag != tag;
+}
+
 /// An index of `Contacts::departures`.
 template <Scalar T> class DepartedBodies {
 public:
     CAROM_INLINE void index(const State<T>& state) {
         if (!tags_.empty() || !state.contacts.departures.empty()) fill(state);
     }
-
-    [[nodiscard]] bool has(BodyId id) const { return tags_.find(id.to_bits()) != nullptr; }
 
     /// The bodies that a lane of the ball pairs means, whose slots may since have been vacated and filled again.
     [[nodiscard]] TrackedPair<T> pair_in_lane(const State<T>& state, const Batch<T>& batch, u32 lane) const {

@@ -25,6 +25,14 @@ enum BodyList : u8 {
     body_list_count,
 };
 
+/// What the checks for rest know of the forces on a still sim. See rules/stillness.hpp.
+enum class Balance : u8 {
+    unknown,
+    rising, // its sideways speed has only risen
+    falling,
+    held,
+};
+
 template <Scalar T> struct Entry {
     u32 generation = 1;
     u32 where = 0; // its index in its storage: a slot, a static circle or a line
@@ -33,12 +41,13 @@ template <Scalar T> struct Entry {
     T mass = 0;
     u32 claim = 0; // `Registry::claims` when it was added
     StorageKind storage = StorageKind::vacant;
-    u8 lists = 0;       // a bit for each that it is on
-    u8 calm_checks = 0; // checks for rest in a row that found it still
-    u8 holding = 0;     // the sum of its Holding over the spans between those, since the last that was `not_held`
-    bool has_new_angle = false; // rotate_to has given it one since the last step
-    bool had_new_angle = false; // it did so before the last step
-    bool overlapped = false;    // it has been in a sensor overlap
+    u8 lists = 0;                       // a bit for each that it is on
+    u8 calm_checks = 0;                 // checks for rest in a row that found it still
+    Balance balance = Balance::unknown; // what those checks have shown
+    u8 doubtful_checks = 0;             // the last of those, at which it had gone a little too far
+    bool has_new_angle = false;         // rotate_to has given it one since the last step
+    bool had_new_angle = false;         // it did so before the last step
+    bool overlapped = false;            // it has been in a sensor overlap
 };
 
 /// The tag that a body had when it was deactivated or refiltered, for the exits that this causes.

@@ -44,6 +44,12 @@ template <Scalar T> struct OneWayContact {
     T gap = 0; // a length, negative in overlap
 };
 
+/// How the last check for rest found a sim.
+template <Scalar T> struct RestSample {
+    Vec2<T> position;
+    T sideways_speed = 0; // across gravity
+};
+
 /// mass * radius^2 / inertia for a uniform disc, which is the default.
 template <Scalar T> inline constexpr T disc_inverse_inertia_factor = 2;
 
@@ -57,8 +63,8 @@ template <Scalar T> struct State {
     // By the index of the id. Each is empty until some body needs it.
     Buffer<Traits<T>> traits;
     Buffer<KinematicTarget<T>> targets;
-    Buffer<Vec2<T>> calm_places; // where the last check for rest found a sim, if it has any `calm_checks`
-    Buffer<u32> next_in_island;  // sleepers that wake together form a ring
+    Buffer<RestSample<T>> rest_samples; // of a sim that has any `calm_checks`
+    Buffer<u32> next_in_island;         // sleepers that wake together form a ring
 
     SpatialIndex<T> sim_proxies;      // sims, by slot
     SpatialIndex<T> solid_colliders;  // colliders

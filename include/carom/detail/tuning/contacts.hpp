@@ -28,12 +28,18 @@ template <Scalar T> inline constexpr T reach_margin = T(0.001);
 /// Radii. The end of one segment that is this near to another segment lies on it, so hand-placed ends make a seam.
 template <Scalar T> inline constexpr T seam_slop = T(0.005);
 
+/// Cosine. The force of a contact passes over a seam that bends by less than this, about 14 degrees.
+template <Scalar T> inline constexpr T handover_cosine = T(0.97);
+
 /// Radii. A cast that starts no deeper than this in a shape is touching it, and not inside it. It is well over one
 /// rounding, so that a slide along a wall has time to climb out again.
 template <Scalar T> inline constexpr T cast_skin = T(0.001);
 
-/// Tangent. The most that the normal of such a cast leans back for that.
-template <Scalar T> inline constexpr T most_cast_lean = T(0.002);
+/// Share of that skin. From this depth a cast that leads in at all is stopped.
+template <Scalar T> inline constexpr T cast_skin_share = T(0.75);
+
+/// Tangent. The most that the normal of such a cast leans back. Only a slide of a few roundings needs it all.
+template <Scalar T> inline constexpr T most_cast_lean = T(0.02);
 
 /// Radii. A circle this near to being clear of a one-way line has cleared it, so one that is placed on it stays there.
 template <Scalar T> inline constexpr T clearance_slop = T(0.01);

@@ -27,6 +27,11 @@ template <Scalar T> inline constexpr T creep_speed = T(0.001);
 /// Radii a second. The same for a body with no weight and no damping, which nothing will ever stop.
 template <Scalar T> inline constexpr T weightless_creep_speed = T(1e-6);
 
+/// Radii, and checks. A body that stays this near to one place may be buzzing, as one does between two faces of a fine
+/// curve. It is given this long to show that it is not creeping.
+template <Scalar T> inline constexpr T buzz_distance = T(0.004);
+inline constexpr u8 most_doubtful_checks = 63;
+
 /// An island may sleep with one sim in this many that is still but not held. Without that, a pit of 5,000 can take over
 /// half a minute to sleep.
 inline constexpr u32 sims_per_rattler = 64;

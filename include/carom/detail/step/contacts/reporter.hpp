@@ -58,7 +58,7 @@ template <Scalar T>
 void post_end(const StepContext<T>& step, State<T>& state, const TrackedPair<T>& pair, Tag a_tag, Tag b_tag, T time) {
     if (!step.listeners.contacts) return;
     const bool removed = state.registry.find(pair.a) == nullptr || state.registry.find(pair.b) == nullptr;
-    const Hit<T> details{.a = pair.a, .b = pair.b, .a_tag = a_tag, .b_tag = b_tag, .time = step.start_time + time};
+    const Hit<T> details{.a = pair.a, .b = pair.b, .a_tag = a_tag, .b_tag = b_tag, .time = step.step_time(time)};
     state.events.queue.push_back({details, EventKind::end, removed});
 }
 

@@ -47,7 +47,7 @@ template <Scalar T> CAROM_NOINLINE void look_at_wall(const LastLook<T>& look, u3
     const Separation<T> apart = collider.capsule.separation(sim.position, sim.radius);
     const PairGap<T> now = gap_to_wall(read_pose(state, state.registry[body]), collider.capsule, apart);
     if (now.meets(look.step.dt) &&
-        look.one_way.judge(state, slot, index, collider.capsule, sim.trajectory()) == Verdict::solid &&
+        look.one_way.judge(state, slot, index, collider.capsule, sim.trajectory(), T(0)) == Verdict::solid &&
         !is_seam(state, state.sim_filter(slot), {sim.disc(), index, apart.beyond, T(0)}))
         look.meet(body, collider.body, now, index);
 }

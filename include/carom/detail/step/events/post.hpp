@@ -14,7 +14,7 @@ void post_event(const StepContext<T>& step, State<T>& state, EventKind kind, u32
     details.b = bodies.id_at(b);
     details.a_tag = bodies[a].tag;
     details.b_tag = bodies[b].tag;
-    details.time = step.start_time + details.time;
+    details.time = step.step_time(details.time);
     const bool removed = kind == EventKind::exit &&
                          (bodies[a].storage == StorageKind::vacant || bodies[b].storage == StorageKind::vacant);
     state.events.queue.push_back({details, kind, removed});

@@ -121,7 +121,7 @@ CAROM_INLINE Ruling rule_on_wall_touch(ImpactPhase<T>& phase, u32 slot, u32 inde
     State<T>& state = phase.state;
     const BodySim<T>& sim = state.sims[slot];
     const Trajectory<T> then = sim.trajectory().from(touch.delay);
-    switch (phase.one_way.judge_and_confirm(state, slot, index, wall, then)) {
+    switch (phase.one_way.judge_and_confirm(state, slot, index, wall, then, sim.clock + touch.delay)) {
     case Verdict::passes: return Ruling::ignore;
     case Verdict::consumed: return Ruling::impact;
     case Verdict::solid: break;

@@ -7,6 +7,8 @@
 #include <carom/detail/step/islands/union_find.hpp>
 #include <carom/detail/step/solver/constraint_set.hpp>
 
+#include <bit>
+
 namespace carom::detail::inline CAROM_ABI {
 
 /// What is known of one island, which is kept at its root.
@@ -28,25 +30,42 @@ struct SleepWorkspace {
 
 CAROM_INLINE u8 one_more_check(u8 checks) { return static_cast<u8>(lesser(checks + 1, int{tuning::calm_checks})); }
 
+/// A sim that has got a little too far may be settling, or only buzzing on the spot. So the span over which it is
+/// judged is doubled again and again: it gets a new sample at the 1st, 2nd, 4th and so on of its doubtful checks in a
+/// row.
+template <Scalar T> void check_still_sim(State<T>& state, u32 slot, T span) {
+    const BodySim<T>& sim = state.sims[slot];
+    Entry<T>& entry = state.registry[state.sims.bodies[slot]];
+    state.rest_samples.extend(state.registry.entries.size(), {});
+    RestSample<T>& sample = state.rest_samples[state.sims.bodies[slot]];
+    const T distance = length(sim.position - sample.position);
+    const T age = mul(span, static_cast<T>(entry.doubtful_checks - std::bit_floor(entry.doubtful_checks) + 1));
+    // Undoing overlap moves a sim and gives it no velocity.
+    const bool stayed_calm = entry.calm_checks > 0 && distance <= mul(still_speed(state, sim), age);
+    entry.calm_checks = one_more_check(stayed_calm ? entry.calm_checks : 0);
+    const bool creeps = stayed_calm && only_creeps(state, slot, sample.position, age);
+    const bool is_doubtful = stayed_calm && !creeps && distance <= mul(tuning::buzz_distance<T>, sim.radius) &&
+                             entry.doubtful_checks < tuning::most_doubtful_checks;
+    entry.doubtful_checks = is_doubtful ? static_cast<u8>(entry.doubtful_checks + 1) : u8{0};
+    if (!is_doubtful) entry.balance = creeps ? balance_of(state, slot, entry.balance, sample, age) : Balance::unknown;
+    if (!is_doubtful || std::has_single_bit(entry.doubtful_checks)) sample = rest_sample(state, sim);
+}
+
 /// Counts one more check for each sim that is still, `span` seconds after the last, and starts the others afresh.
 /// Returns how many have settled.
 template <Scalar T> CAROM_NOINLINE u32 check_for_rest(State<T>& state, const SimGroups& awake, T span) {
+    // With sleep off, the checks stop while anything moves, and nothing wakes a sim that has lost its support.
+    const bool starts_afresh = !state.settings.sleep && state.undisturbed_checks == 0;
     u32 settled = 0;
     each_awake(state.sims, awake, [&](u32 slot) {
         const BodySim<T>& sim = state.sims[slot];
-        const u32 body = state.sims.bodies[slot];
-        Entry<T>& entry = state.registry[body];
+        Entry<T>& entry = state.registry[state.sims.bodies[slot]];
         if (sim.is(sim_massless) || !(state.sims.fat_bounds.radius[slot] > 0) || !is_still(state, slot)) {
             entry.calm_checks = 0;
             return;
         }
-        state.calm_places.extend(state.registry.entries.size(), {});
-        const Vec2<T> place = std::exchange(state.calm_places[body], sim.position);
-        // Undoing overlap moves a sim and gives it no velocity.
-        if (length(sim.position - place) > mul(still_speed(state, sim), span)) entry.calm_checks = 0;
-        const Holding holding = entry.calm_checks > 0 ? holding_of(state, slot, place, span) : not_held;
-        entry.holding = holding == not_held ? u8{0} : static_cast<u8>(lesser(entry.holding + holding, int{held}));
-        entry.calm_checks = one_more_check(entry.calm_checks);
+        if (starts_afresh) entry.calm_checks = 0;
+        check_still_sim(state, slot, span);
         settled += has_settled(state, slot) ? 1U : 0U;
     });
     state.undisturbed_checks = one_more_check(state.undisturbed_checks);

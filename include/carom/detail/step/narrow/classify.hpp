@@ -11,6 +11,7 @@
 #include <carom/detail/rules/bounce.hpp>
 #include <carom/detail/rules/seams.hpp>
 #include <carom/detail/rules/touching.hpp>
+#include <carom/detail/step/narrow/handover.hpp>
 #include <carom/detail/step/narrow/one_way.hpp>
 #include <carom/detail/step/narrow/reach.hpp>
 #include <carom/detail/step/passes.hpp>
@@ -178,8 +179,8 @@ CAROM_NOINLINE void classify_balls(State<T>& state, const Classifier<T> classifi
 /// that let the sim pass, and drops their forces. Only a lane with a one-way line or the end of a segment is looked
 /// at on its own.
 template <Scalar T>
-CAROM_INLINE void exclude_walls(State<T>& state, OneWayTracker<T>& one_way, Batch<T>& batch, WallGeometry<T>& walls,
-                                T dt) {
+CAROM_INLINE void exclude_walls(State<T>& state, OneWayTracker<T>& one_way, ForceHandover<T>& handover, Batch<T>& batch,
+                                WallGeometry<T>& walls, T dt) {
     ContactGeometry<T>& pair = walls.pair;
     const u32 solid = pair.solid.bits();
     const u32 segment_ends = solid & pair.curved.bits() & walls.has_length;
@@ -201,37 +202,49 @@ CAROM_INLINE void exclude_walls(State<T>& state, OneWayTracker<T>& one_way, Batc
         const u32 slot = batch.a[lane];
         const u32 index = batch.b[lane];
         const BodySim<T>& sim = state.sims[slot];
-        const Verdict verdict =
-            one_way.judge_and_confirm(state, slot, index, state.geometry.colliders[index].capsule, sim.trajectory());
+        const Verdict verdict = one_way.judge_and_confirm(state, slot, index, state.geometry.colliders[index].capsule,
+                                                          sim.trajectory(), T(0));
         if (verdict != Verdict::solid ||
             is_seam(state, state.sim_filter(slot), {sim.disc(), index, walls.beyond[lane], T(0)}))
             excluded |= 1U << lane;
     }
+    for (const u32 lane : EachBit{excluded & segment_ends & batch.pushing_lanes()}) handover.take(state, batch, lane);
     for (const u32 lane : EachBit{excluded}) batch.drop_forces(lane);
     pair.solid = LaneMask<T>::from_bits(solid & ~excluded);
+}
+
+template <Scalar T>
+CAROM_NOINLINE void hand_over_forces(State<T>& state, const ClassifiedPairs<T>& walls, ForceHandover<T>& handover) {
+    for (u32 nth = 0; nth < walls.classes.size(); ++nth)
+        for (const u32 lane : EachBit{u32{walls.classes[nth].solver} & walls.classes[nth].touches.close}) {
+            const WideVec<T>& normal = walls.rows[nth].normal;
+            handover.give(state.wall_pairs.awake_batch(nth), lane, {normal.x[lane], normal.y[lane]});
+        }
 }
 
 /// It runs on one thread, since the tracker writes to the state.
 template <Scalar T>
 CAROM_NOINLINE void classify_walls(State<T>& state, const Classifier<T> classifier, OneWayTracker<T>& one_way,
-                                   const NarrowPhase<T>& result) {
+                                   ForceHandover<T>& handover, const NarrowPhase<T>& result) {
+    handover.begin_slice();
     const MixRules rules(state.settings);
     for (u32 nth = 0; nth < state.wall_pairs.awake.size(); ++nth) {
         Batch<T>& batch = state.wall_pairs.awake_batch(nth);
         WallGeometry<T> walls(state, batch, rules);
-        exclude_walls(state, one_way, batch, walls, classifier.dt);
+        exclude_walls(state, one_way, handover, batch, walls, classifier.dt);
         PairClasses classes = classifier.template classify<PairKind::wall>(walls.pair, batch);
         classes.on_curve = static_cast<u8>(walls.is_short & walls.is_still());
         if (walls.turns) walls.lead_turning_walls(state, batch, classifier.dt);
         record_pairs(result.walls, nth, walls.pair, classes);
         result.wall_speeds[nth] = walls.speeds;
     }
+    if (!handover.is_empty()) hand_over_forces(state, result.walls, handover);
 }
 
 /// The result lives in `memory`. `damping_sag` is the plan's.
 template <Scalar T>
 NarrowPhase<T> classify_pairs(const StepContext<T>& step, State<T>& state, T damping_sag, OneWayTracker<T>& one_way,
-                              Arena::Scope& memory) {
+                              ForceHandover<T>& handover, Arena::Scope& memory) {
     CAROM_ASSERT(!state.awake_batches_stale, "the awake batches must be listed first");
     const NarrowPhase<T> result{{state.ball_pairs, memory},
                                 {state.wall_pairs, memory},
@@ -239,7 +252,7 @@ NarrowPhase<T> classify_pairs(const StepContext<T>& step, State<T>& state, T dam
     const Classifier<T> classifier{step.dt, step.inverse_dt, damping_sag};
     in_chunks(step.executor, state.ball_pairs.awake.size(),
               [&](u32 begin, u32 end, u32) { classify_balls(state, classifier, result.balls, begin, end); });
-    if (!state.wall_pairs.awake.empty()) classify_walls(state, classifier, one_way, result);
+    if (!state.wall_pairs.awake.empty()) classify_walls(state, classifier, one_way, handover, result);
     return result;
 }
 

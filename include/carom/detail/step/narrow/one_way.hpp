@@ -16,17 +16,18 @@ public:
         if (state.features.one_way_lines > 0 || !state.one_way_contacts.empty()) take_over(state);
     }
 
-    /// The verdict on a sim at the start of `trajectory` and a collider that stands as `wall`.
+    /// The verdict on a sim at the start of `trajectory` and a collider that stands as `wall`, `time` seconds into the
+    /// slice.
     [[nodiscard]] CAROM_INLINE Verdict judge(const State<T>& state, u32 slot, u32 index, const SweptCapsule<T>& wall,
-                                             const Trajectory<T>& trajectory) const {
+                                             const Trajectory<T>& trajectory, T time) const {
         return surface_verdict(surface_of(state.sims[slot], state.geometry.colliders[index]),
-                               [&] { return clearance(state, slot, index, wall, trajectory); });
+                               [&] { return clearance(state, slot, index, wall, trajectory, time); });
     }
 
     /// The same. If the collider is a one-way line that does not let the sim pass, this also confirms their contact.
     CAROM_INLINE Verdict judge_and_confirm(State<T>& state, u32 slot, u32 index, const SweptCapsule<T>& wall,
-                                           const Trajectory<T>& trajectory) {
-        const Verdict verdict = judge(state, slot, index, wall, trajectory);
+                                           const Trajectory<T>& trajectory, T time) {
+        const Verdict verdict = judge(state, slot, index, wall, trajectory, time);
         if (state.geometry.colliders[index].is(collider_one_way) && verdict != Verdict::passes)
             confirm(state, {state.sim_id(slot), state.collider_id(index),
                             wall.separation(trajectory.position, state.sims[slot].radius).gap});
@@ -57,26 +58,26 @@ private:
     }
 
     CAROM_NOINLINE Clearance<T> clearance(const State<T>& state, u32 slot, u32 index, const SweptCapsule<T>& line,
-                                          const Trajectory<T>& trajectory) const {
+                                          const Trajectory<T>& trajectory, T time) const {
         const u32 circle = state.sims.bodies[slot];
         const T radius = state.sims[slot].radius;
         const Separation<T> apart = line.separation(trajectory.position, radius);
         const auto has_cleared = [&](u32 collider) {
             return cleared_.find(ordered_key(circle, state.geometry.colliders[collider].body)) != nullptr;
         };
+        const u32 categories = state.sim_filter(slot).struck();
+        const EndTouch<T> end{{trajectory.position, radius}, index, apart.beyond, time};
         const auto rolls_on = [&] {
             const T* const deepest = deepest_.find(circle);
             if (deepest == nullptr) return false;
-            // It is coming over a seam from a line that holds it, or has been put as deep in this one as it was in
-            // that.
+            // It has been put as deep in this line as it was in one that held it, or is coming over a seam from that.
             if (apart.beyond == 0)
                 return *deepest < 0 && magnitude(apart.gap - *deepest) <= mul(tuning::one_way_handover<T>, radius);
-            const EndTouch<T> end{{trajectory.position, radius}, index, apart.beyond, T(0)};
-            return is_seam_among(state, state.sim_filter(slot).struck(), has_cleared, end,
-                                 mul(tuning::seam_slop<T>, radius));
+            return is_seam_among(state, categories, has_cleared, end, mul(tuning::seam_slop<T>, radius));
         };
         return {line.direction, apart.normal,
-                has_cleared(index) || comes_from_clear(line, trajectory, radius, apart) || rolls_on()};
+                has_cleared(index) || comes_from_clear(line, trajectory, radius, apart) || rolls_on() ||
+                    is_over_ridge(state, categories, end)};
     }
 
     CAROM_NOINLINE void confirm(State<T>& state, const OneWayContact<T>& contact) {
