@@ -129,12 +129,12 @@ TEST_CASE("the validator names damage to the broadphase, the pairs and the overl
     CHECK_NAMED("proxy bounds", s.sim_proxies.grid.layers[0].bounds = {});
     CHECK_NAMED("pair lists", s.ball_pairs.batches[0].b.set(0, s.sims.size()));
     CHECK_NAMED("pair lists", s.wall_pairs.batches[0].a.set(0, s.sims.vacant[0]));
-    CHECK_NAMED("contacts", s.contacts.lanes.clear());
-    CHECK_NAMED("contacts", s.contacts.lanes[0] = {.met = 0, .open = 1});
+    CHECK_NAMED("contacts", s.ball_pairs.contacts.clear());
+    CHECK_NAMED("contacts", s.ball_pairs.contacts[0] = {.met = 0, .open = 1});
     CHECK_NAMED("ball pair count", --s.pair_status.ball_pairs);
     CHECK_NAMED("repeated ball pairs", repeat_pair<PairKind::ball>(s.ball_pairs), ++s.pair_status.ball_pairs,
-                s.contacts.lanes.push_back({}));
-    CHECK_NAMED("repeated wall pairs", repeat_pair<PairKind::wall>(s.wall_pairs));
+                s.ball_pairs.contacts.push_back({}));
+    CHECK_NAMED("repeated wall pairs", repeat_pair<PairKind::wall>(s.wall_pairs), s.wall_pairs.contacts.push_back({}));
     CHECK_NAMED("awake ball batches", s.ball_pairs.awake.clear());
     CHECK_NAMED("awake wall batches", s.wall_pairs.awake.clear());
     CHECK_NAMED("sound", s.wall_pairs.awake.clear(), s.awake_batches_stale = true);

@@ -102,9 +102,14 @@ template <class Archive, Scalar T> void transfer(Archive& archive, Batch<T>& bat
     archive(a.doubled, b.doubled, normal_force, tangent_force);
 }
 
+template <class Archive> void transfer(Archive& archive, LaneContacts& lanes) {
+    auto& [met, open, fresh] = lanes;
+    archive(met, open, fresh);
+}
+
 template <class Archive, Scalar T> void transfer(Archive& archive, PairList<T>& list) {
-    auto& [batches, block_ends, built, awake] = list;
-    archive(batches, block_ends, built, awake);
+    auto& [batches, contacts, block_ends, built, awake] = list;
+    archive(batches, contacts, block_ends, built, awake);
 }
 
 template <class Archive, Scalar T> void transfer(Archive& archive, PairListStatus<T>& status) {
@@ -117,30 +122,25 @@ template <class Archive, Scalar T> void transfer(Archive& archive, RestSample<T>
     archive(position, sideways_speed);
 }
 
-template <class Archive> void transfer(Archive& archive, LaneContacts& lanes) {
-    auto& [met, open, fresh] = lanes;
-    archive(met, open, fresh);
-}
-
-/// `pushed` and `fresh` are false between slices.
+/// `fresh` is false between slices.
 template <class Archive, Scalar T> void transfer(Archive& archive, ContactSide<T>& side) {
-    auto& [collider, normal, pushed, fresh] = side;
+    auto& [collider, normal, fresh] = side;
     archive(collider, normal);
 }
 
 template <class Archive, Scalar T> void transfer(Archive& archive, TrackedPair<T>& pair) {
-    auto& [a, b, open, is_convex, side_count, sides] = pair;
-    archive(a, b, open, is_convex, side_count, sides);
+    auto& [a, b, open, side_count, sides] = pair;
+    archive(a, b, open, side_count, sides);
 }
 
 template <class Archive> void transfer(Archive& archive, Departure& departure) {
-    auto& [id, tag, slot] = departure;
-    archive(id, tag, slot);
+    auto& [id, tag, storage, place] = departure;
+    archive(id, tag, storage, place);
 }
 
 template <class Archive, Scalar T> void transfer(Archive& archive, Contacts<T>& contacts) {
-    auto& [lanes, pairs, dormant, departures, any_woke, unheard, ever_heard] = contacts;
-    archive(lanes, pairs, dormant, departures, any_woke, unheard, ever_heard);
+    auto& [pairs, dormant, departures, any_woke, unheard, ever_heard] = contacts;
+    archive(pairs, dormant, departures, any_woke, unheard, ever_heard);
 }
 
 template <class Archive, Scalar T> void transfer(Archive& archive, State<T>& state) {

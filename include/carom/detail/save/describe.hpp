@@ -47,7 +47,10 @@ template <Scalar T> void describe_contacts(const State<T>& state, Contents<T>& c
     const bool ever_heard = state.contacts.ever_heard;
     DepartedBodies<T> departed;
     departed.index(state);
-    const auto describe_pair = [&](BodyId a, BodyId b) {
+    const auto describe_pair = [&](const TrackedPair<T>& pair) {
+        if (ever_heard && !pair.open) return;
+        const BodyId a = pair.a;
+        const BodyId b = pair.b;
         const SavedDeparture departure{a, b, departed.tag_of(state, a), departed.tag_of(state, b)};
         if (ever_heard && (has_lost_tag(state, a, departure.a_tag) || has_lost_tag(state, b, departure.b_tag))) {
             contents.departures.push_back(departure);
@@ -56,14 +59,9 @@ template <Scalar T> void describe_contacts(const State<T>& state, Contents<T>& c
         }
     };
     for (const Buffer<TrackedPair<T>>* pairs : {&state.contacts.pairs, &state.contacts.dormant})
-        for (const TrackedPair<T>& pair : *pairs)
-            if (pair.open || !ever_heard) describe_pair(pair.a, pair.b);
-    for (u32 index = 0; index < state.contacts.lanes.size(); ++index)
-        for (const u32 lane :
-             EachBit{ever_heard ? state.contacts.lanes[index].open : state.contacts.lanes[index].met}) {
-            const TrackedPair<T> pair = departed.pair_in_lane(state, state.ball_pairs.batches[index], lane);
-            describe_pair(pair.a, pair.b);
-        }
+        for (const TrackedPair<T>& pair : *pairs) describe_pair(pair);
+    departed.template each_lane_contact<PairKind::ball>(state, describe_pair);
+    if (state.contacts.unheard) departed.template each_lane_contact<PairKind::wall>(state, describe_pair);
     for (const auto& [circle, line, gap] : state.one_way_contacts)
         contents.one_way_contacts.push_back({circle, line, gap});
 }

@@ -25,9 +25,10 @@ public:
     /// Nothing if the circle starts inside, or first touches after the fraction `limit`.
     [[nodiscard]] std::optional<CastTouch<T>> first_touch(T limit) const {
         if (reach_ == 0 && !capsule_.axis_is_point()) return ray_on_thin_line(limit);
-        if (capsule_.distance_squared(start_) <= square(reach_ + rounding())) return touch_at_start();
         const Crossing<T> crossing = cross_capsule(capsule_, start_, travel_, cast_.radius);
-        if (crossing.empty() || crossing.leave <= 0 || crossing.enter > limit) return std::nullopt;
+        if (crossing.empty() || crossing.leave <= 0) return std::nullopt;
+        if (capsule_.distance_squared(start_) <= square(reach_ + rounding())) return touch_at_start();
+        if (crossing.enter > limit) return std::nullopt;
         const T fraction = greater(crossing.enter, 0);
         const Vec2<T> center = start_ + travel_ * fraction;
         return left_outside(fraction, normalized(center - Vec2<T>{clamp(center.x, capsule_.low, capsule_.high), 0}));

@@ -73,7 +73,7 @@ void run_slice(const StepContext<T>& step, State<T>& state, StepWorkspace<T, Set
     const Plan<T> plan = plan_trajectories(step, state, work.awake, work.plan);
     CAROM_STAGE_DONE("plan");
 
-    work.contacts.departed.index(state);
+    prepare_tracking(state, step.listeners.touches(), work.contacts);
     const PairUpdate pairs = update_pairs(step, state, plan.escaped, work.contacts.departed, work.pairs, work.arena);
     relist_awake(state, work.awake);
     begin_tracking(step, state, work.contacts);

@@ -7,7 +7,7 @@
 // which to arrive.
 #pragma once
 
-#include <carom/detail/core/buffer.hpp>
+#include <carom/detail/store/registry.hpp>
 #include <carom/id.hpp>
 #include <carom/tag.hpp>
 #include <carom/vec2.hpp>
@@ -17,8 +17,12 @@ namespace carom::detail::inline CAROM_ABI {
 /// One lane of LaneContacts, as bits.
 enum ContactStage : u8 { contact_met = 1, contact_open = 2, contact_fresh = 4 };
 
-/// The contacts of one batch of ball pairs, as sets of lanes. A pile has three contacts a body, and here each costs
-/// three bits and no look-up.
+/// The contacts of one batch, as sets of lanes. A pile has three contacts a body, and here each costs three bits and no
+/// look-up.
+///
+/// A ball pair's lane stands for its two bodies. A wall pair's is only one segment of a body, so events need a
+/// TrackedPair for it. Those are kept only while somebody listens, and are made from these bits when somebody starts
+/// to.
 struct LaneContacts {
     u8 met = 0;
     u8 open = 0, fresh = 0; // some of those
@@ -42,8 +46,7 @@ struct LaneContacts {
 template <Scalar T> struct ContactSide {
     u32 collider = none; // of a line; only a hint, since an edit may have replaced it
     Vec2<T> normal{};    // from a to b
-    bool pushed = false; // by the solver, in this slice
-    bool fresh = false;  // that push was its first touch
+    bool fresh = false;  // in this slice
 };
 
 /// A pair that has met, and that no lane stands for: a circle and a wall, or two sims that are not a listed pair.
@@ -52,8 +55,7 @@ template <Scalar T> struct TrackedPair {
 
     BodyId a{}, b{}; // in the order of `tracked_pair`; either may be stale
     bool open = false;
-    bool is_convex = false; // b is known to be no chain, so that there is one side
-    u8 side_count = 0;      // 0 if they are not known
+    u8 side_count = 0; // 0 if they are not known
     ContactSide<T> sides[most_sides]{ContactSide<T>{}, ContactSide<T>{}};
 };
 
@@ -62,11 +64,12 @@ template <Scalar T> struct TrackedPair {
 struct Departure {
     BodyId id{};
     Tag tag{};
-    u32 slot = none; // that it had, if any
+    StorageKind storage = StorageKind::vacant; // that it had; vacant if only its tag is needed
+    u32 place = none;                          // its slot, or one of its colliders
 };
 
+/// All but the LaneContacts, which are in the pair lists.
 template <Scalar T> struct Contacts {
-    Buffer<LaneContacts> lanes;     // by batch of the ball pairs
     Buffer<TrackedPair<T>> pairs;   // looked at in every slice
     Buffer<TrackedPair<T>> dormant; // those of sleepers, which are not
     Buffer<Departure> departures;

@@ -12,7 +12,12 @@ template <Scalar T> void note_departure(State<T>& state, u32 body) {
     const bool is_sim = entry.storage == StorageKind::sim;
     const u32 place = is_sim ? entry.where : state.first_collider(entry);
     if (place == none || ((is_sim ? state.sims.marks : state.geometry.marks).of[place] & mark_replaced) != 0) return;
-    state.contacts.departures.push_back({state.registry.id_at(body), entry.tag, is_sim ? place : none});
+    const auto note = [&](u32 index) {
+        state.contacts.departures.push_back({state.registry.id_at(body), entry.tag, entry.storage, index});
+    };
+    // While nobody listens, a wall's contacts are known only by its colliders.
+    if (!is_sim && state.contacts.unheard) return state.each_collider(entry, note);
+    note(place);
 }
 
 /// Call it before a body is switched off or refiltered, which may end its overlaps too.
@@ -35,15 +40,24 @@ public:
         if (!tags_.empty() || !state.contacts.departures.empty()) fill(state);
     }
 
-    /// The bodies that a lane of the ball pairs means, whose slots may since have been vacated and filled again.
+    /// The bodies that a lane means, in the order of `tracked_pair`. Their places may since have been vacated and
+    /// filled again.
+    template <PairKind Kind>
     [[nodiscard]] TrackedPair<T> pair_in_lane(const State<T>& state, const Batch<T>& batch, u32 lane) const {
-        const auto listed_in = [&](u32 slot) {
-            const BodyId* const departed = by_slot_.find(slot);
-            return departed != nullptr ? *departed : state.sim_id(slot);
-        };
-        TrackedPair<T> pair{listed_in(batch.a[lane]), listed_in(batch.b[lane])};
-        if (pair.b.index() < pair.a.index()) std::swap(pair.a, pair.b);
-        return pair;
+        const Owner a = owner_of(state, false, batch.a[lane]);
+        const Owner b = owner_of(state, Kind == PairKind::wall, batch.b[lane]);
+        return b.is_line || a.id.index() < b.id.index() ? TrackedPair<T>{a.id, b.id} : TrackedPair<T>{b.id, a.id};
+    }
+
+    /// Calls `visit(pair)` for each lane of a list whose pair has met.
+    template <PairKind Kind, class Visit> void each_lane_contact(const State<T>& state, const Visit& visit) const {
+        const PairList<T>& list = state.template pairs<Kind>();
+        for (u32 index = 0; index < list.contacts.size(); ++index)
+            for (const u32 lane : EachBit{list.contacts[index].met}) {
+                TrackedPair<T> pair = pair_in_lane<Kind>(state, list.batches[index], lane);
+                pair.open = Kind == PairKind::wall || has_lane(list.contacts[index].open, lane);
+                visit(pair);
+            }
     }
 
     /// The tag that a body had before its first departure, or else its present one.
@@ -56,26 +70,39 @@ public:
     /// Moves the contact of one lane of the ball pairs, if it has one, to the tracked pairs.
     void detach_lane(State<T>& state, const Batch<T>& batch, LaneContacts& contacts, u32 lane) const {
         if (!has_lane(contacts.met, lane)) return;
-        state.contacts.pairs.push_back(pair_in_lane(state, batch, lane));
+        state.contacts.pairs.push_back(pair_in_lane<PairKind::ball>(state, batch, lane));
         state.contacts.pairs.back().open = has_lane(contacts.open, lane);
         contacts.set_stage(lane, 0);
     }
 
     /// Once no pair names a vacated slot, the slots may be renumbered.
-    void forget_slots() { by_slot_.clear(); }
+    void forget_slots() { owners_.clear(); }
 
 private:
+    struct Owner {
+        BodyId id;
+        bool is_line;
+    };
+
+    [[nodiscard]] Owner owner_of(const State<T>& state, bool is_collider, u32 place) const {
+        if (const Owner* const departed = owners_.find(ordered_key(is_collider ? 1 : 0, place))) return *departed;
+        const u32 body = is_collider ? state.geometry.colliders[place].body : state.sims.bodies[place];
+        if (body >= state.registry.entries.size()) return {}; // only in a forged save
+        return {state.registry.id_at(body), state.registry[body].storage == StorageKind::line};
+    }
+
     CAROM_NOINLINE void fill(const State<T>& state) {
-        by_slot_.clear();
+        owners_.clear();
         tags_.clear();
         for (const Departure& departure : state.contacts.departures) {
             tags_.add_if_new(departure.id.to_bits(), departure.tag);
-            if (departure.slot != none) by_slot_.add_if_new(departure.slot, departure.id);
+            owners_.add_if_new(ordered_key(departure.storage == StorageKind::sim ? 0 : 1, departure.place),
+                               {departure.id, departure.storage == StorageKind::line});
         }
     }
 
-    PairTable<BodyId> by_slot_;
-    PairTable<Tag> tags_; // by the bits of the id
+    PairTable<Owner> owners_; // by whether the place is a collider, and the place
+    PairTable<Tag> tags_;     // by the bits of the id
 };
 
 } // namespace carom::detail::inline CAROM_ABI

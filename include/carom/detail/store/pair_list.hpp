@@ -4,6 +4,7 @@
 
 #include <carom/detail/core/pair_table.hpp>
 #include <carom/detail/simd/lane_bits.hpp>
+#include <carom/detail/store/contacts.hpp>
 
 namespace carom::detail::inline CAROM_ABI {
 
@@ -79,6 +80,7 @@ template <Scalar T> struct alignas(tuning::cache_line) Batch {
 /// it, so all the even ones can be solved at once, and then all the odd ones. The tail is solved last, in order.
 template <Scalar T> struct PairList {
     Buffer<Batch<T>> batches;
+    Buffer<LaneContacts> contacts; // by batch
     Buffer<u32> block_ends;
     u32 built = 0; // batches that the last rebuild made; those after them are patches
 

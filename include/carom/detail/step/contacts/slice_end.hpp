@@ -42,7 +42,7 @@ template <Scalar T> CAROM_NOINLINE void look_at_wall(const LastLook<T>& look, u3
     const BodySim<T>& sim = state.sims[slot];
     const u32 body = state.sims.bodies[slot];
     if (!look.is_solid(slot) || sim.inverse_mass == 0 || !collider.is(collider_active) ||
-        look.tracker.table.find_side_on(state, body, index) != nullptr)
+        look.tracker.table.touches(state, body, index))
         return;
     const Separation<T> apart = collider.capsule.separation(sim.position, sim.radius);
     const PairGap<T> now = gap_to_wall(read_pose(state, state.registry[body]), collider.capsule, apart);
@@ -76,7 +76,7 @@ template <Scalar T> CAROM_NOINLINE void look_at_lane(const LastLook<T>& look, u3
     const u32 a = pair.a.index();
     const u32 b = pair.b.index();
     const PairGap<T> now = gap_of_circles(state, a, b);
-    LaneContacts& contacts = state.contacts.lanes[index];
+    LaneContacts& contacts = state.ball_pairs.contacts[index];
     if (!has_lane(contacts.met, lane)) {
         if (!now.meets(look.step.dt)) return;
         if (!look.tracker.reporter.has_heard_of(a, b, now.normal))
@@ -96,7 +96,7 @@ template <Scalar T> CAROM_NOINLINE void look_at_ball_pairs(const LastLook<T>& lo
         const ShapeLanes<T> b = SimLanes<T>(state.sims, batch.b).shape();
         const Wide<T> gap = length(b.position - a.position) - (a.radius + b.radius);
         const Wide<T> radius = lesser(a.radius, b.radius);
-        const LaneContacts contacts = state.contacts.lanes[index];
+        const LaneContacts contacts = state.ball_pairs.contacts[index];
         const u32 unchanged = contacts.open & is_close<T>(gap, radius).bits();
         const u32 doubtful = (contacts.met | meets<T>(gap, radius, Wide<T>(0)).bits()) & ~unchanged;
         for (const u32 lane : EachBit{doubtful & batch.template live_lanes<PairKind::ball>()})
@@ -147,9 +147,6 @@ template <Scalar T> CAROM_NOINLINE void review_tracked_pairs(const LastLook<T>& 
     };
     recall_dormant(state.contacts);
     state.contacts.pairs.keep_if([&](TrackedPair<T>& pair) {
-        // Whether a pair that is being pushed has parted after all can wait until somebody listens.
-        if (!look.step.listeners.touches() && pair.open && pair.is_convex && std::exchange(pair.sides[0].pushed, false))
-            return true;
         if (!may_touch(state, pair)) return true; // one of the two has run out of range, and the next slice ends it
         if (!is_awake(pair.a) && !is_awake(pair.b)) {
             state.contacts.dormant.push_back(pair);

@@ -24,23 +24,42 @@ CAROM_NOINLINE void end_at_start(const StepContext<T>& step, State<T>& state, co
                  T(0));
 }
 
-/// Ends each tracked pair that an edit has parted, or that has parted since it was last measured.
+/// Ends each tracked pair that an edit has parted, or that has come from a lane and proves to have parted.
 template <Scalar T>
 CAROM_NOINLINE void review_edited_pairs(const StepContext<T>& step, State<T>& state, ContactTracker<T>& tracker) {
     recall_dormant(state.contacts);
     tracker.table.merge_repeats(state);
     const bool any_edit = !state.registry.lists[edited_list].empty() || !state.contacts.departures.empty();
-    const bool catches_up = state.contacts.unheard && step.listeners.touches();
     state.contacts.pairs.keep_if([&](TrackedPair<T>& pair) {
         const bool edited = any_edit && (is_edited(state, pair.a) || is_edited(state, pair.b));
-        if (pair.side_count > 0 && !edited && !(catches_up && pair.open && pair.is_convex)) return true;
+        if (pair.side_count > 0 && !edited) return true;
         if (may_touch(state, pair) && tracker.surveyor.survey(state, pair).is_close) return true;
         if (pair.open) end_at_start(step, state, pair, tracker);
         return false;
     });
 }
 
-/// After the pairs are updated. `tracker.departed` must have been indexed before that.
+/// When somebody starts to listen, the contacts with walls become tracked pairs, and when nobody does any more they are
+/// left to their lanes.
+template <Scalar T>
+CAROM_NOINLINE void switch_hearing(State<T>& state, bool is_heard, const ContactTracker<T>& tracker) {
+    Contacts<T>& contacts = state.contacts;
+    if (is_heard) {
+        tracker.departed.template each_lane_contact<PairKind::wall>(
+            state, [&](const TrackedPair<T>& pair) { contacts.pairs.push_back(pair); });
+    } else {
+        for (Buffer<TrackedPair<T>>* pairs : {&contacts.pairs, &contacts.dormant})
+            pairs->keep_if([&](const TrackedPair<T>& pair) { return are_both_sims(state, pair); });
+    }
+}
+
+/// Before the pairs are updated, while the lanes of departed bodies are still there.
+template <Scalar T> CAROM_INLINE void prepare_tracking(State<T>& state, bool is_heard, ContactTracker<T>& tracker) {
+    tracker.departed.index(state);
+    if (is_heard == state.contacts.unheard) switch_hearing(state, is_heard, tracker);
+}
+
+/// After the pairs are updated.
 template <Scalar T>
 CAROM_INLINE void begin_tracking(const StepContext<T>& step, State<T>& state, ContactTracker<T>& tracker) {
     tracker.table.forget();
@@ -57,13 +76,13 @@ CAROM_INLINE void begin_tracking(const StepContext<T>& step, State<T>& state, Co
 
 /// A step of no time only ends the contacts that edits have broken.
 template <Scalar T> void track_instant(const StepContext<T>& step, State<T>& state, ContactTracker<T>& tracker) {
-    tracker.departed.index(state);
-    if (!state.contacts.departures.empty() || !state.registry.lists[edited_list].empty())
-        detach_lanes(state, tracker.departed,
-                     [&](BodyId a, BodyId b) { return is_edited(state, a) || is_edited(state, b); });
+    if (state.contacts.departures.empty() && state.registry.lists[edited_list].empty()) return;
+    prepare_tracking(state, true, tracker);
+    detach_lanes(state, tracker.departed,
+                 [&](BodyId a, BodyId b) { return is_edited(state, a) || is_edited(state, b); });
     review_edited_pairs(step, state, tracker);
-    // The list of edits ends here, and a pair that was placed in touch must still be news.
-    if (!state.registry.lists[edited_list].empty()) state.contacts.unheard = false;
+    state.contacts.unheard =
+        false; // the list of edits ends here, and a pair that was placed in touch must still be news
 }
 
 /// Before a step: closes each contact whose ContactBegin was dropped, so that no ContactEnd follows it. If the two are
@@ -83,7 +102,7 @@ template <Scalar T>
 CAROM_NOINLINE void report_lanes(const StepContext<T>& step, State<T>& state, u32 index, LaneContacts before,
                                  u32 first_touches, ContactTracker<T>& tracker) {
     const Batch<T>& batch = state.ball_pairs.batches[index];
-    LaneContacts& contacts = state.contacts.lanes[index];
+    LaneContacts& contacts = state.ball_pairs.contacts[index];
     for (const u32 lane : EachBit{before.open & ~u32{contacts.open}})
         end_at_start(step, state, pair_in_lane(state, batch, lane), tracker);
     const u32 opening = contacts.open & ~u32{before.open};
@@ -103,40 +122,42 @@ CAROM_NOINLINE void report_lanes(const StepContext<T>& step, State<T>& state, u3
     }
 }
 
-template <Scalar T>
-CAROM_INLINE void track_lanes(const StepContext<T>& step, State<T>& state, u32 index, LaneTouches touches,
-                              ContactTracker<T>& tracker) {
-    LaneContacts& contacts = state.contacts.lanes[index];
-    const LaneContacts before = contacts;
-    const u32 kept = (u32{before.met} & touches.close) | before.fresh;
+/// Brings the contacts of a batch up to date. Returns the lanes that had met before, and still have.
+CAROM_INLINE u32 apply_touches(LaneContacts& contacts, LaneTouches touches) {
+    const u32 kept = (u32{contacts.met} & touches.close) | contacts.fresh;
     const u32 at_start = kept | touches.meets;
     contacts = {static_cast<u8>(at_start | touches.touched()), static_cast<u8>(at_start & touches.close),
                 static_cast<u8>(touches.touched() & ~at_start)};
+    return kept;
+}
+
+template <Scalar T>
+CAROM_INLINE void track_ball_lanes(const StepContext<T>& step, State<T>& state, u32 index, LaneTouches touches,
+                                   ContactTracker<T>& tracker) {
+    LaneContacts& contacts = state.ball_pairs.contacts[index];
+    const LaneContacts before = contacts;
+    const u32 kept = apply_touches(contacts, touches);
     if (step.listeners.touches() && (contacts.met != kept || contacts.open != before.open))
         report_lanes(step, state, index, before, contacts.met & ~kept, tracker);
 }
 
-/// A wall pair that is in touch as the slice begins, or that the solver has pushed.
+/// In a slice that somebody listens to: a wall pair that is in touch as it begins, or else that the solver has pushed.
 template <Scalar T>
-void track_wall_lane(const StepContext<T>& step, State<T>& state, u32 slot, u32 index, bool meets, bool pushed,
+void track_wall_lane(const StepContext<T>& step, State<T>& state, u32 slot, u32 index, bool meets,
                      ContactTracker<T>& tracker) {
     const Collider<T>& collider = state.geometry.colliders[index];
     const u32 body = state.sims.bodies[slot];
-    if (ContactSide<T>* const side = tracker.table.find_side_on(state, body, index)) {
-        side->pushed |= pushed;
-        return;
-    }
+    if (tracker.table.touches(state, body, index)) return;
     const BodySim<T>& sim = state.sims[slot];
     const Separation<T> apart = collider.capsule.separation(sim.position, sim.radius);
-    if (!tracker.touch(state, body, collider.body, {index, apart.normal, pushed, !meets})) return;
-    if (meets && state.contacts.unheard && !is_edited(state, state.sim_id(slot)) &&
-        !is_edited(state, state.collider_id(index))) {
+    if (!tracker.touch(state, body, collider.body, {index, apart.normal, !meets})) return;
+    if (meets && !is_news(step, state, state.sim_id(slot), state.collider_id(index))) {
         tracker.table.find(state, body, collider.body)->open = true; // it met as the last slice ended
-    } else if (step.listeners.touches()) {
-        const Vec2<T> wall_velocity = collider.capsule.velocity_at(apart.point(sim.position, sim.radius));
-        tracker.reporter.meet(planned_meeting(state, slot, collider.body, apart, {{}, wall_velocity, {}}, step.dt),
-                              Novelty::first);
+        return;
     }
+    const Vec2<T> wall_velocity = collider.capsule.velocity_at(apart.point(sim.position, sim.radius));
+    tracker.reporter.meet(planned_meeting(state, slot, collider.body, apart, {{}, wall_velocity, {}}, step.dt),
+                          Novelty::first);
 }
 
 /// After the solver, while the sims are still on their planned parabolas. Returns the number of lasting contacts.
@@ -148,24 +169,25 @@ CAROM_NOINLINE u32 track_solved_pairs(const StepContext<T>& step, State<T>& stat
     const u32* awake = state.ball_pairs.awake.data();
     for (const PairClasses& classes : narrow.balls.classes) {
         count += count_lanes(u32{classes.touches.meets} | classes.touches.pushed);
-        track_lanes(own, state, *awake++, classes.touches, tracker);
+        track_ball_lanes(own, state, *awake++, classes.touches, tracker);
     }
     for (u32 nth = 0; nth < narrow.walls.classes.size(); ++nth) {
         const LaneTouches touches = narrow.walls.classes[nth].touches;
         const Batch<T>& batch = state.wall_pairs.awake_batch(nth);
         count += count_lanes(u32{touches.meets} | touches.pushed);
-        for (const u32 lane : EachBit{touches.meets | touches.touched()})
-            track_wall_lane(step, state, batch.a[lane], batch.b[lane], has_lane(touches.meets, lane),
-                            has_lane(touches.pushed, lane), tracker);
+        apply_touches(state.wall_pairs.contacts[state.wall_pairs.awake[nth]], touches);
+        for (const u32 lane : EachBit{step.listeners.touches() ? touches.meets | touches.touched() : 0})
+            track_wall_lane(step, state, batch.a[lane], batch.b[lane], has_lane(touches.meets, lane), tracker);
     }
     return count;
 }
 
-/// In place of `track_solved_pairs`, in a slice in which no listed ball pair is close.
+/// In place of `track_solved_pairs`, in a slice in which no listed pair can touch.
 template <Scalar T>
 CAROM_INLINE void track_free_flight(const StepContext<T>& step, State<T>& state, ContactTracker<T>& tracker) {
     for (const u32 index : state.ball_pairs.awake)
-        if (state.contacts.lanes[index].met != 0) track_lanes(step, state, index, {}, tracker);
+        if (state.ball_pairs.contacts[index].met != 0) track_ball_lanes(step, state, index, {}, tracker);
+    for (const u32 index : state.wall_pairs.awake) state.wall_pairs.contacts[index] = {};
 }
 
 } // namespace carom::detail::inline CAROM_ABI

@@ -25,11 +25,12 @@ template <Scalar T> void recall_dormant(Contacts<T>& contacts) {
 /// Moves to the tracked pairs each contact of the lanes whose two ids are `chosen`. It reads every batch.
 template <Scalar T>
 void detach_lanes(State<T>& state, const DepartedBodies<T>& departed, FunctionRef<bool(BodyId, BodyId)> chosen) {
-    for (u32 index = 0; index < state.contacts.lanes.size(); ++index) {
+    for (u32 index = 0; index < state.ball_pairs.contacts.size(); ++index) {
         const Batch<T>& batch = state.ball_pairs.batches[index];
-        for (const u32 lane : EachBit{state.contacts.lanes[index].met})
-            if (const TrackedPair<T> pair = departed.pair_in_lane(state, batch, lane); chosen(pair.a, pair.b))
-                departed.detach_lane(state, batch, state.contacts.lanes[index], lane);
+        for (const u32 lane : EachBit{state.ball_pairs.contacts[index].met})
+            if (const TrackedPair<T> pair = departed.template pair_in_lane<PairKind::ball>(state, batch, lane);
+                chosen(pair.a, pair.b))
+                departed.detach_lane(state, batch, state.ball_pairs.contacts[index], lane);
     }
 }
 
@@ -48,12 +49,12 @@ public:
         return position != nullptr ? &state.contacts.pairs[*position] : nullptr;
     }
 
-    /// The side on which a body is known to touch this very collider, or null.
-    CAROM_INLINE ContactSide<T>* find_side_on(State<T>& state, u32 body, u32 collider) {
-        TrackedPair<T>* const pair = find(state, body, state.geometry.colliders[collider].body);
+    /// True if a body is known to touch this very collider.
+    CAROM_INLINE bool touches(State<T>& state, u32 body, u32 collider) {
+        const TrackedPair<T>* const pair = find(state, body, state.geometry.colliders[collider].body);
         for (u32 side = 0; pair != nullptr && side < pair->side_count; ++side)
-            if (pair->sides[side].collider == collider) return &pair->sides[side];
-        return nullptr;
+            if (pair->sides[side].collider == collider) return true;
+        return false;
     }
 
     /// A pair that has come from a lane or from a save has no sides yet, and may be there twice.
@@ -109,7 +110,7 @@ private:
         const Batch<T>& batch = state.ball_pairs.batches[index];
         TrackedPair<T>* const pair = find(state, state.sims.bodies[batch.a[lane]], state.sims.bodies[batch.b[lane]]);
         if (pair == nullptr) return;
-        LaneContacts& contacts = state.contacts.lanes[index];
+        LaneContacts& contacts = state.ball_pairs.contacts[index];
         if (has_lane(contacts.met, lane)) had_met(key_of(pair->a, pair->b));
         contacts.set_stage(lane, contacts.stage(lane) | u32{contact_met} | (pair->open ? u32{contact_open} : 0));
         *pair = {};

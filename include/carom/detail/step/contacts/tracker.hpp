@@ -3,8 +3,8 @@
 // A pair meets when the solver pushes it, when it has an impact that is no bounce, or when it is found in touch between
 // two slices. The narrow phase measures every listed pair as a slice begins, so that look costs next to nothing:
 // slice_start.hpp. But an event must come in the step in which it happened, so a slice that somebody listens to has
-// another look as it ends: slice_end.hpp. Both see the same places and apply the same rules, so who has listened makes
-// no difference to later events.
+// another look as it ends: slice_end.hpp. Both see the same places and apply the same rules, so the
+// events of a step hardly depend on whether anybody listened to those before it.
 #pragma once
 
 #include <carom/detail/step/contacts/reporter.hpp>
@@ -24,10 +24,10 @@ template <Scalar T> struct ContactTracker {
         TrackedPair<T>* const known = table.find(state, a_body, b_body);
         TrackedPair<T>& pair = known != nullptr ? *known : table.add(state, a_body, b_body);
         const Entry<T>& other = state.registry[b_body];
-        pair.is_convex = other.storage != StorageKind::line || !state.geometry.lines[other.where].chain;
-        ContactSide<T>* const same = pair.is_convex && pair.side_count > 0 ? pair.sides : find_side(pair, side.normal);
+        const bool is_convex = other.storage != StorageKind::line || !state.geometry.lines[other.where].chain;
+        ContactSide<T>* const same = is_convex && pair.side_count > 0 ? pair.sides : find_side(pair, side.normal);
         if (same == nullptr) return add_side(pair, side);
-        *same = {side.collider, side.normal, side.pushed || same->pushed, same->fresh};
+        *same = {side.collider, side.normal, same->fresh};
         return false;
     }
 

@@ -22,7 +22,7 @@ namespace carom::detail::inline CAROM_ABI {
 /// What the contact tracker is told of one batch, as sets of lanes.
 struct LaneTouches {
     u8 meets = 0;  // in touch as the slice begins
-    u8 close = 0;  // or not solid
+    u8 close = 0;  // within `contact_margin`
     u8 due = 0;    // close, or planned to touch within the slice
     u8 pushed = 0; // set by the solver
 
@@ -97,7 +97,7 @@ template <Scalar T> struct Classifier {
         select(loses_forces, Wide<T>(0), Wide<T>::load(batch.normal_force)).store(batch.normal_force);
         select(loses_forces, Wide<T>(0), Wide<T>::load(batch.tangent_force)).store(batch.tangent_force);
 
-        const u32 close = all_lanes ^ without(pair.solid, is_close<T>(pair.gap, pair.radius)).bits();
+        const u32 close = is_close<T>(pair.gap, pair.radius).bits();
         const u32 due = close | (pair.gap <= travel + pair.external_dv * half(dt)).bits();
         return {.solver = static_cast<u8>(for_solver.bits()),
                 .toi = static_cast<u8>((in_reach & for_impacts).bits()),

@@ -12,12 +12,11 @@ template <Scalar T> struct OldContacts {
     u8* waiting; // for each batch, the lanes that have not found their new place yet
     u32 count = 0;
 
-    /// `lanes` is null for the wall pairs, whose contacts are not kept by lane.
-    OldContacts(const PairList<T>& list, const LaneContacts* lanes, Arena::Scope& memory)
+    OldContacts(const PairList<T>& list, Arena::Scope& memory)
         : batches(memory.borrow<Batch<T>>(list.batches.size())),
           contacts(memory.borrow<LaneContacts>(list.batches.size())), waiting(memory.borrow<u8>(list.batches.size())) {
         for (u32 index = 0; index < list.batches.size(); ++index) {
-            contacts[count] = lanes != nullptr ? lanes[index] : LaneContacts{};
+            contacts[count] = list.contacts[index];
             waiting[count] = static_cast<u8>(list.batches[index].pushing_lanes() | contacts[count].met);
             if (waiting[count] != 0) batches[count++] = list.batches[index];
         }
@@ -52,7 +51,7 @@ void carry_into_grid_pairs(const PairPhase<T>& phase, const GridPairs<T>& found,
                            Arena::Scope& memory) {
     State<T>& state = phase.state;
     const u32 batch_count = state.ball_pairs.batches.size();
-    state.contacts.lanes.assign(batch_count, {});
+    state.ball_pairs.contacts.assign(batch_count, {});
     if (old.count == 0 || batch_count == 0) return;
     ContactBytes* const contacts = memory.borrow<ContactBytes>(batch_count);
     std::memset(contacts, 0, batch_count * sizeof(ContactBytes));
@@ -81,15 +80,14 @@ void carry_into_grid_pairs(const PairPhase<T>& phase, const GridPairs<T>& found,
             from.waiting[index] = static_cast<u8>(left);
         }
     });
-    for (u32 index = 0; index < batch_count; ++index) state.contacts.lanes[index] = contacts[index].packed();
+    for (u32 index = 0; index < batch_count; ++index) state.ball_pairs.contacts[index] = contacts[index].packed();
 }
 
 /// `pairs` have just been appended to their list.
 template <PairKind Kind, Scalar T>
 void carry_into_tail(const PairPhase<T>& phase, PairRange pairs, OldContacts<T>& old) {
     PairList<T>& list = phase.state.template pairs<Kind>();
-    Buffer<LaneContacts>& contacts = phase.state.contacts.lanes;
-    if constexpr (Kind == PairKind::ball) contacts.extend(list.batches.size(), {});
+    list.contacts.extend(list.batches.size(), {});
     PairTable<u32>& old_places = phase.work.old_places;
     old_places.clear();
     for (u32 index = 0; index < old.count; ++index)
@@ -105,8 +103,7 @@ void carry_into_tail(const PairPhase<T>& phase, PairRange pairs, OldContacts<T>&
         const u32 lane = *old_place % width;
         old.carry_forces(index, lane, list.batches.data(), place);
         old.waiting[index] &= static_cast<u8>(~(1U << lane));
-        if constexpr (Kind == PairKind::ball)
-            contacts[place / width].set_stage(place % width, old.contacts[index].stage(lane));
+        list.contacts[place / width].set_stage(place % width, old.contacts[index].stage(lane));
     }
 }
 

@@ -65,7 +65,7 @@ template <Scalar T> void patch_ball_pairs(PairPhase<T>& phase) {
             ++state.pair_status.ball_pairs;
         });
     }
-    state.contacts.lanes.extend(state.ball_pairs.batches.size(), {});
+    state.ball_pairs.contacts.extend(state.ball_pairs.batches.size(), {});
 }
 
 template <Scalar T> void patch_wall_pairs(const PairPhase<T>& phase) {
@@ -88,6 +88,7 @@ template <Scalar T> void patch_wall_pairs(const PairPhase<T>& phase) {
     for (const u32 collider : state.geometry.marks.marked)
         if (state.solid_colliders.has(collider))
             find_sims_at(state, collider, dt, [&](u32 slot) { add(slot, collider); });
+    state.wall_pairs.contacts.extend(state.wall_pairs.batches.size(), {});
 }
 
 /// Gives the escaped sims new fat bounds, and lists afresh the pairs of those and of every other marked body.

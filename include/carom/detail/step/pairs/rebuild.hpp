@@ -100,7 +100,7 @@ template <Scalar T> void rebuild_ball_pairs(PairPhase<T>& phase, Arena& arena) {
     Arena::Scope memory(arena);
     const GridPairs<T> pairs = find_grid_pairs(phase, memory);
     CAROM_STAGE_DONE("pairs: search");
-    OldContacts<T> old(phase.state.ball_pairs, phase.state.contacts.lanes.data(), memory);
+    OldContacts<T> old(phase.state.ball_pairs, memory);
     lay_out_blocks(phase, pairs);
     carry_into_grid_pairs(phase, pairs, old, memory);
     CAROM_STAGE_DONE("pairs: batches");
@@ -111,8 +111,9 @@ template <Scalar T> void rebuild_ball_pairs(PairPhase<T>& phase, Arena& arena) {
 
 template <Scalar T> void rebuild_wall_pairs(PairPhase<T>& phase, Arena& arena) {
     Arena::Scope memory(arena);
-    OldContacts<T> old(phase.state.wall_pairs, nullptr, memory);
+    OldContacts<T> old(phase.state.wall_pairs, memory);
     phase.state.wall_pairs.batches.clear();
+    phase.state.wall_pairs.contacts.clear();
     find_wall_pairs(phase, phase.work.tail);
     append_tail<PairKind::wall>(phase, phase.work.tail, old, arena);
 }

@@ -31,9 +31,10 @@ void review_pairs(const PairPhase<T>& phase, const StillPaired& still_paired) {
             if ((marks & mark_replaced) != 0 ||
                 ((marks & mark_moved) != 0 && !still_paired(batch.a[lane], batch.b[lane]))) {
                 if constexpr (Kind == PairKind::ball) {
-                    phase.departed.detach_lane(state, batch, state.contacts.lanes[index], lane);
+                    phase.departed.detach_lane(state, batch, list.contacts[index], lane);
                     --state.pair_status.ball_pairs;
                 }
+                list.contacts[index].set_stage(lane, 0);
                 batch.template empty_lane<Kind>(lane);
             } else if ((marks & mark_impulses_stale) != 0) {
                 batch.drop_forces(lane);

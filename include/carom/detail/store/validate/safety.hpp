@@ -126,16 +126,22 @@ template <Scalar T> bool has_safe_pair_lists(const State<T>& state) {
            is_safe_pair_list<PairKind::wall>(state, state.wall_pairs);
 }
 
+template <PairKind Kind, Scalar T> bool has_safe_lane_contacts(const PairList<T>& list) {
+    if (list.contacts.size() != list.batches.size()) return false;
+    for (u32 index = 0; index < list.contacts.size(); ++index) {
+        const LaneContacts lanes = list.contacts[index];
+        if ((lanes.met & ~list.batches[index].template live_lanes<Kind>()) != 0) return false;
+        if (((u32{lanes.open} | lanes.fresh) & ~u32{lanes.met}) != 0) return false;
+    }
+    return true;
+}
+
 /// The ids of a tracked pair are always looked up before they are used, so they may be anything.
 template <Scalar T> bool has_safe_contacts(const State<T>& state) {
     const Contacts<T>& contacts = state.contacts;
-    if (contacts.lanes.size() != state.ball_pairs.batches.size()) return false;
-    for (u32 index = 0; index < contacts.lanes.size(); ++index) {
-        const u32 met = contacts.lanes[index].met;
-        const u32 live = state.ball_pairs.batches[index].template live_lanes<PairKind::ball>();
-        if ((met & ~live) != 0 || ((u32{contacts.lanes[index].open} | contacts.lanes[index].fresh) & ~met) != 0)
-            return false;
-    }
+    if (!has_safe_lane_contacts<PairKind::ball>(state.ball_pairs) ||
+        !has_safe_lane_contacts<PairKind::wall>(state.wall_pairs))
+        return false;
     for (const Buffer<TrackedPair<T>>* pairs : {&contacts.pairs, &contacts.dormant})
         for (const TrackedPair<T>& pair : *pairs)
             if (pair.side_count > pair.most_sides) return false;
