@@ -96,7 +96,8 @@ TEST_CASE_TEMPLATE("a mover that is pressed on the ground slides a long way, and
         const Vec2<T> start = random.point<T>(-100, 100) * radius;
         std::vector<Vec2<T>> ground;
         const int pieces = trial % 2 == 0 ? 1 : 100;
-        for (int i = 0; i <= pieces; ++i) ground.push_back(start + along * static_cast<T>(400 * i / pieces - 2));
+        for (int i = 0; i <= pieces; ++i)
+            ground.push_back(start + along * (400 * static_cast<T>(i) / static_cast<T>(pieces) - 2));
         World<T> world;
         world.add_chain(std::span<const Vec2<T>>(ground), false);
 

@@ -40,7 +40,7 @@ template <class T> struct EventLog {
 
     // The same for every kind of event.
     carom::StepStats step_with_contacts(carom::World<T>& world, double dt = 1.0 / 60) {
-        return step_with_listener(world, static_cast<T>(dt), [this](const auto& event) { append(event); });
+        return step_with_listener(world, static_cast<T>(dt), [this](const auto& event) { this->append(event); });
     }
 
     void append(const carom::ContactBegin<T>& event) { append(begins, event, 'b'); }

@@ -39,24 +39,24 @@ CAROM_NOINLINE void review_edited_pairs(const StepContext<T>& step, State<T>& st
     });
 }
 
-/// When somebody starts to listen, the contacts with walls become tracked pairs, and when nobody does any more they are
-/// left to their lanes.
-template <Scalar T>
-CAROM_NOINLINE void switch_hearing(State<T>& state, bool is_heard, const ContactTracker<T>& tracker) {
-    Contacts<T>& contacts = state.contacts;
-    if (is_heard) {
-        tracker.departed.template each_lane_contact<PairKind::wall>(
-            state, [&](const TrackedPair<T>& pair) { contacts.pairs.push_back(pair); });
-    } else {
-        for (Buffer<TrackedPair<T>>* pairs : {&contacts.pairs, &contacts.dormant})
-            pairs->keep_if([&](const TrackedPair<T>& pair) { return are_both_sims(state, pair); });
-    }
+/// While nobody listens, the contacts with walls are left to their lanes. A dead hit makes a tracked pair all the same,
+/// since its lane cannot know of it before the next slice.
+template <Scalar T> CAROM_NOINLINE void drop_wall_pairs(State<T>& state) {
+    const auto stays = [&](const TrackedPair<T>& pair) { return are_both_sims(state, pair); };
+    state.contacts.pairs.keep_if(stays);
+    if (!state.contacts.unheard) state.contacts.dormant.keep_if(stays);
+}
+
+template <Scalar T> CAROM_NOINLINE void adopt_wall_lanes(State<T>& state, const DepartedBodies<T>& departed) {
+    departed.template each_lane_contact<PairKind::wall>(
+        state, [&](const TrackedPair<T>& pair) { state.contacts.pairs.push_back(pair); });
 }
 
 /// Before the pairs are updated, while the lanes of departed bodies are still there.
 template <Scalar T> CAROM_INLINE void prepare_tracking(State<T>& state, bool is_heard, ContactTracker<T>& tracker) {
     tracker.departed.index(state);
-    if (is_heard == state.contacts.unheard) switch_hearing(state, is_heard, tracker);
+    if (is_heard && state.contacts.unheard) adopt_wall_lanes(state, tracker.departed);
+    if (!is_heard && (!state.contacts.unheard || !state.contacts.pairs.empty())) drop_wall_pairs(state);
 }
 
 /// After the pairs are updated.

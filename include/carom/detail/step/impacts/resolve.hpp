@@ -31,7 +31,7 @@ template <Scalar T> struct ImpactOutcome {
 template <Scalar T>
 CAROM_INLINE void report_impact(ImpactPhase<T>& phase, const ToiEvent<T>& event, const ImpactOutcome<T>& outcome,
                                 T time) {
-    if ((outcome.ends_touch || event.kind == ToiKind::wall) && !phase.step.listeners.touches()) return;
+    if (outcome.ends_touch && !phase.step.listeners.touches()) return;
     State<T>& state = phase.state;
     const BodySim<T>& sim = state.sims[event.a];
     const bool on_wall = event.kind == ToiKind::wall;
