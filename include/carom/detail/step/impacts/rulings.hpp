@@ -4,8 +4,7 @@
 // Why no centre crosses a static solid. The argument is about one sim and one collider, so it depends on nothing that
 // moves, on no other segment and on no segment's length.
 //
-//   1. A sim moves only along its trajectory, which includes all that the solver did. Nothing moves it after the
-//   impacts.
+//   1. A sim moves only along its trajectory, which includes all that the solver did. No later phase moves it.
 //   2. Each segment of that trajectory is searched against every collider that it can sink into by more than
 //      `query_margin_share`. `find_listed_wall_impacts` skips only pairs that pass a stricter test than `may_sink`.
 //   3. A collider lies behind its tangent plane, so the search never steps over a touch. There it has three rulings.

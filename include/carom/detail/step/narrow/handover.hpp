@@ -27,8 +27,9 @@ public:
     CAROM_INLINE void give(Batch<T>& batch, u32 lane, Vec2<T> normal) {
         Dropped* const dropped = dropped_.find(batch.a[lane]);
         if (dropped == nullptr || dot(dropped->normal, normal) < tuning::handover_cosine<T>) return;
-        batch.normal_force[lane] += std::exchange(dropped->normal_force, T(0));
-        batch.tangent_force[lane] += std::exchange(dropped->tangent_force, T(0));
+        batch.normal_force[lane] += dropped->normal_force;
+        batch.tangent_force[lane] += dropped->tangent_force;
+        dropped->normal_force = dropped->tangent_force = 0;
     }
 
 private:
