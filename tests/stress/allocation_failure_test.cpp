@@ -33,7 +33,7 @@ template <class T, class Action> std::size_t fail_each_allocation(const carom::W
 
 template <class T> test::RandomGame<T> game_in_progress(std::uint64_t seed) {
     test::RandomGame<T> game(seed);
-    for (int step = 0; step < 20; ++step) game.play();
+    for (int step = 0; step < 20; ++step) play_step(game);
     return game;
 }
 

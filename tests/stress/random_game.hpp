@@ -4,6 +4,7 @@
 // It validates the world after every edit and every step, and throws a BrokenInvariant if that fails.
 #pragma once
 
+#include "play_step.hpp"
 #include "support/fixture.hpp"
 #include "support/invariants.hpp"
 #include "support/random.hpp"
@@ -38,15 +39,7 @@ public:
         }
     }
 
-    // Some edits, and a step of a random length.
-    carom::StepStats play() {
-        prepare();
-        const carom::StepStats stats = step();
-        inspect();
-        return stats;
-    }
-
-    // The three parts of play, for a caller who times the middle one.
+    // The three parts of `play_step`. This one makes some edits, and picks a random length for the step.
     void prepare() {
         while (random.chance(0.3)) edit();
         dt = random.chance(0.9) ? T(1) / 60 : random.chance(0.1) ? 0 : random.log_uniform<T>(1e-4, 0.3);

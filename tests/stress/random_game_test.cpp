@@ -116,8 +116,8 @@ template <class T> void make_refused_calls(carom::World<T>& world, BodyId live, 
 }
 
 template <class T> void play_in_lockstep(RandomGame<T>& game, RandomGame<T>& twin) {
-    game.play();
-    twin.play();
+    play_step(game);
+    play_step(twin);
     REQUIRE(game.world.hash() == twin.world.hash());
     REQUIRE(game.events.same_as(twin.events));
     REQUIRE(game.ids == twin.ids);
@@ -129,7 +129,7 @@ TEST_CASE_TEMPLATE("no centre crosses a static wall, and every number stays fini
     for_games<T>(1000, 60, [](RandomGame<T>& game) {
         for (int step = 0; step < steps_in_a_game; ++step) {
             CAPTURE(step);
-            game.play();
+            play_step(game);
             REQUIRE(game.lost == 0);
             REQUIRE(count_not_finite(game.world) == 0);
         }
@@ -145,7 +145,7 @@ TEST_CASE_TEMPLATE("events come in order, every enter and begin is closed once, 
         OpenContacts contacts;
         for (int step = 0; step < steps_in_a_game; ++step) {
             CAPTURE(step);
-            game.play();
+            play_step(game);
             overlaps.follow(game.events);
             contacts.follow(game.events, game.dt);
             if (game.edited_inside_step || game.dt == 0) continue;
@@ -172,7 +172,7 @@ TEST_CASE_TEMPLATE("queries agree with brute force after any edit and any step",
             CAPTURE(step);
             game.edit();
             check_queries(game);
-            game.play();
+            play_step(game);
             check_queries(game);
         }
     });

@@ -3,6 +3,7 @@
 // moving lines press them on its corners. It is a value, and it validates the world after every step.
 #pragma once
 
+#include "play_step.hpp"
 #include "support/fixture.hpp"
 #include "support/invariants.hpp"
 #include "support/random.hpp"
@@ -54,14 +55,7 @@ public:
         if (play == Play::pour) add_pour();
     }
 
-    carom::StepStats play() {
-        prepare();
-        const carom::StepStats stats = step();
-        inspect();
-        return stats;
-    }
-
-    // The three parts of play, for a caller who times the middle one.
+    // The three parts of `play_step`.
     void prepare() {
         events.clear();
         if (is_quiet()) return;

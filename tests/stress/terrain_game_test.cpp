@@ -19,7 +19,7 @@ void for_terrains(Play play, std::uint64_t first_seed, std::uint64_t count, Chec
 template <class T> void check_none_lost(Play play, std::uint64_t first_seed, std::uint64_t count, int steps) {
     for_terrains<T>(play, first_seed, count, [&](TerrainGame<T>& game) {
         game.listens = false;
-        for (int step = 0; step < steps && game.lost == 0; ++step) game.play();
+        for (int step = 0; step < steps && game.lost == 0; ++step) play_step(game);
         CHECK(game.lost == 0);
     });
 }
@@ -99,7 +99,7 @@ TEST_CASE_TEMPLATE("on any ground, every begin has one end, and the open contact
             OpenContacts contacts;
             for (int step = 0; step < 150; ++step) {
                 CAPTURE(step);
-                game.play();
+                play_step(game);
                 contacts.follow(game.events, game.dt);
                 contacts.check(game.world);
             }
@@ -123,8 +123,8 @@ TEST_CASE_TEMPLATE("who listened to earlier steps does not change the motion, an
         for (int step = 0; step < 200; ++step) {
             CAPTURE(step);
             twin.listens = step % 7 < 2;
-            const carom::StepStats stats = game.play();
-            REQUIRE(twin.play().contacts == stats.contacts);
+            const carom::StepStats stats = play_step(game);
+            REQUIRE(play_step(twin).contacts == stats.contacts);
             REQUIRE(twin.world.hash() == game.world.hash());
             if (!twin.listens) continue;
             // A ball that hovers just off a wall when listening starts may meet it a second time.
