@@ -1,4 +1,4 @@
-// The two shapes. Time is in seconds, angles in radians, and lengths and masses in any unit.
+// The shapes. Time is in seconds, angles in radians, and lengths and masses in any unit.
 #pragma once
 
 #include <carom/detail/math/rotation.hpp>
@@ -32,16 +32,46 @@ template <class T> struct CircleBody {
     bool active = true;           ///< False: frozen, and unseen by collisions and queries.
     bool fixed_rotation = false;  ///< Contacts never change its spin.
     bool remove_on_hit = false;   ///< A projectile: gone at the instant of its first Hit or SensorEnter.
-    std::uint32_t category = 1;   ///< The groups that it belongs to, one a bit.
+    std::uint32_t category = 1;   ///< The kinds that it belongs to, one a bit.
     std::uint32_t mask = ~0U;     ///< A pair meets if each one's category is in the other's mask.
     std::uint32_t sense_mask = 0; ///< It acts as a sensor toward these categories only, like a piercing ball.
     Tag tag{};                    ///< The game's own.
+    std::uint32_t group = 0;      ///< Bodies that share a group other than 0 never meet: a shooter and its bullets.
+    T kick = 0;                   ///< Lengths a second: whatever touches it parts at restitution * speed + kick.
     T angular_deceleration = 0;   ///< Radians/s^2: table friction on the spin, which slows it to a full stop.
 
     CAROM_ALWAYS_INLINE friend bool operator==(const CircleBody&, const CircleBody&) = default;
 };
 
-/// A segment, a capsule or an infinite line. It is never pushed, and is kinematic if it has a velocity.
+/// Lets circles turn a line or a chain about its position. Torques are in mass * lengths^2/s^2.
+template <class T> struct Hinge {
+    static_assert(detail::Scalar<T>, "carom works in float or double");
+
+    T inertia = 0;       ///< 0: no hinge. A plank about its middle has mass * length^2 / 12.
+    T damping = 0;       ///< 1/s: the spin decays as exp(-damping * t).
+    T min_angle = 0;     ///< A dead stop, in radians. If the two are equal there is none.
+    T max_angle = 0;     ///< The other stop.
+    T stiffness = 0;     ///< Of the spring: the torque for each radian from `rest_angle`.
+    T rest_angle = 0;    ///< Radians.
+    T motor_speed = 0;   ///< Radians a second.
+    T max_torque = 0;    ///< Of the motor. At speed 0 it is the friction of the pivot.
+    Vec2<T> imbalance{}; ///< Mass * the centre of mass, in the line's frame, for gravity to turn it by.
+
+    CAROM_ALWAYS_INLINE friend bool operator==(const Hinge&, const Hinge&) = default;
+};
+
+/// The curve of a body from `add_arc`, about that body's position.
+template <class T> struct Arc {
+    static_assert(detail::Scalar<T>, "carom works in float or double");
+
+    T radius = 1; ///< To the middle of the wall.
+    T from = 0;   ///< Radians: where it starts, relative to the body's angle.
+    T sweep = 0;  ///< Radians from +x toward +y, up to a full turn. 0: a closed ring.
+
+    CAROM_ALWAYS_INLINE friend bool operator==(const Arc&, const Arc&) = default;
+};
+
+/// A segment, a capsule or an infinite line. Only a hinged one is ever pushed. It is kinematic if it has a velocity.
 template <class T> struct LineBody {
     static_assert(detail::Scalar<T>, "carom works in float or double");
 
@@ -62,6 +92,10 @@ template <class T> struct LineBody {
     std::uint32_t category = 1; ///< As for a circle.
     std::uint32_t mask = ~0U;   ///< As for a circle.
     Tag tag{};                  ///< The game's own.
+    std::uint32_t group = 0;    ///< As for a circle.
+    T kick = 0;                 ///< As for a circle.
+    bool filled = false;        ///< For a closed chain: it has an inside.
+    Hinge<T> hinge{};           ///< With an inertia, circles turn it.
 
     /// Where the ends are in the world.
     [[nodiscard]] CAROM_ALWAYS_INLINE Vec2<T> world_a() const {

@@ -1,5 +1,6 @@
 // Collision without a world, for a game that keeps its own bodies. Each function takes two circles, or a circle and a
-// line in either order. They look at shapes, not at masks; an inactive body, or one with a NaN, meets nothing.
+// line in either order. They look at shapes, not at masks or groups; an inactive body, or one with a NaN, meets
+// nothing.
 #pragma once
 
 #include <carom/bodies.hpp>
@@ -97,7 +98,7 @@ template <class T>
     if (b.one_way && !detail::starts_clear(capsule, a.position, a.radius)) return std::nullopt;
     return detail::impact_of(a, capsule.separation(a.position, a.radius), max_time, [&](T horizon) {
         return detail::approach_capsule(detail::Trajectory<T>{a.position, a.velocity, {}}, a.radius, capsule, horizon,
-                                        [](const detail::Approach<T>& touch, const detail::SweptCapsule<T>&) {
+                                        [](const detail::Approach<T>& touch, const detail::Wall<T>&) {
                                             return touch.closing > 0 ? detail::Ruling::impact : detail::Ruling::ignore;
                                         });
     });
@@ -109,7 +110,8 @@ template <class T>
 }
 
 /// True if the two overlap. Unless one is a sensor, it separates them by mass ratio (the lighter moves more) and, if
-/// they approach, bounces them with the lower restitution and no friction. A one-way line acts only on a circle whose
+/// they approach, bounces them with the lower restitution, the larger kick and no friction. A hinge does not turn.
+/// A one-way line acts only on a circle whose
 /// centre is in front of it and that is not moving away.
 template <class T> bool collide(CircleBody<T>& a, CircleBody<T>& b) {
     const std::optional<Contact<T>> overlap = contact(a, b);
@@ -121,7 +123,8 @@ template <class T> bool collide(CircleBody<T>& a, CircleBody<T>& b) {
     if (senses || inverse_mass_sum == 0) return true;
     a.position -= overlap->normal * detail::mul(overlap->depth, first.inverse_mass / inverse_mass_sum);
     b.position += overlap->normal * detail::mul(overlap->depth, second.inverse_mass / inverse_mass_sum);
-    detail::exchange_impulse(first, second, overlap->normal, detail::lesser(a.restitution, b.restitution), T(0));
+    detail::exchange_impulse(first, second, overlap->normal, detail::lesser(a.restitution, b.restitution), T(0),
+                             detail::greater(a.kick, b.kick));
     a.velocity = first.velocity;
     b.velocity = second.velocity;
     return true;
@@ -141,7 +144,8 @@ template <class T> bool collide(CircleBody<T>& a, const LineBody<T>& b) {
     };
     if (detail::surface_verdict({.one_way = b.one_way}, clearance) == detail::Verdict::passes) return true;
     a.position -= overlap->normal * overlap->depth;
-    detail::exchange_impulse(circle, wall, overlap->normal, detail::lesser(a.restitution, b.restitution), T(0));
+    detail::exchange_impulse(circle, wall, overlap->normal, detail::lesser(a.restitution, b.restitution), T(0),
+                             detail::greater(a.kick, b.kick));
     a.velocity = circle.velocity;
     return true;
 }

@@ -16,6 +16,8 @@ class Tag;
 template <class T = float> struct Vec2;
 template <class T = float> struct CircleBody;
 template <class T = float> struct LineBody;
+template <class T = float> struct Arc;
+template <class T = float> struct Hinge;
 template <class T = float> struct Settings;
 template <class T = float> struct Contact;
 template <class T = float> struct Impact;

@@ -63,6 +63,10 @@ public:
     BodyId add_chain(std::initializer_list<Vec2<T>> points, bool closed, const LineBody<T>& like = {}) {
         return add_chain(std::span<const Vec2<T>>(points.begin(), points.size()), closed, like);
     }
+    /// A filled chain round the rectangle that reaches `half_size` each way from the position of `like`.
+    BodyId add_box(Vec2<T> half_size, const LineBody<T>& like = {});
+    /// A curved wall round the position of `like`, which gives all else but a and b. Its radius is half the thickness.
+    BodyId add_arc(const Arc<T>& arc, const LineBody<T>& like = {});
     /// False, and no error, if it is already gone.
     bool remove(BodyId id);
     /// True until the body is removed, whether or not it is active.
@@ -76,12 +80,16 @@ public:
 
     /// A copy of the circle as it is now. Empty, and no error, for any other id.
     [[nodiscard]] const std::optional<CircleBody<T>> circle(BodyId id) const;
-    /// Likewise for a line. Of a chain, a and b are those of its first segment.
+    /// Likewise for a line. Of a chain, a and b are those of its first segment, and of an arc they are its ends.
     [[nodiscard]] const std::optional<LineBody<T>> line(BodyId id) const;
+    /// Likewise for the curve of an arc.
+    [[nodiscard]] const std::optional<Arc<T>> arc(BodyId id) const;
     /// Any field may change. A new position is a teleport, and no change is a no-op.
     bool set_circle(BodyId id, const CircleBody<T>& circle);
-    /// Likewise. A chain keeps its points, so a and b are ignored for it.
+    /// Likewise. A chain keeps its points and an arc its curve, so a and b are ignored for them.
     bool set_line(BodyId id, const LineBody<T>& line);
+    /// Likewise for the curve of an arc.
+    bool set_arc(BodyId id, const Arc<T>& arc);
 
     // Single fields of any body, cheap enough for every body on every frame. They mean what they do in the body
     // structs.
@@ -103,20 +111,27 @@ public:
     bool set_active(BodyId id, bool active);
     /// For drawing: on the straight line from where the last step began (`alpha` 0) to where the body is now (1).
     [[nodiscard]] Vec2<T> interpolated_position(BodyId id, T alpha) const;
+    /// Likewise for its angle.
+    [[nodiscard]] T interpolated_angle(BodyId id, T alpha) const;
 
     // Pushing and driving. A push on a body with no mass, or an inactive one, does nothing and is no error.
 
     /// velocity += impulse / mass.
     bool apply_impulse(BodyId id, Vec2<T> impulse);
+    /// An impulse at a point of the world, which also spins a circle or a hinged line.
+    bool apply_impulse_at(BodyId id, Vec2<T> impulse, Vec2<T> point);
     /// In mass * lengths/s^2. Forces add up, and last for the next step.
     bool apply_force(BodyId id, Vec2<T> force);
+    /// In mass * lengths^2/s^2, on a circle or a hinged line. Torques add up, and last for the next step.
+    bool apply_torque(BodyId id, T torque);
     /// Pushes each circle away from `center` by `impulse` there, fading linearly to 0 for a centre at `radius`. A
     /// negative impulse attracts.
     bool apply_radial_impulse(Vec2<T> center, T radius, T impulse, QueryFilter filter = {});
     /// A line or a circle of mass 0 sweeps to `target` in the next step, hitting what is on the way, and then stops.
     bool move_to(BodyId id, Vec2<T> target);
     /// Likewise to an angle, which is not wrapped, at `max_speed` radians a second and over as many steps as it takes.
-    /// A turn that is given a new angle before every step is spread over each.
+    /// A turn that is given a new angle before every step is spread over each. On a hinged line it drives the
+    /// motor, and holds the angle until the next order.
     bool rotate_to(BodyId id, T angle, T max_speed);
 
     // Stepping
@@ -131,7 +146,7 @@ public:
     }
     /// The same bits, with the work shared out through `executor`. The callbacks still run on the calling thread.
     template <class... Callbacks> StepStats step(T dt, Executor executor, Callbacks&&... callbacks);
-    /// True while a dynamic circle is skipped because it has settled.
+    /// True while a dynamic circle or a hinged line is skipped because it has settled.
     [[nodiscard]] bool asleep(BodyId id) const;
     /// True if nothing will move unless the game acts. It also works with sleep off.
     [[nodiscard]] bool at_rest() const;
@@ -142,9 +157,13 @@ public:
     template <std::invocable<BodyId, const CircleBody<T>&> Visit> void each_circle(Visit&& visit) const {
         visit_circles([&](BodyId id, const CircleBody<T>& body) { visit(id, body); });
     }
-    /// Every line, and each segment of a chain under the chain's id.
+    /// Every line, and each segment of a chain under the chain's id. It skips arcs.
     template <std::invocable<BodyId, const LineBody<T>&> Visit> void each_line(Visit&& visit) const {
         visit_lines([&](BodyId id, const LineBody<T>& body) { visit(id, body); });
+    }
+    /// Every arc.
+    template <std::invocable<BodyId, const Arc<T>&, const LineBody<T>&> Visit> void each_arc(Visit&& visit) const {
+        visit_arcs([&](BodyId id, const Arc<T>& curve, const LineBody<T>& body) { visit(id, curve, body); });
     }
     /// Each solid body that collides with this one and is within 0.02 radii of it now. A ball in a corner of a
     /// chain touches each side.
@@ -210,6 +229,7 @@ private:
 
     void visit_circles(Visitor<BodyId, const CircleBody<T>&> visit) const;
     void visit_lines(Visitor<BodyId, const LineBody<T>&> visit) const;
+    void visit_arcs(Visitor<BodyId, const Arc<T>&, const LineBody<T>&> visit) const;
     void visit_contacts(BodyId id, Visitor<const Touch<T>&> visit) const;
     void visit_overlaps(BodyId sensor, Visitor<BodyId> visit) const;
     void visit_disc(Vec2<T> center, T radius, Visitor<BodyId> visit, QueryFilter filter) const;

@@ -359,7 +359,7 @@ TEST_CASE_TEMPLATE("ColliderLanes reads each field of the colliders on a side", 
     Geometry<T> geometry;
     fill_numbers<T>(geometry.colliders.records, 16);
     const Eight<Collider<T>> colliders = each_lane([&](u32 lane) { return geometry.colliders[scattered[lane]]; });
-    const Eight<Shape> shapes = field(colliders, &Collider<T>::capsule);
+    const Eight<Shape> shapes = field(field(colliders, &Collider<T>::wall), &Wall<T>::capsule);
     const ColliderLanes<T> gathered(geometry, scattered_side());
     const CapsuleLanes<T> capsule = gathered.capsule();
     const MaterialLanes<T> material = gathered.material();

@@ -86,7 +86,7 @@ TEST_CASE("the validator names damage to the registry, the sims and the geometry
     CHECK_NAMED("filters and masses", s.registry[scene.floor].filter.mask = 1);
     CHECK_NAMED("filters and masses", s.registry[scene.ball].filter.massless = true);
     CHECK_NAMED("collider flags and poses", s.geometry.colliders[segment].flags |= collider_one_way);
-    CHECK_NAMED("collider flags and poses", s.geometry.colliders[segment].capsule.origin.y += 1);
+    CHECK_NAMED("collider flags and poses", s.geometry.colliders[segment].wall.capsule.origin.y += 1);
     CHECK_NAMED("sim flags", s.sims[ball].flags |= sim_projectile);
     CHECK_NAMED("inverse masses", s.sims[sleeper].inverse_mass = 1);
     CHECK_NAMED("awake lanes and counts", s.sims.count_awake(ball, false));

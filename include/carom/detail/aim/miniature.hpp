@@ -20,6 +20,7 @@ public:
         state.settings.sleep = true;
         CircleBody<T> circle = read_circle(world, body);
         filter_ = filter_of(circle);
+        strongest_drive_ = circle.kick;
         circle.velocity = velocity;
         circle.active = true;
         circle.remove_on_hit = false; // its path must outlast it
@@ -49,17 +50,19 @@ private:
         body.category = category;
         body.mask = (ball_category | copy_category) ^ category;
         if constexpr (requires { body.sense_mask; }) body.sense_mask = 0;
+        body.group = 0;
         body.sensor = false;
         body.tag = original.to_bits();
         return body;
     }
 
-    // All that the ball can touch in a slice. Its spin and a conveyor can speed it up, and undoing overlap can move it.
+    // All that the ball can touch in a slice. Its spin, a conveyor and a kick can speed it up, and undoing overlap can
+    // move it.
     [[nodiscard]] Disc<T> reach(T dt) const {
         const Pose<T> now = pose();
         const T fall = mul(length(state.settings.gravity), magnitude(state.traits_of(ball).gravity_scale), dt);
         const T speed =
-            length(now.velocity) + mul(magnitude(now.angular_velocity), now.radius) + fall + twice(fastest_conveyor_);
+            length(now.velocity) + mul(magnitude(now.angular_velocity), now.radius) + fall + twice(strongest_drive_);
         return {now.position, twice(now.radius) + mul(speed, dt)};
     }
 
@@ -99,6 +102,7 @@ private:
         CircleBody<T> circle = read_circle(world_, body);
         circle.velocity = {};
         circle.angular_velocity = circle.gravity_scale = 0;
+        strongest_drive_ = greater(strongest_drive_, circle.kick);
         copies_.set(body, claim_body(state));
         insert_circle(state, copy_of(body), refiltered(circle, copy_category, world_.registry.id_at(body)));
     }
@@ -106,13 +110,21 @@ private:
     void copy_segment(const Found<T>& shape) {
         if (!copied_segments_.add_if_new(shape.collider, true)) return;
         const Collider<T>& segment = world_.geometry.colliders[shape.collider];
-        if (const u32 copy = copy_of(shape.body); copy != none) return add_segment(state, copy, segment.a, segment.b);
-        const Line<T>& original = world_.geometry.lines[shape.entry.where];
+        const Line<T>& original = world_.line_of(shape.body);
+        if (const u32 copy = copy_of(shape.body); copy != none) {
+            if (!original.is_arc) add_segment(state, copy, segment.a, segment.b);
+            return;
+        }
         LineBody<T> line = refiltered(original.body, copy_category, world_.registry.id_at(shape.body));
         line.velocity = {};
         line.angular_velocity = 0;
-        fastest_conveyor_ = greater(fastest_conveyor_, magnitude(line.surface_speed));
+        line.filled = false; // only some of its segments are copied
+        // A hinge still yields to the ball, but nothing else turns it.
+        line.hinge.stiffness = line.hinge.motor_speed = 0;
+        line.hinge.imbalance = {};
+        strongest_drive_ = greater(strongest_drive_, greater(magnitude(line.surface_speed), line.kick));
         copies_.set(shape.body, claim_body(state));
+        if (original.is_arc) return insert_arc(state, copy_of(shape.body), line, original.arc);
         const Vec2<T> ends[] = {segment.a, segment.b};
         insert_line<T>(state, copy_of(shape.body), line, ends, false, original.chain);
     }
@@ -146,7 +158,7 @@ private:
     Disc<T> copied_{{}, -1};          // all that the ball may meet in here has a copy
     PairTable<u32> copies_;           // by body of the world; it stays set once the ball has knocked the copy away
     PairTable<bool> copied_segments_; // by collider of the world
-    T fastest_conveyor_ = 0;
+    T strongest_drive_ = 0;           // the highest surface speed or kick so far
 };
 
 } // namespace carom::detail::inline CAROM_ABI

@@ -40,7 +40,9 @@ private:
             if (is_cut_) return false;
         }
         add_corners_before(Limits<T>::huge);
-        if (stats.contacts > 0 || miniature_.state.settings.gravity != Vec2<T>{}) add_point(after.position);
+        const State<T>& state = miniature_.state;
+        if (stats.contacts > 0 || state.settings.gravity != Vec2<T>{} || state.features.arcs > 0)
+            add_point(after.position);
         return after.active && (after.position != before.position || after.velocity != Vec2<T>{});
     }
 

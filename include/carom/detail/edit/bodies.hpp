@@ -28,6 +28,22 @@ template <Scalar T> CAROM_NOINLINE void write_pose(State<T>& state, u32 body, co
     write_circle(state, body, pose.onto(read_circle(state, body)));
 }
 
+/// Puts a driven body exactly on its target. `write_pose` alone is a teleport, which would leave nothing to
+/// interpolate.
+template <Scalar T> void write_arrival(State<T>& state, u32 body, const Pose<T>& pose) {
+    const Entry<T>& entry = state.registry[body];
+    const Vec2<T> position = start_position(state, entry);
+    const T angle = start_angle(state, entry);
+    write_pose(state, body, pose);
+    if (entry.storage == StorageKind::line) {
+        state.line_of(body).start = position;
+        state.line_of(body).start_angle = angle;
+    } else if (entry.storage == StorageKind::sim) {
+        state.sims.set_start(entry.where, position);
+        state.sims.start_angles[entry.where] = angle;
+    }
+}
+
 template <Scalar T> KinematicTarget<T>& target_for(State<T>& state, u32 body) {
     state.targets.extend(body + 1, {});
     state.registry.add_to(driven_list, body);
@@ -50,12 +66,29 @@ template <Scalar T> Pose<T> overrule_target(State<T>& state, u32 body, Pose<T> w
     return wanted;
 }
 
+/// A new motor speed is the next order to a hinge that rotate_to holds. Losing the hinge ends the hold too.
+template <Scalar T> void overrule_motor(State<T>& state, u32 body, const Hinge<T>& wanted) {
+    const LineBody<T>& present = state.line_of(body).body;
+    const bool is_new_order = wanted.motor_speed != present.hinge.motor_speed || wanted.inertia == 0;
+    if (body < state.targets.size() && is_hinged(present) && is_new_order) state.targets[body].turns = false;
+}
+
 template <Scalar T> void add_force(State<T>& state, u32 body, Vec2<T> force) {
     state.traits.extend(state.registry.entries.size(), {});
     state.registry.add_to(forced_list, body);
     state.traits[body].force += force;
     state.registry[body].calm_checks = 0;
     wake(state, state.registry[body].where);
+}
+
+/// The body must be a sim, or an active hinged line.
+template <Scalar T> void add_torque(State<T>& state, u32 body, T torque) {
+    if (state.registry[body].storage == StorageKind::line) {
+        state.line_of(body).hinge.torque += torque;
+        return wake_hinge(state, body);
+    }
+    add_force<T>(state, body, {});
+    state.traits[body].torque += torque;
 }
 
 } // namespace carom::detail::inline CAROM_ABI

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <carom/detail/store/fields.hpp>
-#include <carom/detail/store/state.hpp>
+#include <carom/detail/store/read.hpp>
 
 #include <cstdio>
 #include <span>
@@ -81,24 +81,47 @@ public:
         return run_pass(CheckPass::early, given) && run_pass(CheckPass::late, given);
     }
 
-    // A rule that ties one field to another belongs in these four functions.
+    // A rule that ties one field to another belongs in these functions.
 
     [[nodiscard]] bool settings(const Settings<T>& given) const { return fields(given); }
     [[nodiscard]] bool circle(const CircleBody<T>& given) const { return fields(given); }
 
     [[nodiscard]] bool line(const LineBody<T>& given) const {
-        if (!run_pass(CheckPass::ends, given) || !fields(given)) return false;
+        if (!run_pass(CheckPass::ends, given) || !fields(given) || !hinge(given.hinge)) return false;
         if (given.infinite && given.a == given.b)
             return fail(ErrorCode::out_of_range,
                         "infinite is true, but a and b are the same point, so the line has no direction");
-        return true;
+        if (given.infinite && is_hinged(given))
+            return fail(ErrorCode::out_of_range, "infinite is true, but a line with a hinge must have ends");
+        return unfilled(given);
     }
 
     /// Tests the fields that the segments of a chain share.
-    [[nodiscard]] bool chain(const LineBody<T>& given) const {
-        if (!fields(given)) return false;
+    [[nodiscard]] bool chain(const LineBody<T>& given, bool closed) const {
+        if (!fields(given) || !hinge(given.hinge)) return false;
         if (given.infinite) return fail(ErrorCode::out_of_range, "infinite is true, but a chain has ends");
-        return true;
+        if (given.filled && given.one_way)
+            return fail(ErrorCode::out_of_range,
+                        "filled and one_way are both true, but a chain can be only one of them");
+        return closed || unfilled(given);
+    }
+
+    [[nodiscard]] bool arc(const Arc<T>& curve, const LineBody<T>& given) const {
+        if (!fields(curve) || !fields(given) || !unfilled(given)) return false;
+        if (given.infinite) return fail(ErrorCode::out_of_range, "infinite is true, but an arc is not straight");
+        if (is_hinged(given))
+            return refuse_both("hinge.inertia is %g, but must be %g, since an arc cannot have a hinge",
+                               given.hinge.inertia, 0);
+        return given.radius < curve.radius ||
+               refuse_both("radius is %g, but half the thickness must be under arc.radius, which is %g", given.radius,
+                           curve.radius);
+    }
+
+    /// The fields that a line of any shape is to be given.
+    [[nodiscard]] bool new_fields(const Line<T>& present, const LineBody<T>& given) const {
+        if (present.is_arc) return arc(present.arc, given);
+        if (!present.chain) return line(given);
+        return chain(given, present.body.filled || (given.filled && is_closed_chain(state_, present)));
     }
 
     [[nodiscard]] bool points(std::span<const Vec2<T>> of_chain, bool closed) const {
@@ -119,6 +142,24 @@ public:
 private:
     using Valid = ValidValues<T>;
     static constexpr T range = Limits<T>::range;
+
+    [[nodiscard]] bool hinge(const Hinge<T>& given) const {
+        return given.min_angle <= given.max_angle ||
+               refuse_both("hinge.min_angle is %g, but must not be above hinge.max_angle, which is %g", given.min_angle,
+                           given.max_angle);
+    }
+
+    [[nodiscard]] bool unfilled(const LineBody<T>& given) const {
+        return !given.filled || fail(ErrorCode::out_of_range, "filled is true, but only a closed chain has an inside");
+    }
+
+    // `pattern` has a %g for each of two numbers that do not fit each other.
+    CAROM_NOINLINE bool refuse_both(const char* pattern, T first, T second) const {
+        char text[240];
+        static_cast<void>(
+            std::snprintf(text, sizeof text, pattern, static_cast<double>(first), static_cast<double>(second)));
+        return fail(ErrorCode::out_of_range, text);
+    }
 
     template <class Struct> [[nodiscard]] CAROM_INLINE bool run_pass(CheckPass pass, const Struct& given) const {
         bool good = true;

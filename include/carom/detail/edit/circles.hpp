@@ -17,6 +17,7 @@ template <Scalar T> void count_sim(State<T>& state, u32 body, int sign) {
           entry.filter.fixed_rotation || traits.inertia_factor != Traits<T>{}.inertia_factor);
     count(state.features.spin_braked, traits.brakes_spin());
     count(state.features.projectiles, entry.filter.projectile);
+    count(state.features.kickers, traits.kick > 0);
 }
 
 /// When the game sets the velocity of a dynamic sim. Slowing it along its way, as a drag or a speed cap does, is not
@@ -61,6 +62,8 @@ template <Scalar T> void fill_sim(State<T>& state, u32 body, const CircleBody<T>
     CAROM_ASSERT(state.sims.is_awake(entry.where), "a sleeper must be woken before it is written");
     Traits<T> traits;
     traits.force = state.traits_of(body).force;
+    traits.torque = state.traits_of(body).torque;
+    if (circle.angle != state.sims.angles[entry.where]) state.sims.start_angles[entry.where] = circle.angle;
     store_circle(circle, entry, sim, traits, state.sims.angles[entry.where]);
     if (!state.traits.empty() || traits != Traits<T>{}) {
         state.traits.extend(state.registry.entries.size(), {});
@@ -68,7 +71,7 @@ template <Scalar T> void fill_sim(State<T>& state, u32 body, const CircleBody<T>
     }
     sim.inverse_mass = circle.mass > 0 ? 1 / circle.mass : 0;
     sim.flags = (circle.mass == 0 ? u32{sim_massless} : sim.flags & sim_steering) |
-                (circle.remove_on_hit ? u32{sim_projectile} : 0);
+                (circle.remove_on_hit ? u32{sim_projectile} : 0) | (circle.kick > 0 ? u32{sim_kicks} : 0);
     entry.calm_checks = 0;
     count_sim(state, body, 1);
     state.features.admit(entry.filter);
@@ -84,6 +87,7 @@ template <Scalar T> void insert_sim(State<T>& state, u32 body, const CircleBody<
     fill_sim(state, body, circle);
     state.sims[slot].position = circle.position;
     state.sims.set_start(slot, circle.position);
+    state.sims.start_angles[slot] = circle.angle;
     ++state.pair_status.disorder;
     update_sim_proxy(state, slot);
 }
@@ -93,16 +97,17 @@ template <Scalar T> void fill_static_circle(State<T>& state, u32 body, const Cir
     Entry<T>& entry = state.registry[body];
     StaticCircle<T>& stored = state.geometry.circles[entry.where];
     state.features.projectiles += u32{circle.remove_on_hit} - u32{stored.body.remove_on_hit};
+    state.features.kickers += u32{circle.kick > 0} - u32{stored.body.kick > 0};
     stored.body = circle;
     entry.filter = filter_of(circle);
     entry.mass = circle.mass;
     state.registry.add_to(edited_list, body);
     if (stored.collider == none) return;
     Collider<T>& collider = state.geometry.colliders[stored.collider];
-    collider.capsule = capsule_of(Disc<T>{circle.position, circle.radius});
+    collider.wall = wall_of(Disc<T>{circle.position, circle.radius});
     collider.restitution = circle.restitution;
     collider.friction = circle.friction;
-    collider.flags = collider_active | collider_round | (circle.remove_on_hit ? u32{collider_projectile} : 0);
+    collider.flags = collider_flags_of(circle);
     collider.body = body;
     update_collider_proxy(state, stored.collider, T(0));
     settle_collider_proxies(state);
@@ -123,6 +128,7 @@ template <Scalar T> void erase_circle(State<T>& state, u32 body) {
     if (entry.storage == StorageKind::static_circle) {
         remove_colliders(state, entry);
         state.features.projectiles -= entry.filter.projectile;
+        state.features.kickers -= u32{state.geometry.circles[entry.where].body.kick > 0};
         state.geometry.circles.remove(entry.where);
         return;
     }

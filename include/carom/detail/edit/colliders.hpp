@@ -7,9 +7,9 @@
 namespace carom::detail::inline CAROM_ABI {
 
 template <Scalar T>
-void put_proxy(SpatialIndex<T>& index, u32 collider, const SweptCapsule<T>& capsule, T time, FilterBits filter_bits) {
-    const Disc<T> disc = capsule.infinite() ? Disc<T>{capsule.origin, Limits<T>::huge} : capsule.swept(time, {}).disc();
-    index.put(collider, disc, capsule.swept_box(time), filter_bits);
+void put_proxy(SpatialIndex<T>& index, u32 collider, const Wall<T>& wall, T time, FilterBits filter_bits) {
+    const Disc<T> disc = wall.infinite() ? Disc<T>{wall.capsule.origin, Limits<T>::huge} : wall.swept(time, {}).disc();
+    index.put(collider, disc, wall.swept_box(time), filter_bits);
 }
 
 /// Makes a collider's proxy hold all that it sweeps in the next `time` seconds. Call `settle_collider_proxies` after
@@ -19,7 +19,7 @@ template <Scalar T> void update_collider_proxy(State<T>& state, u32 index, T tim
     const CollisionFilter& filter = state.collider_filter(index);
     const auto update = [&](SpatialIndex<T>& set, bool belongs) {
         if (belongs && collider.is(collider_active)) {
-            put_proxy(set, index, collider.capsule, time, filter.bits());
+            put_proxy(set, index, collider.wall, time, filter.bits());
         } else {
             set.remove(index);
         }

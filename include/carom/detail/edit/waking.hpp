@@ -2,7 +2,7 @@
 // seen.
 #pragma once
 
-#include <carom/detail/store/state.hpp>
+#include <carom/detail/store/read.hpp>
 
 namespace carom::detail::inline CAROM_ABI {
 
@@ -38,8 +38,16 @@ template <Scalar T> CAROM_INLINE void disturb(State<T>& state, u32 slot) {
     if (state.sims[slot].contact_dv > 0) state.undisturbed_checks = 0;
 }
 
+/// The body must be a hinged line.
+template <Scalar T> void wake_hinge(State<T>& state, u32 body) {
+    state.line_of(body).hinge.asleep = false;
+    state.registry.add_to(driven_list, body);
+}
+
 template <Scalar T> void wake_all(State<T>& state) {
     for (u32 slot = 0; state.sims.asleep > 0 && slot < state.sims.size(); ++slot) wake(state, slot);
+    for (u32 body = 0; state.features.hinges > 0 && body < state.registry.entries.size(); ++body)
+        if (is_hinge(state, state.registry[body])) wake_hinge(state, body);
     state.undisturbed_checks = 0;
 }
 
@@ -48,13 +56,13 @@ template <Scalar T> void wake_all(State<T>& state) {
 template <Scalar T> void disturb_sims_near(State<T>& state, u32 collider, T time) {
     const bool awake_too = time == 0 && state.has_contact_dv && state.undisturbed_checks > 0;
     if ((state.sims.asleep == 0 && !awake_too) || !state.geometry.colliders[collider].is(collider_active)) return;
-    const SweptCapsule<T> capsule = state.geometry.colliders[collider].capsule;
+    const Wall<T> wall = state.geometry.colliders[collider].wall;
     const CollisionFilter& filter = state.collider_filter(collider);
-    state.each_sim_near(capsule.swept(time, state.sim_proxies.bounds), solid_bits(filter.struck()), [&](u32 slot) {
+    state.each_sim_near(wall.swept(time, state.sim_proxies.bounds), solid_bits(filter.struck()), [&](u32 slot) {
         const BodySim<T>& sim = state.sims[slot];
         if (!(awake_too || sim.is(sim_asleep)) || !collides(state.sim_filter(slot), filter)) return;
-        const T travel = capsule.travel(time, length(sim.position - capsule.pivot) + sim.radius);
-        if (capsule.separation(sim.position, sim.radius).gap <= travel + mul(tuning::contact_margin<T>, sim.radius))
+        const T travel = wall.travel(time, length(sim.position - wall.capsule.pivot) + sim.radius);
+        if (wall.separation(sim.position, sim.radius).gap <= travel + mul(tuning::contact_margin<T>, sim.radius))
             disturb(state, slot);
     });
 }

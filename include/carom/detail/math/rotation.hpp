@@ -7,6 +7,8 @@
 
 namespace carom::detail {
 
+template <Scalar T> inline constexpr T full_turn = T(6.283185307179586);
+
 /// (cos, sin) of an angle in radians.
 template <Scalar T> CAROM_ALWAYS_INLINE Vec2<T> rotation(T angle) {
     if (angle == 0) return {1, 0};

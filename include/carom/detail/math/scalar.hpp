@@ -39,6 +39,7 @@ template <Scalar T> struct Limits {
     static constexpr T least_radius = single ? T(1e-6) : T(1e-12);
     static constexpr T least_mass = T(1e-12);
     static constexpr T most_mass = T(1e12);
+    static constexpr T least_inertia = T(1e-18);
     static constexpr T most_impulse = single ? T(1e21) : T(1e27);    // and force: the most mass times the range
     static constexpr T longest_step = 60;                            // s
     static constexpr T shortest_step = single ? T(1e-15) : T(1e-30); // s; a shorter one counts as 0

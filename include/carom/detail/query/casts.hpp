@@ -18,7 +18,7 @@ namespace carom::detail::inline CAROM_ABI {
 template <Scalar T>
 bool is_cast_seam(const State<T>& state, const Disc<T>& circle, const QueryFilter& filter, const Found<T>& shape) {
     if (shape.collider == none || shape.entry.filter.sensor || circle.radius == 0) return false;
-    const T beyond = shape.capsule.separation(circle.center, circle.radius).beyond;
+    const T beyond = shape.wall.separation(circle.center, circle.radius).beyond;
     const auto is_seen = [&](u32 other) { return state.collider_id(other) != filter.ignore; };
     // The step rolls over a tiny step. A cast must not, or the next one would start inside it.
     return beyond != 0 && is_seam_among(state, filter.mask, is_seen, {circle, shape.collider, beyond, T(0)}, T(0));
@@ -28,7 +28,7 @@ bool is_cast_seam(const State<T>& state, const Disc<T>& circle, const QueryFilte
 template <Scalar T>
 std::optional<CastHit<T>> cast_at(const State<T>& state, const Capsule<T>& cast, const QueryFilter& filter,
                                   const Found<T>& shape, T limit) {
-    const CapsuleCast<T> path(cast, shape.capsule);
+    const CapsuleCast<T> path(cast, shape.wall.capsule);
     std::optional<CastTouch<T>> touch = path.first_touch(limit);
     if (touch && is_cast_seam(state, {path.center_at(touch->fraction), cast.radius}, filter, shape))
         touch = path.first_touch_on_face(limit);
@@ -36,10 +36,10 @@ std::optional<CastHit<T>> cast_at(const State<T>& state, const Capsule<T>& cast,
     const auto clearance = [&] {
         // One that starts in touch with an end of the line has been stopped there.
         const Disc<T> circle{path.center_at(touch->fraction), cast.radius};
-        const T beyond = shape.capsule.separation(circle.center, circle.radius).beyond;
-        const bool cleared = touch->fraction == 0 || starts_clear(shape.capsule, cast.a, cast.radius) ||
+        const T beyond = shape.wall.separation(circle.center, circle.radius).beyond;
+        const bool cleared = touch->fraction == 0 || starts_clear(shape.wall.capsule, cast.a, cast.radius) ||
                              is_over_ridge(state, filter.mask, {circle, shape.collider, beyond, T(0)});
-        return Clearance<T>{shape.capsule.direction, -touch->normal, cleared};
+        return Clearance<T>{shape.wall.capsule.direction, -touch->normal, cleared};
     };
     if (surface_verdict({.one_way = is_one_way(state, shape.collider)}, clearance) == Verdict::passes)
         return std::nullopt;

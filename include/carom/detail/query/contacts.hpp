@@ -23,20 +23,21 @@ void each_neighbour(const State<T>& state, u32 body, bool sensors,
     const auto is_round = [&](u32 collider) {
         return collider == none || state.geometry.colliders[collider].is(collider_round);
     };
-    const auto search = [&](u32 collider, const SweptCapsule<T>& own) {
+    const auto search = [&](u32 collider, const Wall<T>& own) {
         const bool round = is_round(collider);
         const Capsule<T> region = own.swept(0, searchable_bounds(state));
         // No sim is larger than the bounds of them all.
         const Vec2<T> extent = state.sim_proxies.bounds.size();
-        const T largest_radius = round ? own.radius : greater(half(lesser(extent.x, extent.y)), 0);
+        const T largest_radius = round ? own.capsule.radius : greater(half(lesser(extent.x, extent.y)), 0);
         each_shape_near(state, region.widened(mul(tuning::contact_margin<T>, largest_radius)),
                         {entry.filter.mask, state.registry.id_at(body), sensors}, [&](const Found<T>& other) {
                             if (!round && !is_round(other.collider)) return;
-                            const SweptCapsule<T>& circle = round ? own : other.capsule;
+                            const SweptCapsule<T>& circle = round ? own.capsule : other.wall.capsule;
                             const u32 wall = round ? other.collider : collider;
                             const Separation<T> apart =
-                                (round ? other.capsule : own).separation(circle.origin, circle.radius);
-                            const T radius = is_round(wall) ? lesser(own.radius, other.capsule.radius) : circle.radius;
+                                (round ? other.wall : own).separation(circle.origin, circle.radius);
+                            const T radius =
+                                is_round(wall) ? lesser(own.capsule.radius, other.wall.capsule.radius) : circle.radius;
                             visit({{state.registry.id_at(other.body), other.entry.tag,
                                     apart.point(circle.origin, circle.radius), round ? -apart.normal : apart.normal},
                                    apart.gap / radius,
@@ -45,9 +46,9 @@ void each_neighbour(const State<T>& state, u32 body, bool sensors,
                                   other.entry.filter);
                         });
     };
-    if (entry.storage == StorageKind::sim) return search(none, capsule_of(state.sims[entry.where].disc()));
+    if (entry.storage == StorageKind::sim) return search(none, wall_of(state.sims[entry.where].disc()));
     if (state.active(entry))
-        state.each_collider(entry, [&](u32 collider) { search(collider, state.geometry.colliders[collider].capsule); });
+        state.each_collider(entry, [&](u32 collider) { search(collider, state.geometry.colliders[collider].wall); });
 }
 
 /// True if one of the pair is a one-way line that lets the other through. `body` is the one that was asked about.
@@ -59,7 +60,8 @@ template <Scalar T> bool is_passing_through(const State<T>& state, const Neighbo
         for (u32 index = 0; !cleared && index < state.one_way_contacts.size(); ++index)
             cleared = state.one_way_contacts[index].circle == circle && state.one_way_contacts[index].line == line;
         const Vec2<T> to_line = pair.circle_body == body ? -pair.touch.normal : pair.touch.normal;
-        return Clearance<T>{state.geometry.colliders[pair.wall].capsule.direction, to_line, cleared};
+        return Clearance<T>{state.geometry.colliders[pair.wall].wall.straightened_at(pair.touch.point).direction,
+                            to_line, cleared};
     };
     return surface_verdict({.one_way = is_one_way(state, pair.wall)}, clearance) == Verdict::passes;
 }

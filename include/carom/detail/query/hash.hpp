@@ -47,7 +47,7 @@ private:
 };
 
 /// Comes before each part of a body, so that different parts with the same numbers hash differently.
-enum class HashedPart : u8 { line, circle, move_target, turn_target };
+enum class HashedPart : u8 { line, circle, move_target, turn_target, arc, torque };
 
 template <Scalar T> void hash_body(const State<T>& state, u32 body, Hasher& hasher) {
     const Entry<T>& entry = state.registry[body];
@@ -56,9 +56,11 @@ template <Scalar T> void hash_body(const State<T>& state, u32 body, Hasher& hash
         state.each_collider(entry, [&](u32 collider) {
             hasher.add(state.geometry.colliders[collider].a, state.geometry.colliders[collider].b);
         });
+        if (is_arc(state, entry)) hasher.add(HashedPart::arc, state.line_of(body).arc);
     } else {
         hasher.add(HashedPart::circle, read_circle(state, body), state.traits_of(body).force);
     }
+    if (const T torque = torque_on(state, body); torque != 0) hasher.add(HashedPart::torque, torque);
     const KinematicTarget<T> target = body < state.targets.size() ? state.targets[body] : KinematicTarget<T>{};
     if (target.moves) hasher.add(HashedPart::move_target, target.position);
     if (target.turns) hasher.add(HashedPart::turn_target, target.angle, target.max_spin);

@@ -18,7 +18,7 @@ void each_overlapping(const State<T>& state, const Capsule<T>& region, const Que
     SmallList<BodyId> found;
     bool any_line = false;
     each_shape_near(state, region, filter, [&](const Found<T>& shape) {
-        if (!overlaps(shape.capsule)) return;
+        if (!overlaps(shape.wall.capsule)) return;
         found.push_back(state.registry.id_at(shape.body));
         any_line |= shape.entry.storage == StorageKind::line;
     });
@@ -75,7 +75,7 @@ std::optional<Nearest<T>> find_nearest(const State<T>& state, Vec2<T> point, T m
     for (T radius = lesser(half(typical_spacing(state)), max_distance);;
          radius = lesser(best ? best->distance : mul(tuning::nearest_growth<T>, radius), max_distance)) {
         each_shape_near(state, {point, point, radius}, filter, [&](const Found<T>& shape) {
-            const Separation<T> apart = shape.capsule.separation(point, 0);
+            const Separation<T> apart = shape.wall.separation(point, 0);
             const T distance = greater(apart.gap, 0);
             if (best ? distance < best->distance : distance <= max_distance)
                 best = optional_of(Nearest<T>{state.registry.id_at(shape.body), shape.entry.tag,

@@ -11,7 +11,7 @@ template <Scalar T> struct Found {
     u32 body;
     u32 collider; // `none` for a sim
     const Entry<T>& entry;
-    const SweptCapsule<T>& capsule;
+    const Wall<T>& wall;
 };
 
 /// `collider` may be `none`.
@@ -29,12 +29,13 @@ CAROM_NOINLINE void each_shape_near(const State<T>& state, const Capsule<T>& reg
         return (state.registry[body].filter.bits() & filter_bits) != 0 && body != ignored;
     };
 
-    state.sim_proxies.search_inline(
-        QueryVolume<T>(region.widened(state.pair_status.query_margin), filter_bits), [&](u32 slot) {
-            const u32 body = state.sims.bodies[slot];
-            if (passes(body)) visit({body, none, state.registry[body], capsule_of(state.sims[slot].disc())});
-            return true;
-        });
+    state.sim_proxies.search_inline(QueryVolume<T>(region.widened(state.pair_status.query_margin), filter_bits),
+                                    [&](u32 slot) {
+                                        const u32 body = state.sims.bodies[slot];
+                                        if (passes(body))
+                                            visit({body, none, state.registry[body], wall_of(state.sims[slot].disc())});
+                                        return true;
+                                    });
     const QueryVolume<T> volume(region, filter_bits);
     for (const SpatialIndex<T>* set : {&state.solid_colliders, &state.sensor_colliders}) {
         const bool sensors = set == &state.sensor_colliders;
@@ -43,7 +44,7 @@ CAROM_NOINLINE void each_shape_near(const State<T>& state, const Capsule<T>& reg
             const Collider<T>& collider = state.geometry.colliders[index];
             // A solid that senses some categories is in both sets.
             if (passes(collider.body) && state.registry[collider.body].filter.sensor == sensors)
-                visit({collider.body, index, state.registry[collider.body], collider.capsule});
+                visit({collider.body, index, state.registry[collider.body], collider.wall});
             return true;
         });
     }

@@ -10,7 +10,7 @@
 
 namespace carom::detail::inline CAROM_ABI {
 
-/// A circle at one end of a segment.
+/// A circle at one end of a segment, or at the round end of an arc.
 template <Scalar T> struct EndTouch {
     Disc<T> circle;
     u32 collider;
@@ -29,13 +29,13 @@ template <Scalar T> T rounding_of_end(const SweptCapsule<T>& capsule, Vec2<T> en
     return mul(tuning::rounding_error<T>, taxicab(end) + capsule.high);
 }
 
-/// True if `holds(collider, capsule then, separation of the circle)` for some other segment of these `categories` that
-/// the touched end lies on.
+/// True if `holds(collider, wall then as the circle sees it, separation of the circle)` for some other segment of these
+/// `categories` that the touched end lies on.
 template <Scalar T>
 CAROM_NOINLINE bool
 any_segment_at_end(const State<T>& state, u32 categories, const EndTouch<T>& touch,
                    FunctionRef<bool(u32, const SweptCapsule<Exactly<T>>&, const Separation<Exactly<T>>&)> holds) {
-    const SweptCapsule<T> capsule = state.geometry.colliders[touch.collider].capsule.after(touch.time);
+    const SweptCapsule<T> capsule = state.geometry.colliders[touch.collider].wall.capsule.after(touch.time);
     const Vec2<T> end = capsule.end(touch.beyond);
     const T slop = mul(tuning::seam_slop<T>, touch.circle.radius) + rounding_of_end(capsule, end);
     return !state.solid_colliders.search(QueryVolume<T>({end, end, slop}, solid_bits(categories)), [&](u32 index) {
@@ -43,9 +43,10 @@ any_segment_at_end(const State<T>& state, u32 categories, const EndTouch<T>& tou
         if (index == touch.collider || other.is(collider_round) ||
             (state.collider_filter(index).category & categories) == 0)
             return true;
-        const SweptCapsule<T> there = other.capsule.after(touch.time);
+        const Wall<T> there = other.wall.after(touch.time);
         if (there.separation(end, 0).gap + capsule.radius > slop) return true;
-        return !holds(index, there, there.separation(touch.circle.center, touch.circle.radius));
+        return !holds(index, there.straightened_at(touch.circle.center),
+                      there.separation(touch.circle.center, touch.circle.radius));
     });
 }
 
@@ -63,9 +64,10 @@ CAROM_NOINLINE bool is_seam_among(const State<T>& state, u32 categories, Functio
                                   const EndTouch<T>& touch, T step_height) {
     const Collider<T>& own = state.geometry.colliders[touch.collider];
     const Disc<T>& circle = touch.circle;
-    const SweptCapsule<T> capsule = own.capsule.after(touch.time);
+    const SweptCapsule<T> capsule = own.wall.capsule.after(touch.time);
     const T own_gap = capsule.separation(circle.center, circle.radius).gap;
-    if (own.is(collider_round) || own_gap < mul(-tuning::deepest_seam<T>, circle.radius)) return false;
+    if (own.is(collider_round | collider_arc_face) || own_gap < mul(-tuning::deepest_seam<T>, circle.radius))
+        return false;
     const Vec2<T> end = capsule.end(touch.beyond);
     const T rounding = rounding_of_end(capsule, end);
     const T slop = mul(tuning::seam_slop<T>, circle.radius) + rounding;
@@ -93,9 +95,11 @@ CAROM_NOINLINE bool is_seam_among(const State<T>& state, u32 categories, Functio
 /// either line.
 template <Scalar T> CAROM_NOINLINE bool is_over_ridge(const State<T>& state, u32 categories, const EndTouch<T>& touch) {
     const Disc<T>& circle = touch.circle;
-    const SweptCapsule<T> capsule = state.geometry.colliders[touch.collider].capsule.after(touch.time);
+    const SweptCapsule<T> capsule = state.geometry.colliders[touch.collider].wall.capsule.after(touch.time);
     const T least_gap = mul(-tuning::clearance_slop<T>, circle.radius);
-    if (touch.beyond == 0 || capsule.separation(circle.center, circle.radius).gap < least_gap) return false;
+    if (touch.beyond == 0 || state.geometry.colliders[touch.collider].is(collider_arc_face) ||
+        capsule.separation(circle.center, circle.radius).gap < least_gap)
+        return false;
     return any_segment_at_end(
         state, categories, touch, [&](u32 index, const SweptCapsule<T>& there, const Separation<T>& apart) {
             return state.geometry.colliders[index].is(collider_one_way) && mul(apart.beyond, touch.beyond) <= 0 &&
@@ -108,6 +112,11 @@ template <Scalar T> bool is_seam(const State<T>& state, const CollisionFilter& f
     if (touch.beyond == 0) return false;
     const auto collides_with = [&](u32 other) { return collides(filter, state.collider_filter(other)); };
     return is_seam_among(state, filter.struck(), collides_with, touch, mul(tuning::seam_slop<T>, touch.circle.radius));
+}
+
+/// True if a circle is past the span of an arc's face. It then meets one of the arc's ends instead.
+template <Scalar T> CAROM_INLINE bool is_off_face(const Collider<T>& collider, const Separation<T>& apart) {
+    return collider.is(collider_arc_face) && apart.beyond != 0;
 }
 
 } // namespace carom::detail::inline CAROM_ABI

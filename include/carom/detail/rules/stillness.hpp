@@ -27,7 +27,7 @@ template <Scalar T> bool is_still(const State<T>& state, u32 slot) {
     if (sim.is(sim_massless)) return speed == 0 && spin == 0;
 
     const Traits<T> traits = state.traits_of(state.sims.bodies[slot]);
-    if (traits.force != Vec2<T>{} || spin > slow) return false;
+    if (traits.force != Vec2<T>{} || traits.torque != 0 || spin > slow) return false;
     if (sim.contact_dv > 0) return speed <= still_speed(state, sim);
     // Damping stops a body after a distance of speed / damping.
     constexpr T distance = tuning::coasting_distance<T>;
@@ -36,8 +36,8 @@ template <Scalar T> bool is_still(const State<T>& state, u32 slot) {
            spin <= mul(distance, traits.angular_damping);
 }
 
-template <Scalar T> RestSample<T> rest_sample(const State<T>& state, const BodySim<T>& sim) {
-    return {sim.position, cross(normalized(state.settings.gravity), sim.velocity)};
+template <Scalar T> RestSample<T> rest_sample(const State<T>& state, const BodySim<T>& sim, u8 doubtful_checks = 0) {
+    return {sim.position, cross(normalized(state.settings.gravity), sim.velocity), doubtful_checks};
 }
 
 /// True if a still sim has only crept in the `span` seconds since it was at `place`. That goes by how far it has got,

@@ -12,9 +12,17 @@
 namespace carom::detail::inline CAROM_ABI {
 
 template <class Archive, Scalar T> void transfer(Archive& archive, Entry<T>& entry) {
-    auto& [generation, where, filter, tag, mass, claim, storage, lists, calm_checks, balance, doubtful_checks,
-           has_new_angle, had_new_angle, overlapped] = entry;
-    archive(calm_checks, balance, doubtful_checks, has_new_angle, had_new_angle);
+    auto& [generation, where, filter, tag, mass, claim, storage, lists, calm_checks, balance, has_new_angle,
+           had_new_angle, overlapped] = entry;
+    // An archive cannot refer to a bit-field.
+    Balance known = balance;
+    bool is_new[] = {has_new_angle, had_new_angle};
+    archive(calm_checks, known, is_new);
+    if constexpr (std::is_same_v<Archive, Reader>) {
+        if (archive.require(known <= Balance::held)) balance = known;
+        has_new_angle = is_new[0];
+        had_new_angle = is_new[1];
+    }
 }
 
 template <class Archive, Scalar T> void transfer(Archive& archive, Registry<T>& registry) {
@@ -47,21 +55,31 @@ template <class Archive, Scalar T> void transfer(Archive& archive, DiscColumns<T
 }
 
 template <class Archive, Scalar T> void transfer(Archive& archive, BodySims<T>& sims) {
-    auto& [by_slot, bodies, angles, tiers, start_x, start_y, fat_bounds, marks, awake_lanes, vacant, awake, asleep] =
-        sims;
+    auto& [by_slot, bodies, angles, tiers, start_x, start_y, start_angles, fat_bounds, marks, awake_lanes, vacant,
+           awake, asleep] = sims;
     archive.each(by_slot);
     archive.each(tiers);
+    archive.each(start_angles);
     archive(fat_bounds, marks);
 }
 
+template <class Archive, Scalar T> void transfer(Archive& archive, Line<T>& line) {
+    auto& [body, start, start_angle, first_collider, chain, is_arc, arc, hinge] = line;
+    auto& [torque, load_torque, load, asleep] = hinge;
+    archive(start_angle);
+    if (body.active && is_hinged(body)) archive(load_torque, load, asleep);
+    archive.require(!asleep || (body.angular_velocity == 0 && torque == 0));
+}
+
+/// The lines are left to the State, which takes them in the order of their ids.
 template <class Archive, Scalar T> void transfer(Archive& archive, Geometry<T>& geometry) {
     auto& [lines, circles, colliders, marks] = geometry;
     archive(marks);
 }
 
 template <class Archive> void transfer(Archive& archive, FeatureCounts& features) {
-    auto& [damped, with_friction, odd_inertia, spin_braked, projectiles, chains, one_way_lines, solid_categories,
-           solid_masks, shared_bits] = features;
+    auto& [damped, with_friction, odd_inertia, spin_braked, projectiles, chains, one_way_lines, arcs, hinges, kickers,
+           solid_categories, solid_masks, shared_bits] = features;
     archive(solid_categories, solid_masks, shared_bits);
 }
 
@@ -118,8 +136,8 @@ template <class Archive, Scalar T> void transfer(Archive& archive, PairListStatu
 }
 
 template <class Archive, Scalar T> void transfer(Archive& archive, RestSample<T>& sample) {
-    auto& [position, sideways_speed] = sample;
-    archive(position, sideways_speed);
+    auto& [position, sideways_speed, doubtful_checks] = sample;
+    archive(position, sideways_speed, doubtful_checks);
 }
 
 /// `fresh` is false between slices.
@@ -149,6 +167,8 @@ template <class Archive, Scalar T> void transfer(Archive& archive, State<T>& sta
            contacts, one_way_contacts, events, last_slice, uncut_slice, since_rest_check, review_clock, has_steering,
            has_contact_dv, undisturbed_checks] = state;
     archive(registry, sims, geometry, features);
+    for (const Entry<T>& entry : registry.entries)
+        if (entry.storage == StorageKind::line) archive(geometry.lines[entry.where]);
     archive(sim_proxies, solid_colliders, sensor_colliders);
     archive(ball_pairs, wall_pairs, pair_status, awake_batches_stale, contacts);
     archive(rest_samples, last_slice, uncut_slice, since_rest_check, review_clock);

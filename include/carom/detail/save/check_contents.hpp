@@ -19,7 +19,7 @@ public:
 
     [[nodiscard]] bool run() {
         return Check(listener_, "the saved settings").settings(contents_.settings) && circles() && lines() &&
-               targets() && ids() && pairs() && events();
+               targets() && torques() && ids() && pairs() && events();
     }
 
 private:
@@ -48,23 +48,40 @@ private:
         return true;
     }
 
-    bool is_good_line(const Check<T>& check, const SavedLine<T>& line) {
-        if (!check.line(line.fields) || !check.vector("start", line.start)) return false;
-        if (line.chain) return check.chain(line.fields);
-        if (line.more_points > 0) return cause_.refuse("a saved line has more points, but is no chain");
-        return true;
+    // `more` are its points after a and b.
+    static bool is_closed(const SavedLine<T>& line, const Vec2<T>* more) {
+        return line.more_points >= 2 && more[line.more_points - 1] == line.fields.a;
+    }
+
+    bool is_good_line(const SavedLine<T>& line, const Arc<T>* arc, const Vec2<T>* more) {
+        const Check check{listener_, "a saved line"};
+        // An arc's ends are worked out again.
+        if (arc == nullptr && (!check.vector("a", line.fields.a) || !check.vector("b", line.fields.b))) return false;
+        if (arc != nullptr && (!line.chain || line.more_points > 0))
+            return cause_.refuse("a saved arc has the points of a line");
+        const bool fits = arc != nullptr ? check.arc(*arc, line.fields)
+                          : line.chain   ? check.chain(line.fields, is_closed(line, more))
+                                         : check.line(line.fields);
+        if (!fits || !check.vector("start", line.start)) return false;
+        return line.chain || line.more_points == 0 || cause_.refuse("a saved line has more points, but is no chain");
     }
 
     bool lines() {
-        const Check check{listener_, "a saved line"};
+        if (!points()) return false;
+        bool good = true;
+        const Vec2<T>* more = contents_.points.begin();
+        const bool has_every_arc = contents_.each_line([&](const SavedLine<T>& line, const Arc<T>* arc) {
+            good = good && claim(line.body) && (is_good_line(line, arc, more) || blame(line.body));
+            more += line.more_points;
+        });
+        return good && (has_every_arc || cause_.refuse("a saved arc has no line, or is out of order"));
+    }
+
+    bool points() {
         u64 points = 0;
-        for (const SavedLine<T>& line : contents_.lines) {
-            if (!claim(line.body)) return false;
-            if (!is_good_line(check, line)) return blame(line.body);
-            points += line.more_points;
-        }
+        for (const SavedLine<T>& line : contents_.lines) points += line.more_points;
         for (const Vec2<T> point : contents_.points)
-            if (!check.vector("point", point)) return false;
+            if (!Check(listener_, "a saved line").vector("point", point)) return false;
         if (points == contents_.points.size()) return true;
         return cause_.refuse("the saved chains need %llu points, but there are %llu", points, contents_.points.size());
     }
@@ -82,6 +99,24 @@ private:
             if (!is_body(target.body) || !check.number("angle", target.angle) ||
                 !check.between("max_speed", target.max_speed, Limits<T>::least_radius, Limits<T>::range))
                 return blame(target.body);
+        return true;
+    }
+
+    // Each is on another active circle, or active hinged line.
+    bool torques() {
+        constexpr T most = Limits<T>::most_impulse;
+        if (contents_.torques.empty()) return true;
+        Checklist turnable(contents_.ids.size());
+        for (const SavedCircle<T>& circle : contents_.circles)
+            if (circle.fields.active) static_cast<void>(turnable.tick(circle.body));
+        for (const SavedLine<T>& line : contents_.lines)
+            if (line.fields.active && is_hinged(line.fields)) static_cast<void>(turnable.tick(line.body));
+        Checklist turned(contents_.ids.size());
+        for (const auto& [body, torque] : contents_.torques) {
+            if (!turnable.has(body) || !turned.tick(body))
+                return cause_.refuse("a saved torque cannot act on id %llu", body);
+            if (!Check(listener_, "a saved torque").between("torque", torque, -most, most)) return blame(body);
+        }
         return true;
     }
 

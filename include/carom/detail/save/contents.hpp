@@ -73,6 +73,25 @@ template <class Archive, Scalar T> void transfer(Archive& archive, SavedTurn<T>&
     archive(target.body, target.angle, target.max_speed);
 }
 
+/// It makes an arc of a saved line, which must be a chain with no more points.
+template <Scalar T> struct SavedArc {
+    u32 body = 0;
+    Arc<T> arc{};
+};
+
+template <class Archive, Scalar T> void transfer(Archive& archive, SavedArc<T>& saved) {
+    archive(saved.body, saved.arc);
+}
+
+template <Scalar T> struct SavedTorque {
+    u32 body = 0;
+    T torque = 0;
+};
+
+template <class Archive, Scalar T> void transfer(Archive& archive, SavedTorque<T>& saved) {
+    archive(saved.body, saved.torque);
+}
+
 struct SavedPair {
     u32 first = 0, second = 0;
 };
@@ -133,6 +152,16 @@ template <Scalar T> struct Contents {
     Buffer<SavedContactEvent<T>> contact_events;
     Buffer<SavedPair> dropped_begins;
     Buffer<SavedDeparture> departures;
+    Buffer<SavedArc<T>> arcs; // in the order of their lines
+    Buffer<SavedTorque<T>> torques;
+
+    /// Calls `visit(line, arc)` for each line, with null if it is no arc. Returns false if that leaves any arc over.
+    template <class Visit> bool each_line(const Visit& visit) const {
+        u32 next = 0;
+        for (const SavedLine<T>& line : lines)
+            visit(line, next < arcs.size() && arcs[next].body == line.body ? &arcs[next++].arc : nullptr);
+        return next == arcs.size();
+    }
 
     /// Calls `visit(name, parts...)` for each section, in the order in which they are written and read.
     template <class Visit> void each_section(const Visit& visit) {
@@ -145,6 +174,8 @@ template <Scalar T> struct Contents {
         visit(AlwaysWrittenSection{"CONT"}, contacts, one_way_contacts);
         visit(AlwaysWrittenSection{"EVNT"}, events, dropped_enters);
         visit(OptionalSection{"CEVT"}, contact_events, dropped_begins, departures);
+        visit(OptionalSection{"ARCS"}, arcs);
+        visit(OptionalSection{"TORQ"}, torques);
         each_field_section(settings, visit);
         each_field_section(circles, visit);
         each_field_section(lines, visit);

@@ -14,12 +14,15 @@ template <Scalar T> void describe_body(const State<T>& state, u32 body, Contents
         const Line<T>& line = state.geometry.lines[entry.where];
         const u32 before = contents.points.size();
         state.each_collider(entry, [&](u32 collider) {
-            if (collider != line.first_collider) contents.points.push_back(state.geometry.colliders[collider].b);
+            if (collider != line.first_collider && !line.is_arc)
+                contents.points.push_back(state.geometry.colliders[collider].b);
         });
         contents.lines.push_back({body, read_line(state, entry), start, line.chain, contents.points.size() - before});
+        if (line.is_arc) contents.arcs.push_back({body, line.arc});
     } else {
         contents.circles.push_back({body, read_circle(state, body), start, state.traits_of(body).force});
     }
+    if (const T torque = torque_on(state, body); torque != 0) contents.torques.push_back({body, torque});
     if (body >= state.targets.size()) return;
     const auto& [position, angle, max_spin, moves, turns, is_stroke, arriving] = state.targets[body];
     if (moves) contents.moves.push_back({body, position});

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <carom/detail/edit/circles.hpp>
+#include <carom/detail/edit/lines.hpp>
 #include <carom/detail/save/contents.hpp>
 #include <carom/detail/store/validate/checklist.hpp>
 
@@ -62,6 +63,7 @@ template <Scalar T> bool storage_fits(const Placement& placement, const Contents
     if (slot_count > 0 && contents.ids.empty()) return false; // a vacant slot names body 0, which must exist
     Checklist taken_slots(slot_count);
     u64 colliders_needed = u64{contents.lines.size()} + contents.points.size();
+    for (const SavedArc<T>& saved : contents.arcs) colliders_needed += collider_count(saved.arc) - 1;
     for (u32 index = 0; index < contents.circles.size(); ++index) {
         const SavedCircle<T>& circle = contents.circles[index];
         const u32 slot = placement.circle_slots[index];

@@ -19,6 +19,7 @@ public:
         if (placement_ != nullptr) size_storage();
         circles();
         lines();
+        torques();
         targets();
         edits();
         pairs();
@@ -82,15 +83,26 @@ private:
     void lines() {
         Buffer<Vec2<T>> points;
         u32 next_point = 0;
-        for (const SavedLine<T>& line : contents_.lines) {
+        contents_.each_line([&](const SavedLine<T>& line, const Arc<T>* arc) {
             points.clear();
             points.push_back(line.fields.a);
             points.push_back(line.fields.b);
             for (u32 left = line.more_points; left > 0; --left) points.push_back(contents_.points[next_point++]);
-            offer_colliders(points.size() - 1); // insert_line takes the last segment first
-            insert_line<T>(state_, line.body, line.fields, {points.data(), points.size()}, false, line.chain);
-            state_.geometry.lines[state_.registry[line.body].where].start = line.start;
-        }
+            // Both kinds take their last collider first.
+            offer_colliders(arc != nullptr ? collider_count(*arc) : points.size() - 1);
+            if (arc != nullptr) {
+                insert_arc(state_, line.body, line.fields, *arc);
+            } else {
+                insert_line<T>(state_, line.body, line.fields, {points.data(), points.size()}, false, line.chain);
+            }
+            state_.line_of(line.body).start = line.start;
+        });
+    }
+
+    // A circle that has lost its mass since, and is static after a cold start, would not have turned.
+    void torques() {
+        for (const auto& [body, torque] : contents_.torques)
+            if (state_.registry[body].storage != StorageKind::static_circle) add_torque(state_, body, torque);
     }
 
     void targets() {

@@ -4,7 +4,7 @@
 // that plane, so no round overshoots, and near the answer the error squares each time.
 #pragma once
 
-#include <carom/detail/shapes/swept_capsule.hpp>
+#include <carom/detail/shapes/wall.hpp>
 
 #include <concepts>
 #include <optional>
@@ -69,8 +69,8 @@ enum class Ruling {
 };
 
 template <class Rule, class T>
-concept TouchRule = requires(Rule rule, const Approach<T>& touch, const SweptCapsule<T>& capsule) {
-    { rule(touch, capsule) } -> std::same_as<Ruling>;
+concept TouchRule = requires(Rule rule, const Approach<T>& touch, const Wall<T>& wall) {
+    { rule(touch, wall) } -> std::same_as<Ruling>;
 };
 
 /// How long a touch at a seam may be left alone: until the circle comes beside the capsule's face, or may be too deep
@@ -105,7 +105,7 @@ CAROM_INLINE std::optional<Approach<T>> approach_steady_capsule(const Trajectory
         const bool is_last = round == tuning::most_capsule_rounds;
         if ((apart.gap <= tolerance && closing > 0) || next == delay || is_last) {
             const Approach<T> touch{delay, apart, closing};
-            const Ruling ruling = rule(touch, capsule.moves() ? capsule.after(delay) : capsule);
+            const Ruling ruling = rule(touch, Wall<T>{{}, capsule}.after(delay));
             if (ruling == Ruling::ignore) return std::nullopt;
             if (ruling == Ruling::impact || is_last) return touch;
             next = delay + time_past_seam(capsule, then, radius, touch);
@@ -137,17 +137,25 @@ template <Scalar T> struct SweptRing {
     }
 };
 
-/// A capsule that turns at w. Seen from its tangent plane the path curves by at most the swerve,
+/// Seen from a plane that turns at w about a pivot, a path curves by at most the swerve,
 ///
 ///     |a| + w (2 speed + w arm),
 ///
-/// which adds the Coriolis and centrifugal terms. Each round bounds it over one radian of turning, so that a far
-/// horizon does not make the rounds short.
+/// which adds the Coriolis and centrifugal terms. This bounds it for the next `window` seconds.
+template <Scalar T> CAROM_INLINE T swerve_of(const Trajectory<T>& from_pivot, T spin, T window) {
+    const T acceleration = length(from_pivot.acceleration);
+    const T speed = length(from_pivot.velocity) + mul(acceleration, window);
+    const T arm = length(from_pivot.position) + mul(speed, window);
+    return acceleration + mul(spin, twice(speed) + mul(spin, arm));
+}
+
+/// A capsule that turns. Each round bounds the swerve over one radian of turning, so that a far horizon does not make
+/// the rounds short.
 template <Scalar T, TouchRule<T> Rule>
 std::optional<Approach<T>> approach_turning_capsule(const Trajectory<T>& trajectory, T radius,
                                                     const SweptCapsule<T>& capsule, T from, T horizon, Rule rule) {
     const T spin = magnitude(capsule.spin);
-    const T acceleration = length(trajectory.acceleration);
+
     const SweptRing<T> ring(capsule, radius);
     T delay = from;
     for (int round = 0; round <= tuning::most_turning_rounds && delay <= horizon; ++round) {
@@ -157,15 +165,11 @@ std::optional<Approach<T>> approach_turning_capsule(const Trajectory<T>& traject
         const T closing = dot(then.velocity - now.velocity_at(then.position), apart.normal);
 
         const Trajectory<T> from_pivot = then - Trajectory<T>{now.pivot, now.velocity, {}};
-        const T window = lesser(1 / spin, horizon - delay);
-        const T speed = length(from_pivot.velocity) + mul(acceleration, window);
-        const T arm = length(from_pivot.position) + mul(speed, window);
-        const T swerve = acceleration + mul(spin, twice(speed) + mul(spin, arm));
-
+        const T swerve = swerve_of(from_pivot, spin, lesser(1 / spin, horizon - delay));
         T advance = time_to_close(greater(apart.gap, 0), closing, swerve);
         if (apart.gap <= mul(tuning::touch_tolerance<T>, radius) || delay + advance == delay) {
             const Approach<T> touch{delay, apart, closing};
-            if (rule(touch, now) == Ruling::impact) return touch;
+            if (rule(touch, Wall<T>{{}, now}) == Ruling::impact) return touch;
             advance = time_to_close(mul(tuning::turning_search_step<T>, radius), closing, swerve);
         }
         advance = greater(lesser(advance, 1 / spin), ring.time_to_enter(from_pivot));
@@ -175,7 +179,7 @@ std::optional<Approach<T>> approach_turning_capsule(const Trajectory<T>& traject
 }
 
 /// A circle and a capsule, both as they are at time 0, searched between the times `from` and `horizon`.
-/// `rule(approach, capsule then)` judges each touch.
+/// `rule(approach, wall then)` judges each touch.
 template <Scalar T, TouchRule<T> Rule>
 std::optional<Approach<T>> approach_capsule(const Trajectory<T>& trajectory, T radius, const SweptCapsule<T>& capsule,
                                             T horizon, Rule rule, T from = 0) {

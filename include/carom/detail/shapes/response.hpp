@@ -22,10 +22,11 @@ template <Scalar T> struct ImpactBody {
 /// Bounces two bodies along the normal n from a to b, with Coulomb friction, and returns the normal impulse. With w for
 /// an inverse mass, k for an inverse inertia factor, u for a rim speed and v = va - vb:
 ///
-///     normal impulse  = (1 + restitution) * max(v . n, 0) / (wa + wb)
+///     normal impulse  = max(v . n + restitution * max(v . n, 0) + kick, 0) / (wa + wb)
 ///     tangent impulse = clamp((n x v + ua + ub) / (wa + wb + wa ka + wb kb), +-friction * normal impulse)
 template <Scalar T>
-CAROM_INLINE T exchange_impulse(ImpactBody<T>& a, ImpactBody<T>& b, Vec2<T> normal, T restitution, T friction) {
+CAROM_INLINE T exchange_impulse(ImpactBody<T>& a, ImpactBody<T>& b, Vec2<T> normal, T restitution, T friction,
+                                T kick = 0) {
     // A float normal is not quite of length 1, and on a wall that same error would add up bounce after bounce. So the
     // impulse is worked out in double, and divided by the normal's true length.
     const auto precise = [](Vec2<T> vector) {
@@ -37,9 +38,10 @@ CAROM_INLINE T exchange_impulse(ImpactBody<T>& a, ImpactBody<T>& b, Vec2<T> norm
     const Vec2<double> axis = precise(normal);
     const double a_inverse_mass = static_cast<double>(a.inverse_mass);
     const double b_inverse_mass = static_cast<double>(b.inverse_mass);
-    const double normal_impulse =
-        mul(greater(dot(precise(a.velocity) - precise(b.velocity), axis), 0), 1 + static_cast<double>(restitution)) /
-        mul(a_inverse_mass + b_inverse_mass, length_squared(axis));
+    const double closing = dot(precise(a.velocity) - precise(b.velocity), axis);
+    const double change =
+        greater(mul(closing, 1 + static_cast<double>(restitution)), closing) + static_cast<double>(kick);
+    const double normal_impulse = greater(change, 0) / mul(a_inverse_mass + b_inverse_mass, length_squared(axis));
     Vec2<double> impulse = axis * normal_impulse;
     if (friction > 0) {
         const T a_turns = mul(a.inverse_mass, a.inverse_inertia_factor);

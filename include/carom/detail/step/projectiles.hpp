@@ -121,7 +121,7 @@ private:
     // Appends to `enters_` those of one projectile before `time`, and queues the other projectiles in them.
     void list_enters(const State<T>& state, const PathLog<T>& paths, Part self, T time) {
         const Capsule<T> region = self.kind == PartKind::collider
-                                      ? state.geometry.colliders[self.index].capsule.swept(0, {})
+                                      ? state.geometry.colliders[self.index].wall.swept(0, {})
                                       : state.sim_region(self.index);
         const FilterBits wanted = solid_and_sensor_bits(state.registry[body_of(state, self)].filter.mask);
         const auto sweep = [&](Part other) {

@@ -54,6 +54,7 @@ CAROM_NOINLINE Collisions<T> collide_sims(const StepContext<T>& step, State<T>& 
     const u32 contacts = track_solved_pairs(step, state, narrow, work.contacts);
     Solution<T> solution = apply_solution(step, state, work.awake, solved, work.chords, memory);
     CAROM_STAGE_DONE("solver: chords");
+    if (!state.registry.lists[forced_list].empty()) spin_up_free_sims(state, solution, step.dt);
 
     const Impacts<T> impacts = run_impacts<T>(step, state, {plan, pairs, narrow}, solution, work.one_way,
                                               work.projectiles, work.contacts, work.impacts);
@@ -80,7 +81,10 @@ void run_slice(const StepContext<T>& step, State<T>& state, StepWorkspace<T, Set
 
     Arena::Scope memory(work.arena);
     const bool free_flight = is_free_flight(step, state, plan, pairs, work.sets);
-    if (free_flight) track_free_flight(step, state, work.contacts);
+    if (free_flight) {
+        track_free_flight(step, state, work.contacts);
+        if (!state.registry.lists[forced_list].empty()) spin_up_free_sims<T>(state, {}, step.dt);
+    }
     const Collisions<T> collisions =
         free_flight ? Collisions<T>{} : collide_sims(step, state, plan, pairs, work, memory);
 
@@ -125,9 +129,12 @@ template <Scalar T> bool threads_pay(const State<T>& state) {
     return state.sims.awake >= tuning::least_sims_for_threads && state.features.sims_may_meet();
 }
 
-/// A force lasts for one step.
+/// A force or a torque lasts for one step.
 template <Scalar T> void clear_forces(State<T>& state) {
-    for (const u32 body : state.registry.lists[forced_list]) state.traits[body].force = {};
+    for (const u32 body : state.registry.lists[forced_list]) {
+        state.traits[body].force = {};
+        state.traits[body].torque = 0;
+    }
     state.registry.prune(forced_list, [](u32) { return false; });
 }
 

@@ -18,6 +18,8 @@ enum SimFlag : u32 {
     sim_velocity_set = 32,     // the game has changed its velocity since the last step, and not just slowed it
     sim_velocity_was_set = 64, // it did so before the last step
     sim_steering = sim_velocity_set | sim_velocity_was_set,
+    sim_kicks = 128,
+    sim_riding = 256, // it follows an arc in this slice; see step/arcs/ride.hpp
 };
 
 /// In `BodySims::tiers`, this marks the bulk: the sims of large islands that the first tier is enough for.
@@ -70,6 +72,7 @@ template <Scalar T> struct BodySims {
     Buffer<T> angles;           // radians
     Buffer<u8> tiers;           // the solver's tier for the sim's island, or `in_bulk`; 0 if the sim is free
     Buffer<T> start_x, start_y; // where the last step began
+    Buffer<T> start_angles;     // likewise
     DiscColumns<T> fat_bounds;  // while a sim stays inside these, its listed pairs are all that it can meet
     Marks marks;
     Buffer<u8> awake_lanes; // by group
@@ -111,7 +114,8 @@ template <Scalar T> struct BodySims {
         visit(bodies, u32{0});
         visit(marks.of, u8{0});
         visit(tiers, u8{0});
-        for (Buffer<T>* column : {&angles, &start_x, &start_y, &fat_bounds.x, &fat_bounds.y}) visit(*column, T(0));
+        for (Buffer<T>* column : {&angles, &start_x, &start_y, &start_angles, &fat_bounds.x, &fat_bounds.y})
+            visit(*column, T(0));
         visit(fat_bounds.radius, no_fat_bounds<T>);
     }
 
@@ -160,6 +164,8 @@ template <Scalar T> struct Traits {
     T rolling_resistance = 0;
 
     T angular_deceleration = 0;
+    T kick = 0;
+    T torque = 0;
 
     [[nodiscard]] bool has_default_flight() const {
         return gravity_scale == 1 && linear_damping == 0 && deceleration == 0 && angular_damping == 0 &&

@@ -21,7 +21,11 @@ template <Scalar T> struct MaterialLanes { Wide<T> restitution, friction, surfac
 template <Scalar T> class ColliderLanes {
 public:
     CAROM_INLINE ColliderLanes(const Geometry<T>& geometry, const Side& side)
-        : at_(side.gather<T>(geometry.colliders.records.data())) {}
+        : at_(&geometry.colliders.records.data()->wall.capsule.origin.x, sizeof(Collider<T>) / 2, side.doubled) {}
+
+    /// Eight in a row.
+    CAROM_INLINE explicit ColliderLanes(const Collider<T>* eight)
+        : at_(&eight->wall.capsule.origin.x, sizeof(Collider<T>)) {}
 
     [[nodiscard]] CAROM_INLINE CapsuleLanes<T> capsule() const {
         const auto [origin_x, origin_y, direction_x, direction_y] = at_.load(axis_record);
@@ -39,7 +43,7 @@ private:
     using Shape = SweptCapsule<T>;
     enum Record : u32 { axis_record, extent_record, motion_record, material_record };
 
-    static_assert(offsetof(Collider<T>, capsule) == 0);
+    static constexpr std::size_t first = offsetof(Collider<T>, wall) + offsetof(Wall<T>, capsule);
     static_assert(offsetof(Shape, origin) == place_in_record<T>(axis_record, 0) &&
                   offsetof(Shape, direction) == place_in_record<T>(axis_record, 2));
     static_assert(offsetof(Shape, low) == place_in_record<T>(extent_record, 0) &&
@@ -48,10 +52,10 @@ private:
                   offsetof(Shape, spin) == place_in_record<T>(extent_record, 3));
     static_assert(offsetof(Shape, velocity) == place_in_record<T>(motion_record, 0) &&
                   offsetof(Shape, pivot) == place_in_record<T>(motion_record, 2));
-    static_assert(offsetof(Collider<T>, restitution) == place_in_record<T>(material_record, 0) &&
-                  offsetof(Collider<T>, friction) == place_in_record<T>(material_record, 1) &&
-                  offsetof(Collider<T>, surface_speed) == place_in_record<T>(material_record, 2) &&
-                  sizeof(Collider<T>) >= place_in_record<T>(material_record, 4));
+    static_assert(offsetof(Collider<T>, restitution) == first + place_in_record<T>(material_record, 0) &&
+                  offsetof(Collider<T>, friction) == first + place_in_record<T>(material_record, 1) &&
+                  offsetof(Collider<T>, surface_speed) == first + place_in_record<T>(material_record, 2) &&
+                  sizeof(Collider<T>) >= first + place_in_record<T>(material_record, 4));
 
     Gather<T> at_;
 };

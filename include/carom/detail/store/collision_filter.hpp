@@ -7,7 +7,7 @@ namespace carom::detail::inline CAROM_ABI {
 
 /// The fields of a body that decide whether and how it meets another. A change to any of them ends its overlaps.
 struct CollisionFilter {
-    u32 category = 0, mask = 0, sense_mask = 0;
+    u32 category = 0, mask = 0, sense_mask = 0, group = 0;
     bool sensor = false;
     bool massless = false;
     bool projectile = false;
@@ -23,7 +23,7 @@ struct CollisionFilter {
 };
 
 CAROM_INLINE bool accept_each_other(const CollisionFilter& a, const CollisionFilter& b) {
-    return (a.category & b.mask) != 0 && (b.category & a.mask) != 0;
+    return (a.category & b.mask) != 0 && (b.category & a.mask) != 0 && (a.group == 0 || a.group != b.group);
 }
 CAROM_INLINE bool senses(const CollisionFilter& sensor, const CollisionFilter& other) {
     return (sensor.sensor || (sensor.sense_mask & other.category) != 0) && accept_each_other(sensor, other);

@@ -27,6 +27,10 @@ template <Scalar T> struct ValidValues {
     static constexpr ZeroOrBetween<T> mass{Limits<T>::least_mass, Limits<T>::most_mass};
     static constexpr Between<T> inertia_factor{T(1e-6), T(1e6)};
     static constexpr UpTo<Mix> mix{Mix::multiply};
+    static constexpr ZeroOrBetween<T> inertia{Limits<T>::least_inertia, Limits<T>::most_impulse};
+    static constexpr Between<T> torque{0, Limits<T>::most_impulse};
+    static constexpr EachAxisWithin<T> moment{Limits<T>::most_impulse};
+    static constexpr Between<T> sweep{0, T(6.2832)}; // a full turn, however it was rounded
 };
 
 template <Scalar T> struct FieldTable<CircleBody<T>> {
@@ -58,6 +62,38 @@ template <Scalar T> struct FieldTable<CircleBody<T>> {
         row("sense_mask", &Body::sense_mask, Valid::any, InRecord{});
         row("tag", &Body::tag, Valid::any, InRecord{});
         row("angular_deceleration", &Body::angular_deceleration, Valid::amount, InSection{"CADC"});
+        row("group", &Body::group, Valid::any, InSection{"CGRP"});
+        row("kick", &Body::kick, Valid::amount, InSection{"CKCK"});
+    }
+};
+
+template <Scalar T> struct FieldTable<Hinge<T>> {
+    using Struct = Hinge<T>;
+    using Valid = ValidValues<T>;
+    static constexpr u32 record_size = 9;
+
+    template <class Row> CAROM_INLINE static constexpr void list(const Row& row) {
+        row("hinge.inertia", &Struct::inertia, Valid::inertia, InRecord{});
+        row("hinge.damping", &Struct::damping, Valid::amount, InRecord{});
+        row("hinge.min_angle", &Struct::min_angle, Valid::number, InRecord{});
+        row("hinge.max_angle", &Struct::max_angle, Valid::number, InRecord{});
+        row("hinge.stiffness", &Struct::stiffness, Valid::torque, InRecord{});
+        row("hinge.rest_angle", &Struct::rest_angle, Valid::number, InRecord{});
+        row("hinge.motor_speed", &Struct::motor_speed, Valid::number, InRecord{});
+        row("hinge.max_torque", &Struct::max_torque, Valid::torque, InRecord{});
+        row("hinge.imbalance", &Struct::imbalance, Valid::moment, InRecord{});
+    }
+};
+
+template <Scalar T> struct FieldTable<Arc<T>> {
+    using Struct = Arc<T>;
+    using Valid = ValidValues<T>;
+    static constexpr u32 record_size = 3;
+
+    template <class Row> CAROM_INLINE static constexpr void list(const Row& row) {
+        row("arc.radius", &Struct::radius, Valid::circle_radius, InRecord{});
+        row("arc.from", &Struct::from, Valid::number, InRecord{});
+        row("arc.sweep", &Struct::sweep, Valid::sweep, InRecord{});
     }
 };
 
@@ -84,6 +120,10 @@ template <Scalar T> struct FieldTable<LineBody<T>> {
         row("category", &Body::category, Valid::any, InRecord{});
         row("mask", &Body::mask, Valid::any, InRecord{});
         row("tag", &Body::tag, Valid::any, InRecord{});
+        row("group", &Body::group, Valid::any, InSection{"LGRP"});
+        row("kick", &Body::kick, Valid::amount, InSection{"LKCK"});
+        row("filled", &Body::filled, Valid::any, InSection{"LFIL"});
+        row("hinge", &Body::hinge, NestedTable{}, InSection{"LHNG"});
     }
 };
 

@@ -1,9 +1,10 @@
-// The static and kinematic geometry: lines, and the circles that are not sims because they are static or inactive.
+// The walls: lines, chains and arcs, and the circles that are not sims because they are static or inactive.
 #pragma once
 
 #include <carom/bodies.hpp>
-#include <carom/detail/shapes/swept_capsule.hpp>
+#include <carom/detail/shapes/wall.hpp>
 #include <carom/detail/store/marks.hpp>
+#include <carom/id.hpp>
 
 namespace carom::detail::inline CAROM_ABI {
 
@@ -13,36 +14,83 @@ enum ColliderFlag : u32 {
     collider_one_way = 4,
     collider_projectile = 8,
     collider_consumed = 16, // a projectile that has ended in this slice
+    collider_kicks = 32,
+    collider_hinged = 64,
+    collider_filled = 128,
+    collider_arc_face = 256,
+    collider_arc_end = 512,
 };
 
-/// A wall: one segment of a line, or a static circle, as collisions see it. store/collider_lanes.hpp relies on the
-/// order of the fields up to `flags`.
+/// One segment of a line, the face or an end of an arc, or a static circle, as collisions see it.
+/// store/collider_lanes.hpp relies on the order of the fields up to `flags`.
 template <Scalar T> struct Collider {
-    SweptCapsule<T> capsule; // at the start of the slice
+    Wall<T> wall; // at the start of the slice
 
     T restitution = 0;
     T friction = 0;
     T surface_speed = 0;
     alignas(sizeof(T)) u32 flags = 0;
 
-    Vec2<T> a{}, b{}; // in the line's frame
+    Vec2<T> a{}, b{}; // in the line's frame; of an arc, its two ends
     u32 body = none;  // the index of its id
     u32 next = none;  // of a chain
 
     [[nodiscard]] CAROM_INLINE bool is(u32 any_of) const { return (flags & any_of) != 0; }
 
-    /// Of the material at a point of its surface, as it stands in `now`.
+    /// Of the material at a point of its surface, given the wall as it stands then, straightened there.
     [[nodiscard]] Vec2<T> surface_velocity(const SweptCapsule<T>& now, Vec2<T> point, Vec2<T> normal) const {
         return now.velocity_at(point) + perp(normal) * mul(surface_speed, cross(normal, now.direction));
     }
 };
 
-template <Scalar T> struct Line {
-    LineBody<T> body; // of a chain, a and b are those of its first segment
-    Vec2<T> start;    // its position when the last step began
-    u32 first_collider = none;
-    bool chain = false;
+/// What a hinged line keeps from one slice to the next.
+template <Scalar T> struct HingeState {
+    T torque = 0;      // from apply_torque
+    T load_torque = 0; // that circles put on it as the last slice ended
+    BodyId load{};     // one of those circles, or null. If the hinge sleeps, it wakes with this one.
+    bool asleep = false;
 };
+
+template <Scalar T> struct Line {
+    LineBody<T> body;          // of a chain, a and b are those of its first segment
+    Vec2<T> start;             // its position when the last step began
+    T start_angle = 0;         // likewise
+    u32 first_collider = none; // of an arc, its face; its ends follow unless it is closed
+    bool chain = false;        // it keeps its own points, and may have several colliders; true of an arc too
+    bool is_arc = false;
+    Arc<T> arc{};
+    HingeState<T> hinge{};
+};
+
+template <Scalar T> CAROM_INLINE bool is_hinged(const LineBody<T>& line) { return line.hinge.inertia > 0; }
+
+/// The flags that all the colliders of a line have.
+template <Scalar T> u32 collider_flags_of(const LineBody<T>& line) {
+    const auto flag = [](bool is_set, u32 bit) { return is_set ? bit : 0; };
+    return flag(line.active, collider_active) | flag(line.one_way, collider_one_way) |
+           flag(line.kick > 0, collider_kicks) | flag(is_hinged(line), collider_hinged) |
+           flag(line.filled, collider_filled);
+}
+
+template <Scalar T> u32 collider_flags_of(const CircleBody<T>& circle) {
+    return collider_active | collider_round | (circle.remove_on_hit ? u32{collider_projectile} : 0) |
+           (circle.kick > 0 ? u32{collider_kicks} : 0);
+}
+
+/// Brings the `nth` collider of a line to its present pose and material. `turn` is the rotation of its angle.
+template <Scalar T> void pose_collider(Collider<T>& collider, const Line<T>& line, u32 nth, Vec2<T> turn) {
+    collider.restitution = line.body.restitution;
+    collider.friction = line.body.friction;
+    collider.surface_speed = line.body.surface_speed;
+    collider.flags = collider_flags_of(line.body);
+    if (!line.is_arc) {
+        collider.wall = {{}, capsule_of(line.body, collider.a, collider.b, turn)};
+        return;
+    }
+    const Wall<T> face = face_of(line.body, line.arc, turn);
+    collider.wall = nth == 0 ? face : end_of(face, nth == 1 ? T(-1) : T(1));
+    collider.flags |= nth == 0 ? collider_arc_face : collider_arc_end;
+}
 
 /// A circle that is static or inactive.
 template <Scalar T> struct StaticCircle {

@@ -12,8 +12,8 @@ template <Scalar T> bool moves(const CircleBody<T>& circle) {
 }
 
 template <Scalar T> constexpr CollisionFilter filter_of(const CircleBody<T>& circle) {
-    return {circle.category,  circle.mask,          circle.sense_mask,    circle.sensor,
-            circle.mass == 0, circle.remove_on_hit, circle.fixed_rotation};
+    return {circle.category, circle.mask,      circle.sense_mask,    circle.group,
+            circle.sensor,   circle.mass == 0, circle.remove_on_hit, circle.fixed_rotation};
 }
 
 /// Spreads a circle over the records of a sim. The caller writes the position and the tag.
@@ -27,6 +27,7 @@ CAROM_INLINE constexpr void store_circle(const CircleBody<T>& circle, Entry<T>& 
     traits.angular_damping = circle.angular_damping;
     traits.deceleration = circle.deceleration;
     traits.angular_deceleration = circle.angular_deceleration;
+    traits.kick = circle.kick;
     sim.radius = circle.radius;
     sim.friction = circle.friction;
     sim.velocity = circle.velocity;
@@ -63,6 +64,8 @@ CAROM_INLINE constexpr CircleBody<T> circle_of(const Entry<T>& entry, const Body
             .mask = entry.filter.mask,
             .sense_mask = entry.filter.sense_mask,
             .tag = entry.tag,
+            .group = entry.filter.group,
+            .kick = traits.kick,
             .angular_deceleration = traits.angular_deceleration};
 }
 
@@ -84,7 +87,7 @@ template <Scalar T> constexpr bool sim_keeps_every_field() {
         CircleBody<T> circle;
         circle.*field.member = other_than(circle.*field.member);
         circle.active = true; // an inactive circle is never a sim
-        Entry<T> entry;
+        Entry<T> entry{};
         BodySim<T> sim;
         Traits<T> traits;
         T angle = 0;
@@ -117,7 +120,7 @@ template <Scalar T> bool is_moving_line(const State<T>& state, const Entry<T>& e
 }
 
 template <Scalar T> CollisionFilter filter_of(const LineBody<T>& line) {
-    return {.category = line.category, .mask = line.mask, .sensor = line.sensor, .massless = true};
+    return {.category = line.category, .mask = line.mask, .group = line.group, .sensor = line.sensor, .massless = true};
 }
 
 template <Scalar T> LineBody<T> read_line(const State<T>& state, const Entry<T>& entry) {
@@ -125,6 +128,14 @@ template <Scalar T> LineBody<T> read_line(const State<T>& state, const Entry<T>&
     LineBody<T> line = state.geometry.lines[entry.where].body;
     line.tag = entry.tag;
     return line;
+}
+
+/// True if a chain has at least three segments, and the last ends where the first begins.
+template <Scalar T> bool is_closed_chain(const State<T>& state, const Line<T>& line) {
+    u32 last = line.first_collider;
+    u32 segments = 1;
+    for (; state.geometry.colliders[last].next != none; ++segments) last = state.geometry.colliders[last].next;
+    return !line.is_arc && segments >= 3 && state.geometry.colliders[last].b == line.body.a;
 }
 
 /// Calls `visit(id, entry)` for each body that is there at the start and still there at its turn.
@@ -170,6 +181,29 @@ template <Scalar T> Vec2<T> start_position(const State<T>& state, const Entry<T>
                                               : read_pose(state, entry).position;
 }
 
+template <Scalar T> T start_angle(const State<T>& state, const Entry<T>& entry) {
+    if (entry.storage == StorageKind::sim) return state.sims.start_angles[entry.where];
+    return entry.storage == StorageKind::line ? state.geometry.lines[entry.where].start_angle
+                                              : read_pose(state, entry).angle;
+}
+
+template <Scalar T> bool is_arc(const State<T>& state, const Entry<T>& entry) {
+    return entry.storage == StorageKind::line && state.geometry.lines[entry.where].is_arc;
+}
+
+/// True for an active line with a hinge.
+template <Scalar T> CAROM_INLINE bool is_hinge(const State<T>& state, const Entry<T>& entry) {
+    if (entry.storage != StorageKind::line) return false;
+    const LineBody<T>& line = state.geometry.lines[entry.where].body;
+    return line.active && is_hinged(line);
+}
+
+/// What apply_torque has put on a body for the next step.
+template <Scalar T> T torque_on(const State<T>& state, u32 body) {
+    return state.registry[body].storage == StorageKind::line ? state.line_of(body).hinge.torque
+                                                             : state.traits_of(body).torque;
+}
+
 /// Two bodies in the order that the events of their contact give them, whichever of them moves: a circle before a line,
 /// and two circles by index.
 template <Scalar T> TrackedPair<T> tracked_pair(const State<T>& state, u32 a, u32 b) {
@@ -181,6 +215,13 @@ template <Scalar T> TrackedPair<T> tracked_pair(const State<T>& state, u32 a, u3
 /// True while move_to or rotate_to is driving the body.
 template <Scalar T> bool has_target(const State<T>& state, u32 body) {
     return body < state.targets.size() && (state.targets[body].moves || state.targets[body].turns);
+}
+
+/// True if a body belongs on the driven list. A hinge that sleeps under a load stays there, to wake with it.
+template <Scalar T> bool needs_driving(const State<T>& state, u32 body) {
+    const Entry<T>& entry = state.registry[body];
+    if (has_target(state, body) || is_moving_line(state, entry)) return true;
+    return is_hinge(state, entry) && (!state.line_of(body).hinge.asleep || state.line_of(body).hinge.load);
 }
 
 } // namespace carom::detail::inline CAROM_ABI

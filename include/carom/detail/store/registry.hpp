@@ -19,8 +19,8 @@ enum class StorageKind : u8 {
 /// Lists of bodies. A body stays on one, even once removed or replaced, until the list's owner strikes it off.
 enum BodyList : u8 {
     edited_list,  // added, teleported or reshaped since the last step
-    driven_list,  // moving lines, bodies under move_to or rotate_to, and kinematic circles that have stopped
-    forced_list,  // under apply_force
+    driven_list,  // moving and hinged lines, bodies under move_to or rotate_to, and kinematic circles that stopped
+    forced_list,  // sims under apply_force or apply_torque
     sensing_list, // sims that sense others
     body_list_count,
 };
@@ -37,17 +37,17 @@ template <Scalar T> struct Entry {
     u32 generation = 1;
     u32 where = 0; // its index in its storage: a slot, a static circle or a line
     CollisionFilter filter;
+    u32 claim = 0; // `Registry::claims` when it was added
     Tag tag;
     T mass = 0;
-    u32 claim = 0; // `Registry::claims` when it was added
     StorageKind storage = StorageKind::vacant;
-    u8 lists = 0;                       // a bit for each that it is on
-    u8 calm_checks = 0;                 // checks for rest in a row that found it still
-    Balance balance = Balance::unknown; // what those checks have shown
-    u8 doubtful_checks = 0;             // the last of those, at which it had gone a little too far
-    bool has_new_angle = false;         // rotate_to has given it one since the last step
-    bool had_new_angle = false;         // it did so before the last step
-    bool overlapped = false;            // it has been in a sensor overlap
+    u8 lists = 0;       // a bit for each that it is on
+    u8 calm_checks = 0; // checks for rest in a row that found it still
+    // These share a byte, which saves every body eight. `Entry{}` makes them 0.
+    Balance balance : 2;    // what those checks have shown
+    bool has_new_angle : 1; // rotate_to has given it one since the last step
+    bool had_new_angle : 1; // it did so before the last step
+    bool overlapped : 1;    // it has been in a sensor overlap
 };
 
 /// The tag that a body had when it was deactivated or refiltered, for the exits that this causes.

@@ -21,6 +21,9 @@ struct FeatureCounts {
     u32 projectiles = 0;
     u32 chains = 0;
     u32 one_way_lines = 0;
+    u32 arcs = 0;
+    u32 hinges = 0;
+    u32 kickers = 0; // bodies of any kind
 
     // What the sims' filters have in common. Removing a sim changes none of them, until the sims are next sorted.
     u32 solid_categories = 0; // the union of the categories of the solid sims
@@ -34,7 +37,8 @@ struct FeatureCounts {
             solid_categories |= filter.category;
             solid_masks |= filter.struck();
         }
-        shared_bits &= filter.sensor || filter.massless || filter.sense_mask != 0 ? 0 : filter.category & filter.mask;
+        const bool is_choosy = filter.sensor || filter.massless || (filter.sense_mask | filter.group) != 0;
+        shared_bits &= is_choosy ? 0 : filter.category & filter.mask;
     }
 };
 
@@ -47,7 +51,8 @@ template <Scalar T> struct OneWayContact {
 /// How the last check for rest found a sim.
 template <Scalar T> struct RestSample {
     Vec2<T> position;
-    T sideways_speed = 0; // across gravity
+    T sideways_speed = 0;   // across gravity
+    u8 doubtful_checks = 0; // the last checks, at which it had gone a little too far
 };
 
 /// mass * radius^2 / inertia for a uniform disc, which is the default.
@@ -127,6 +132,21 @@ template <Scalar T> struct State {
         if (features.odd_inertia == 0) return disc_inverse_inertia_factor<T>;
         return sim_filter(slot).fixed_rotation ? 0 : 1 / traits_of(sims.bodies[slot]).inertia_factor;
     }
+
+    [[nodiscard]] CAROM_INLINE T sim_kick(u32 slot) const {
+        return sims[slot].is(sim_kicks) ? traits[sims.bodies[slot]].kick : 0;
+    }
+
+    [[nodiscard]] CAROM_INLINE T kick_of(const Collider<T>& collider) const {
+        if (!collider.is(collider_kicks)) [[likely]]
+            return 0;
+        const u32 where = registry[collider.body].where;
+        return collider.is(collider_round) ? geometry.circles[where].body.kick : geometry.lines[where].body.kick;
+    }
+
+    /// The body must be a line.
+    [[nodiscard]] CAROM_INLINE Line<T>& line_of(u32 body) { return geometry.lines[registry[body].where]; }
+    [[nodiscard]] CAROM_INLINE const Line<T>& line_of(u32 body) const { return geometry.lines[registry[body].where]; }
 
     /// The first collider of a line or a static circle, or `none`.
     [[nodiscard]] u32 first_collider(const Entry<T>& entry) const {

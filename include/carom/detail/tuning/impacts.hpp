@@ -14,7 +14,14 @@ inline constexpr int most_capsule_rounds = 32;
 /// Rounds. Against a turning wall each round advances by a bound on the motion, not by the motion, so it takes many.
 inline constexpr int most_turning_rounds = 4096;
 
-/// Radii. After an ignored touch of a turning wall, the search goes on from where the circle may be this much deeper.
+/// Rounds. Inside an arc the same holds. It takes five as a rule, and about a hundred for the worst graze.
+inline constexpr int most_arc_rounds = 4096;
+
+/// Radii. A circle that comes along a line into the span of an arc meets its face no farther in than this.
+template <Scalar T> inline constexpr T arc_entry_step = T(0.0001);
+
+/// Radii. After an ignored touch of a turning wall or an arc, the search goes on from where the circle may be this
+/// much deeper.
 template <Scalar T> inline constexpr T turning_search_step = T(0.02);
 
 /// Radii. After a touch at a seam, the search goes on from this far along the segment's face, to be clear of rounding.

@@ -25,9 +25,30 @@ template <class T> BodyId World<T>::add_line(const LineBody<T>& line) {
 
 template <class T> BodyId World<T>::add_chain(std::span<const Vec2<T>> points, bool closed, const LineBody<T>& like) {
     const detail::Check check{state_, "add_chain"};
-    if (!check.chain(like) || !check.points(points, closed)) return {};
+    if (!check.chain(like, closed) || !check.points(points, closed)) return {};
     const detail::u32 body = detail::claim_body(state_);
     detail::insert_line(state_, body, like, points, closed, true);
+    return state_.registry.id_at(body);
+}
+
+template <class T> BodyId World<T>::add_box(Vec2<T> half_size, const LineBody<T>& like) {
+    using Limits = detail::Limits<T>;
+    const detail::Check check{state_, "add_box"};
+    LineBody<T> box = like;
+    box.filled = true;
+    if (!check.between("half_size.x", half_size.x, Limits::least_radius, Limits::range) ||
+        !check.between("half_size.y", half_size.y, Limits::least_radius, Limits::range) || !check.chain(box, true))
+        return {};
+    const detail::u32 body = detail::claim_body(state_);
+    const Vec2<T> corners[] = {-half_size, {half_size.x, -half_size.y}, half_size, {-half_size.x, half_size.y}};
+    detail::insert_line<T>(state_, body, box, corners, true, true);
+    return state_.registry.id_at(body);
+}
+
+template <class T> BodyId World<T>::add_arc(const Arc<T>& arc, const LineBody<T>& like) {
+    if (!detail::Check(state_, "add_arc").arc(arc, like)) return {};
+    const detail::u32 body = detail::claim_body(state_);
+    detail::insert_arc(state_, body, like, arc);
     return state_.registry.id_at(body);
 }
 
@@ -61,6 +82,12 @@ template <class T> const std::optional<LineBody<T>> World<T>::line(BodyId id) co
     return detail::optional_of(detail::read_line(state_, *entry));
 }
 
+template <class T> const std::optional<Arc<T>> World<T>::arc(BodyId id) const {
+    const detail::Entry<T>* const entry = state_.registry.find(id);
+    if (entry == nullptr || !detail::is_arc(state_, *entry)) return std::nullopt;
+    return detail::optional_of(state_.line_of(id.index()).arc);
+}
+
 template <class T> bool World<T>::set_circle(BodyId id, const CircleBody<T>& circle) {
     const detail::Check check{state_, "set_circle"};
     if (check.circle_body(id) == nullptr || !check.circle(circle)) return false;
@@ -75,9 +102,20 @@ template <class T> bool World<T>::set_line(BodyId id, const LineBody<T>& line) {
     if (entry == nullptr) return false;
     if (entry->storage != detail::StorageKind::line)
         return check.fail(ErrorCode::wrong_body, id, "is a circle, not a line");
-    if (!(state_.geometry.lines[entry->where].chain ? check.chain(line) : check.line(line))) return false;
+    if (!check.new_fields(state_.line_of(id.index()), line)) return false;
+    detail::overrule_motor(state_, id.index(), line.hinge);
     detail::write_line(state_, id.index(),
                        detail::overrule_target(state_, id.index(), detail::Pose<T>::of(line)).onto(line));
+    return true;
+}
+
+template <class T> bool World<T>::set_arc(BodyId id, const Arc<T>& arc) {
+    const detail::Check check{state_, "set_arc"};
+    const detail::Entry<T>* const entry = check.body(id);
+    if (entry == nullptr) return false;
+    if (!detail::is_arc(state_, *entry)) return check.fail(ErrorCode::wrong_body, id, "is not an arc");
+    if (!check.arc(arc, state_.line_of(id.index()).body)) return false;
+    detail::write_arc(state_, id.index(), arc);
     return true;
 }
 
@@ -89,7 +127,7 @@ template <class T> void World<T>::visit_circles(Visitor<BodyId, const CircleBody
 
 template <class T> void World<T>::visit_lines(Visitor<BodyId, const LineBody<T>&> visit) const {
     detail::each_body(state_, [&](BodyId id, const detail::Entry<T>& entry) {
-        if (entry.storage != detail::StorageKind::line) return;
+        if (entry.storage != detail::StorageKind::line || detail::is_arc(state_, entry)) return;
         const std::uint64_t timeline = timeline_;
         for (detail::u32 index = state_.first_collider(entry);
              index != detail::none && contains(id) && timeline == timeline_;) {
@@ -99,6 +137,13 @@ template <class T> void World<T>::visit_lines(Visitor<BodyId, const LineBody<T>&
             index = collider.next;
             visit(id, segment);
         }
+    });
+}
+
+template <class T> void World<T>::visit_arcs(Visitor<BodyId, const Arc<T>&, const LineBody<T>&> visit) const {
+    detail::each_body(state_, [&](BodyId id, const detail::Entry<T>& entry) {
+        if (detail::is_arc(state_, entry))
+            visit(id, Arc<T>{state_.line_of(id.index()).arc}, detail::read_line(state_, entry));
     });
 }
 

@@ -110,8 +110,9 @@ template <class T> bool World<T>::set_angular_velocity(BodyId id, T angular_velo
 template <class T> bool World<T>::set_radius(BodyId id, T radius) {
     return edit_pose("set_radius", id, detail::Written::other, [&](const auto& check, auto& pose) {
         pose.radius = radius;
-        return state_.registry[id.index()].storage == detail::StorageKind::line ? check.amount("radius", radius)
-                                                                                : check.circle_radius(radius);
+        const detail::Entry<T>& entry = state_.registry[id.index()];
+        if (entry.storage != detail::StorageKind::line) return check.circle_radius(radius);
+        return check.new_fields(state_.line_of(id.index()), pose.onto(detail::read_line(state_, entry)));
     });
 }
 
@@ -129,6 +130,15 @@ template <class T> Vec2<T> World<T>::interpolated_position(BodyId id, T alpha) c
     const Vec2<T> start = detail::start_position(state_, *entry);
     const Vec2<T> end = detail::read_pose(state_, *entry).position;
     return alpha == 1 ? end : start + (end - start) * alpha;
+}
+
+template <class T> T World<T>::interpolated_angle(BodyId id, T alpha) const {
+    const detail::Check check{state_, "interpolated_angle"};
+    const detail::Entry<T>* const entry = check.body(id);
+    if (entry == nullptr || !check.share("alpha", alpha)) return 0;
+    const T start = detail::start_angle(state_, *entry);
+    const T end = detail::read_pose(state_, *entry).angle;
+    return alpha == 1 ? end : start + detail::mul(end - start, alpha);
 }
 
 } // namespace carom::inline CAROM_ABI

@@ -12,6 +12,28 @@ template <Scalar T> bool can_be_pushed(const Entry<T>& entry) {
     return entry.storage == StorageKind::sim && entry.mass > 0;
 }
 
+/// The moment of inertia of a body that a push can turn, or else 0. In float it would not fit for every circle.
+template <Scalar T> double free_inertia(const State<T>& state, u32 body) {
+    const Entry<T>& entry = state.registry[body];
+    if (is_hinge(state, entry)) return static_cast<double>(state.line_of(body).body.hinge.inertia);
+    if (!can_be_pushed(entry) || entry.filter.fixed_rotation) return 0;
+    return mul(static_cast<double>(state.traits_of(body).inertia_factor), static_cast<double>(entry.mass),
+               square(static_cast<double>(state.sims[entry.where].radius)));
+}
+
+/// `amount` over a `free_inertia`. A result that is out of range stays so.
+template <Scalar T> T per_inertia(T amount, double inertia) {
+    constexpr double huge = static_cast<double>(Limits<T>::huge);
+    return inertia > 0 ? static_cast<T>(clamp(static_cast<double>(amount) / inertia, -huge, huge)) : 0;
+}
+
+/// The body must be a sim or an active hinged line. Unlike a setter, a push does not end the hold of rotate_to.
+template <Scalar T> void set_pushed_spin(State<T>& state, u32 body, T spin) {
+    Pose<T> pose = read_pose(state, state.registry[body]);
+    pose.angular_velocity = spin;
+    write_pose(state, body, pose);
+}
+
 template <Scalar T> void set_sim_velocity(State<T>& state, u32 slot, Vec2<T> velocity) {
     if (velocity == state.sims[slot].velocity) return;
     if (state.sims[slot].is(sim_asleep)) wake(state, slot);
@@ -31,6 +53,39 @@ template <class T> bool World<T>::apply_impulse(BodyId id, Vec2<T> impulse) {
     const Vec2<T> velocity = state_.sims[entry->where].velocity + impulse / entry->mass;
     if (!check.vector("after this impulse, velocity", velocity)) return false;
     detail::set_sim_velocity(state_, entry->where, velocity);
+    return true;
+}
+
+template <class T> bool World<T>::apply_impulse_at(BodyId id, Vec2<T> impulse, Vec2<T> point) {
+    const detail::Check check{state_, "apply_impulse_at"};
+    const detail::Entry<T>* const entry = check.body(id);
+    if (entry == nullptr || !check.vector("impulse", impulse, detail::Limits<T>::most_impulse) ||
+        !check.vector("point", point))
+        return false;
+    const bool has_mass = detail::can_be_pushed(*entry);
+    const detail::Pose<T> pose = detail::read_pose(state_, *entry);
+    const Vec2<T> velocity = has_mass ? pose.velocity + impulse / entry->mass : pose.velocity;
+    const T spin = pose.angular_velocity +
+                   detail::per_inertia(cross(point - pose.position, impulse), detail::free_inertia(state_, id.index()));
+    if (!check.vector("after this impulse, velocity", velocity) ||
+        !check.number("after this impulse, angular_velocity", spin))
+        return false;
+    if (has_mass) detail::set_sim_velocity(state_, entry->where, velocity);
+    if (spin != pose.angular_velocity) detail::set_pushed_spin(state_, id.index(), spin);
+    return true;
+}
+
+template <class T> bool World<T>::apply_torque(BodyId id, T torque) {
+    constexpr T most = detail::Limits<T>::most_impulse;
+    const detail::Check check{state_, "apply_torque"};
+    if (check.body(id) == nullptr || !check.between("torque", torque, -most, most)) return false;
+    const double inertia = detail::free_inertia(state_, id.index());
+    if (inertia == 0 || torque == 0) return true;
+    const T total = detail::torque_on(state_, id.index()) + torque;
+    if (!check.between("with this torque, their sum", total, -most, most) ||
+        !check.number("with this torque, angular acceleration", detail::per_inertia(total, inertia)))
+        return false;
+    detail::add_torque(state_, id.index(), torque);
     return true;
 }
 
@@ -88,6 +143,8 @@ template <class T> bool World<T>::rotate_to(BodyId id, T angle, T max_speed) {
         return false;
     detail::KinematicTarget<T>& pending = detail::target_for(state_, id.index());
     detail::Entry<T>& entry = state_.registry[id.index()];
+    if (detail::is_hinge(state_, entry) && !(pending.turns && pending.angle == angle && pending.max_spin == max_speed))
+        detail::wake_hinge(state_, id.index());
     entry.has_new_angle =
         entry.has_new_angle || angle != (pending.turns ? pending.angle : read_pose(state_, entry).angle);
     pending.angle = angle;

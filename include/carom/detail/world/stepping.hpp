@@ -66,8 +66,9 @@ template <class T> const detail::QueuedEvent<T>* World<T>::next_event() {
 
 template <class T> bool World<T>::asleep(BodyId id) const {
     const detail::Entry<T>* const entry = detail::Check(state_, "asleep").body(id);
-    return entry != nullptr && entry->storage == detail::StorageKind::sim &&
-           state_.sims[entry->where].is(detail::sim_asleep);
+    if (entry == nullptr) return false;
+    if (detail::is_hinge(state_, *entry)) return state_.line_of(id.index()).hinge.asleep;
+    return entry->storage == detail::StorageKind::sim && state_.sims[entry->where].is(detail::sim_asleep);
 }
 
 } // namespace carom::inline CAROM_ABI

@@ -28,7 +28,7 @@ template <Scalar T> CAROM_INLINE PairGap<T> gap_of_circles(const State<T>& state
 }
 
 template <Scalar T>
-CAROM_INLINE PairGap<T> gap_to_wall(const Pose<T>& circle, const SweptCapsule<T>& wall, const Separation<T>& apart) {
+CAROM_INLINE PairGap<T> gap_to_wall(const Pose<T>& circle, const Wall<T>& wall, const Separation<T>& apart) {
     const Vec2<T> point = apart.point(circle.position, circle.radius);
     return {point, apart.normal, apart.gap, circle.radius,
             dot(circle.velocity - wall.velocity_at(point), apart.normal)};
@@ -89,10 +89,12 @@ private:
 
     CAROM_INLINE static Segment measure(const State<T>& state, const Pose<T>& circle, u32 index) {
         const Collider<T>& collider = state.geometry.colliders[index];
-        const Separation<T> apart = collider.capsule.separation(circle.position, circle.radius);
-        const PairGap<T> gap = gap_to_wall(circle, collider.capsule, apart);
+        const Separation<T> apart = collider.wall.separation(circle.position, circle.radius);
+        const PairGap<T> gap = gap_to_wall(circle, collider.wall, apart);
         // A circle that has met a one-way line had cleared it.
-        const auto clearance = [&] { return Clearance<T>{collider.capsule.direction, apart.normal, true}; };
+        const auto clearance = [&] {
+            return Clearance<T>{collider.wall.straightened_at(circle.position).direction, apart.normal, true};
+        };
         const bool holds = surface_verdict({.one_way = collider.is(collider_one_way)}, clearance) == Verdict::solid;
         return {index, {gap, holds && gap.is_close()}, apart.beyond == 0};
     }

@@ -44,10 +44,10 @@ template <Scalar T> CAROM_NOINLINE void look_at_wall(const LastLook<T>& look, u3
     if (!look.is_solid(slot) || sim.inverse_mass == 0 || !collider.is(collider_active) ||
         look.tracker.table.touches(state, body, index))
         return;
-    const Separation<T> apart = collider.capsule.separation(sim.position, sim.radius);
-    const PairGap<T> now = gap_to_wall(read_pose(state, state.registry[body]), collider.capsule, apart);
-    if (now.meets(look.step.dt) &&
-        look.one_way.judge(state, slot, index, collider.capsule, sim.trajectory(), T(0)) == Verdict::solid &&
+    const Separation<T> apart = collider.wall.separation(sim.position, sim.radius);
+    const PairGap<T> now = gap_to_wall(read_pose(state, state.registry[body]), collider.wall, apart);
+    if (now.meets(look.step.dt) && !is_off_face(collider, apart) &&
+        look.one_way.judge(state, slot, index, collider.wall, sim.trajectory(), T(0)) == Verdict::solid &&
         !is_seam(state, state.sim_filter(slot), {sim.disc(), index, apart.beyond, T(0)}))
         look.meet(body, collider.body, now, index);
 }
@@ -57,7 +57,7 @@ template <Scalar T> CAROM_NOINLINE void look_at_wall_pairs(const LastLook<T>& lo
     for (const u32 index : state.wall_pairs.awake) {
         const Batch<T>& batch = state.wall_pairs.batches[index];
         const ShapeLanes<T> shape = SimLanes<T>(state.sims, batch.a).shape();
-        const WallSeparation<T> apart(ColliderLanes<T>(state.geometry, batch.b).capsule(), shape);
+        const WallSeparation<T> apart(WallLanes<T>(state, batch).capsule(), shape);
         const u32 touching = meets<T>(apart.gap, shape.radius, Wide<T>(0)).bits();
         for (const u32 lane : EachBit{touching & batch.template live_lanes<PairKind::wall>()})
             look_at_wall(look, batch.a[lane], batch.b[lane]);

@@ -149,13 +149,13 @@ void track_wall_lane(const StepContext<T>& step, State<T>& state, u32 slot, u32 
     const u32 body = state.sims.bodies[slot];
     if (tracker.table.touches(state, body, index)) return;
     const BodySim<T>& sim = state.sims[slot];
-    const Separation<T> apart = collider.capsule.separation(sim.position, sim.radius);
+    const Separation<T> apart = collider.wall.separation(sim.position, sim.radius);
     if (!tracker.touch(state, body, collider.body, {index, apart.normal, !meets})) return;
     if (meets && !is_news(step, state, state.sim_id(slot), state.collider_id(index))) {
         tracker.table.find(state, body, collider.body)->open = true; // it met as the last slice ended
         return;
     }
-    const Vec2<T> wall_velocity = collider.capsule.velocity_at(apart.point(sim.position, sim.radius));
+    const Vec2<T> wall_velocity = collider.wall.velocity_at(apart.point(sim.position, sim.radius));
     tracker.reporter.meet(planned_meeting(state, slot, collider.body, apart, {{}, wall_velocity, {}}, step.dt),
                           Novelty::first);
 }

@@ -11,8 +11,7 @@ namespace carom::detail::inline CAROM_ABI {
 template <Scalar T> CAROM_INLINE bool has_changed(const State<T>& state, u32 body) {
     const Entry<T>& entry = state.registry[body];
     if (state.registry.is_on(edited_list, body)) return true;
-    if (entry.storage == StorageKind::line)
-        return state.geometry.colliders[state.first_collider(entry)].capsule.moves();
+    if (entry.storage == StorageKind::line) return state.geometry.colliders[state.first_collider(entry)].wall.moves();
     if (entry.storage != StorageKind::sim) return false;
     const BodySim<T>& sim = state.sims[entry.where];
     return sim.segment > 0 || sim.velocity != Vec2<T>{} || sim.acceleration != Vec2<T>{};
@@ -72,7 +71,7 @@ private:
     // An infinite line is cut to the part that can meet the set that is to be searched.
     [[nodiscard]] Capsule<T> region_of_collider(u32 collider, const SpatialIndex<T>& among) const {
         const Box<T> world = Box<T>{{}, {}}.widened(Limits<T>::range);
-        return state_.geometry.colliders[collider].capsule.swept(dt_, world.holds(among.bounds) ? among.bounds : world);
+        return state_.geometry.colliders[collider].wall.swept(dt_, world.holds(among.bounds) ? among.bounds : world);
     }
 
     // A line or a static circle that changed: against the other colliders, and against the sims that did not change.

@@ -39,7 +39,7 @@ public:
     Track(const State<T>& state, const PathLog<T>* paths, Part part, Buffer<FinishedSegment<T>>& storage) {
         if (part.kind == PartKind::collider) {
             const Collider<T>& collider = state.geometry.colliders[part.index];
-            capsule = collider.capsule;
+            capsule = collider.wall.capsule;
             round = collider.is(collider_round);
             if (round) {
                 only_.trajectory.position = capsule.origin;

@@ -14,27 +14,33 @@ template <Scalar T> struct ImpactPair {
     T radius;                         // the smaller
     T contact_dv, external_dv;        // the larger of each
     u32 fewest_impacts, most_impacts; // that either has had in this slice
+    T kick;                           // the larger
     bool steered = false;             // either of two sims is
 
-    CAROM_INLINE static ImpactPair of(const Settings<T>& settings, const BodySim<T>& a, const BodySim<T>& b) {
+    CAROM_INLINE static ImpactPair of(const State<T>& state, u32 first, u32 second) {
+        const BodySim<T>& a = state.sims[first];
+        const BodySim<T>& b = state.sims[second];
         // No impact changes a massless sim's trajectory, so its partner counts for both.
         const u32 a_impacts = a.is(sim_massless) ? b.impacts() : a.impacts();
         const u32 b_impacts = b.is(sim_massless) ? a.impacts() : b.impacts();
-        return {mix(settings.restitution_mix, a.restitution, b.restitution),
+        return {mix(state.settings.restitution_mix, a.restitution, b.restitution),
                 lesser(a.radius, b.radius),
                 greater(a.contact_dv, b.contact_dv),
                 greater(a.external_dv, b.external_dv),
                 lesser(a_impacts, b_impacts),
                 greater(a_impacts, b_impacts),
+                greater(state.sim_kick(first), state.sim_kick(second)),
                 a.is_steered() || b.is_steered()};
     }
-    CAROM_INLINE static ImpactPair of(const Settings<T>& settings, const BodySim<T>& a, const Collider<T>& b) {
-        return {mix(settings.restitution_mix, a.restitution, b.restitution),
+    CAROM_INLINE static ImpactPair of(const State<T>& state, u32 slot, const Collider<T>& b) {
+        const BodySim<T>& a = state.sims[slot];
+        return {mix(state.settings.restitution_mix, a.restitution, b.restitution),
                 a.radius,
                 a.contact_dv,
                 a.external_dv,
                 a.impacts(),
-                a.impacts()};
+                a.impacts(),
+                greater(state.sim_kick(slot), state.kick_of(b))};
     }
 
     /// As it was a number of impacts ago.
@@ -49,7 +55,7 @@ template <Scalar T> struct ImpactPair {
     [[nodiscard]] CAROM_INLINE bool is_pressed() const { return contact_dv > 0; }
 
     [[nodiscard]] CAROM_INLINE bool bounces(const StepContext<T>& step, T closing) const {
-        return mul(restitution, closing) > rest_speed(external_dv, contact_dv, radius, step.inverse_dt);
+        return mul(restitution, closing) + kick > rest_speed(external_dv, contact_dv, radius, step.inverse_dt);
     }
 };
 

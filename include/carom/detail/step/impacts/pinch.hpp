@@ -22,7 +22,7 @@ public:
         bool wedged = false;
         if (last != nullptr && dot(last->normal, normal) < tuning::crush_cosine<T>) {
             const auto velocity_of = [&](u32 index) {
-                return state.geometry.colliders[index].capsule.after(sim.clock).velocity_at(sim.position);
+                return state.geometry.colliders[index].wall.after(sim.clock).velocity_at(sim.position);
             };
             const Vec2<T> velocity = velocity_of(collider);
             const Vec2<T> closing = velocity - velocity_of(last->collider);

@@ -78,7 +78,7 @@ template <Scalar T> CAROM_INLINE void resolve_ball_impact(ImpactPhase<T>& phase,
         wake(state, event.a);
         wake(state, event.b);
     }
-    const auto pair = ImpactPair<T>::of(state.settings, a, b);
+    const auto pair = ImpactPair<T>::of(state, event.a, event.b);
     if (pair.is_pressed()) phase.budget.spend_pressed_impact();
 
     // A kinematic circle goes on as it was, so it stays on its segment, and the events that were found for it stand.
@@ -94,8 +94,9 @@ template <Scalar T> CAROM_INLINE void resolve_ball_impact(ImpactPhase<T>& phase,
     }
     const T closing = dot(bodies[0].velocity - bodies[1].velocity, event.normal);
     const bool bounces = pair.bounces(phase.step, closing);
-    const T impulse = exchange_impulse(bodies[0], bodies[1], event.normal, bounces ? pair.restitution : 0,
-                                       mix(state.settings.friction_mix, a.friction, b.friction));
+    const T impulse =
+        exchange_impulse(bodies[0], bodies[1], event.normal, bounces ? pair.restitution : 0,
+                         mix(state.settings.friction_mix, a.friction, b.friction), bounces ? pair.kick : 0);
 
     for (u32 side = 0; side < 2; ++side) {
         const u32 slot = sides[side];

@@ -101,13 +101,13 @@ template <Scalar T> CAROM_NOINLINE void resolve_wall_impact(ImpactPhase<T>& phas
     const bool consumes = surface_of(sim, collider).projectile;
     if (consumes && (is_consumed(collider) || try_intercept(phase, event, time))) [[unlikely]]
         return;
-    const auto pair = ImpactPair<T>::of(state.settings, sim, collider);
+    const auto pair = ImpactPair<T>::of(state, slot, collider);
     const Vec2<T> velocity = end_segment(phase, slot, event.delay, time);
     ImpactBody<T> circle = impact_body(state, slot, velocity);
 
     // After a long flight, rounding alone can carry a centre through the wall. It is put back on the side that it came
     // from.
-    const SweptCapsule<T> capsule = collider.capsule.moves() ? collider.capsule.after(time) : collider.capsule;
+    const SweptCapsule<T> capsule = collider.wall.after(time).straightened_at(sim.position);
     const Separation<T> apart = capsule.separation(sim.position, sim.radius);
     if (dot(apart.normal, event.normal) <= 0) [[unlikely]]
         sim.position +=
@@ -121,8 +121,9 @@ template <Scalar T> CAROM_NOINLINE void resolve_wall_impact(ImpactPhase<T>& phas
         bounces = false;
     }
     if (capsule.spin != 0) wall.velocity -= event.normal * lift_from_turning(capsule, sim, circle.velocity, apart);
-    const T impulse = exchange_impulse(circle, wall, event.normal, bounces ? pair.restitution : 0,
-                                       mix(state.settings.friction_mix, sim.friction, collider.friction));
+    const T impulse =
+        exchange_impulse(circle, wall, event.normal, bounces ? pair.restitution : 0,
+                         mix(state.settings.friction_mix, sim.friction, collider.friction), bounces ? pair.kick : 0);
     ++phase.result.count;
     report_impact(phase, event, {closing, impulse, bounces || consumes}, time);
     if (is_projectile(collider)) phase.projectiles.consume(state, {event.b, PartKind::collider});

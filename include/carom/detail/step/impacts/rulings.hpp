@@ -60,7 +60,7 @@ template <Scalar T>
 CAROM_INLINE std::optional<ToiKind> rule_on_ball_touch(ImpactPhase<T>& phase, u32 first, u32 second,
                                                        const Approach<T>& touch, T now) {
     const BodySims<T>& sims = phase.state.sims;
-    const auto pair = ImpactPair<T>::of(phase.state.settings, sims[first], sims[second]);
+    const auto pair = ImpactPair<T>::of(phase.state, first, second);
     const T closing = touch.closing + dot(true_velocity_offset(phase, first) - true_velocity_offset(phase, second),
                                           touch.separation.normal);
     if (!pair.bounces(phase.step, closing)) {
@@ -102,9 +102,10 @@ template <Scalar T> T corner_depth(const ImpactPhase<T>& phase, const BodySim<T>
 }
 
 /// True if a hit on a wall goes no farther in than `depth` in a slice, and stays within `max_penetration`.
+/// `centrifugal` is the wall's.
 template <Scalar T>
-bool may_sink(const StepContext<T>& step, const BodySim<T>& sim, const Approach<T>& touch, T depth) {
-    const T normal_acceleration = greater(dot(sim.acceleration, touch.separation.normal), 0);
+bool may_sink(const StepContext<T>& step, const BodySim<T>& sim, const Approach<T>& touch, T centrifugal, T depth) {
+    const T normal_acceleration = greater(dot(sim.acceleration, touch.separation.normal) + greater(centrifugal, 0), 0);
     const T travel = mul(touch.closing + mul(normal_acceleration, half(step.dt)), step.dt);
     const T penetration = sim.is_steered() ? tuning::steered_penetration<T> : tuning::max_penetration<T>;
     const T depth_left = greater(touch.separation.gap + mul(penetration, sim.radius), 0);
@@ -116,8 +117,9 @@ bool may_sink(const StepContext<T>& step, const BodySim<T>& sim, const Approach<
 /// at once, even if an earlier impact then keeps the touch from happening.
 template <Scalar T>
 CAROM_INLINE Ruling rule_on_wall_touch(ImpactPhase<T>& phase, u32 slot, u32 index, const Approach<T>& touch,
-                                       const SweptCapsule<T>& wall) {
+                                       const Wall<T>& wall) {
     State<T>& state = phase.state;
+    const Collider<T>& collider = state.geometry.colliders[index];
     const BodySim<T>& sim = state.sims[slot];
     const Trajectory<T> then = sim.trajectory().from(touch.delay);
     switch (phase.one_way.judge_and_confirm(state, slot, index, wall, then, sim.clock + touch.delay)) {
@@ -128,18 +130,19 @@ CAROM_INLINE Ruling rule_on_wall_touch(ImpactPhase<T>& phase, u32 slot, u32 inde
     const EndTouch<T> end{{then.position, sim.radius}, index, touch.separation.beyond, sim.clock + touch.delay};
     if (is_seam(state, state.sim_filter(slot), end)) return Ruling::seam;
 
-    const auto pair = ImpactPair<T>::of(state.settings, sim, state.geometry.colliders[index]);
+    const auto pair = ImpactPair<T>::of(state, slot, collider);
     const bool over_budget = phase.budget.is_over(pair, PairKind::wall);
     const T closing = touch.closing + dot(true_velocity_offset(phase, slot), touch.separation.normal);
     if (over_budget || !pair.bounces(phase.step, closing)) {
         // The solver's own contacts are soft, and a turning wall always curves into what lies on it. Any other touch
         // is an impact unless it all but rests, or a ball would cut through the corners of a curve and be lifted out.
         const bool solved = sim.segment == 0 && touch.delay == 0 && phase.solution.is_constrained(slot);
-        const bool soft = solved || wall.spin != 0 || !follows_corners(phase, sim);
+        const bool soft = solved || (wall.capsule.spin != 0 && !wall.is_arc()) || !follows_corners(phase, sim);
         const T depth = soft ? soft_depth<T>(sim.contact_dv, sim.radius) : corner_depth(phase, sim);
-        if (may_sink(phase.step, sim, touch, depth)) return Ruling::ignore;
+        if (may_sink(phase.step, sim, touch, wall.centrifugal(then.position, then.velocity), depth))
+            return Ruling::ignore;
     }
-    if (over_budget && wall.moves() && phase.work.pinches.is_crushed(slot, pair, phase.budget)) {
+    if (over_budget && wall.face_moves() && phase.work.pinches.is_crushed(slot, pair, phase.budget)) {
         ++phase.result.over_budget;
         return Ruling::ignore;
     }

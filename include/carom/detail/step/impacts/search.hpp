@@ -71,18 +71,18 @@ template <Scalar T> CAROM_NOINLINE T find_wall_impact(ImpactPhase<T>& phase, u32
         !collides(state.sim_filter(slot), state.collider_filter(index)))
         return horizon;
     const T now = sim.clock;
-    const auto rule = [&](const Approach<T>& touch, const SweptCapsule<T>& wall) {
+    const auto rule = [&](const Approach<T>& touch, const Wall<T>& wall) {
         const Ruling ruling = rule_on_wall_touch(phase, slot, index, touch, wall);
         if (ruling == Ruling::ignore) phase.contacts.note_sinking(phase.step, slot);
         return ruling;
     };
 
-    const SweptCapsule<T> wall = collider.capsule.moves() ? collider.capsule.after(now) : collider.capsule;
-    std::optional<Approach<T>> touch = approach_capsule(sim.trajectory(), sim.radius, wall, horizon, rule);
-    if (!touch && collider.is(collider_one_way)) [[unlikely]] {
+    const Wall<T> wall = collider.wall.after(now);
+    std::optional<Approach<T>> touch = approach_wall(sim.trajectory(), sim.radius, wall, horizon, rule);
+    if (!touch && collider.is(collider_one_way) && !wall.is_arc()) [[unlikely]] {
         // A sim that is let through may clear the line and come down on it, all within the slice.
-        const T clear = time_to_clear(wall, sim.trajectory(), sim.radius);
-        if (clear <= horizon) touch = approach_capsule(sim.trajectory(), sim.radius, wall, horizon, rule, clear);
+        const T clear = time_to_clear(wall.capsule, sim.trajectory(), sim.radius);
+        if (clear <= horizon) touch = approach_wall(sim.trajectory(), sim.radius, wall, horizon, rule, clear);
     }
     const bool consumes = surface_of(sim, collider).projectile;
     if (consumes) [[unlikely]] {
@@ -105,7 +105,7 @@ enum class Walls { all, static_only, one_way_only };
 
 template <Scalar T> CAROM_INLINE bool is_among(Walls which, const Collider<T>& collider) {
     return which == Walls::all ||
-           (which == Walls::static_only ? !collider.capsule.moves() : collider.is(collider_one_way));
+           (which == Walls::static_only ? !collider.wall.face_moves() : collider.is(collider_one_way));
 }
 
 /// A sim against the colliders along its `path`, which is that of the next `span` seconds. Returns true if it will hit
@@ -223,7 +223,7 @@ CAROM_NOINLINE void find_listed_wall_impacts(ImpactPhase<T>& phase, std::span<co
         const WallReach<T> reach(state, batch, phase.step.dt);
         const LaneMask<T> shallow = (reach.travel <= reach.radius * tuning::resting_travel<T>)&(
             reach.gap > reach.radius * (tuning::penetration_margin<T> - penetration));
-        const u32 rests = shallow.bits() & classes[nth].solver & ~reach.turning;
+        const u32 rests = shallow.bits() & classes[nth].solver & ~reach.unbounded;
         for (const u32 lane : EachBit{batch.template live_lanes<PairKind::wall>() & ~(reach.clear | rests)})
             find_wall_impact(phase, batch.a[lane], batch.b[lane], phase.step.dt);
     }

@@ -41,6 +41,7 @@ template <Scalar T> void put_to_sleep(State<T>& state, u32 slot, IslandNode& isl
     // It may wake in a slice of another length, so until then this is for one frame.
     sim.contact_dv /= mul(state.last_slice, tuning::frame_rate<T>);
     state.sims.set_start(slot, sim.position);
+    state.sims.start_angles[slot] = state.sims.angles[slot];
     state.sims.count_awake(slot, false);
     ++state.sims.asleep;
     state.awake_batches_stale = true;

@@ -24,6 +24,7 @@ template <Scalar T> void start_driving_body(State<T>& state, u32 body, T dt) {
     if (entry.storage == StorageKind::line) {
         Line<T>& line = state.geometry.lines[entry.where];
         line.start = line.body.position;
+        line.start_angle = line.body.angle;
     } else if (entry.storage == StorageKind::sim && !has_target(state, body)) {
         const CircleBody<T> circle = read_circle(state, body);
         if (!moves(circle)) reinsert_circle(state, body, circle);
@@ -35,8 +36,7 @@ template <Scalar T> CAROM_NOINLINE void start_driving(State<T>& state, T dt) {
     for (const u32 body : state.registry.lists[driven_list])
         if (state.registry[body].storage != StorageKind::vacant) start_driving_body(state, body, dt);
     state.registry.prune(driven_list, [&](u32 body) {
-        const Entry<T>& entry = state.registry[body];
-        return entry.storage != StorageKind::vacant && (has_target(state, body) || is_moving_line(state, entry));
+        return state.registry[body].storage != StorageKind::vacant && needs_driving(state, body);
     });
 }
 
@@ -49,11 +49,7 @@ template <Scalar T> CAROM_NOINLINE void finish_driving(State<T>& state) {
         pose.position = state.targets[body].position;
         pose.velocity = {};
         state.targets[body].moves = false;
-        // Writing a position is a teleport, which would leave `interpolated_position` nothing to interpolate.
-        const Vec2<T> start = start_position(state, entry);
-        write_pose(state, body, pose);
-        if (entry.storage == StorageKind::line) state.geometry.lines[entry.where].start = start;
-        if (entry.storage == StorageKind::sim) state.sims.set_start(entry.where, start);
+        write_arrival(state, body, pose);
     }
 }
 
@@ -63,7 +59,7 @@ template <Scalar T> CAROM_INLINE u32 sweep_lines(const StepContext<T>& step, Sta
     for (const u32 body : state.registry.lists[driven_list]) {
         const Entry<T>& entry = state.registry[body];
         if (!is_moving_line(state, entry)) continue;
-        state.each_collider(entry, [&](u32 collider) { update_collider_proxy(state, collider, step.dt); });
+        sweep_line(state, entry, step.dt);
         ++count;
     }
     if (count > 0) settle_collider_proxies(state);

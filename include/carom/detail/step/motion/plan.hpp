@@ -100,6 +100,7 @@ CAROM_INLINE Wide<T> plan_groups(const StepContext<T>& step, State<T>& state, co
         if (step.first_slice) {
             shape.position.x.store(&sims.start_x[first]);
             shape.position.y.store(&sims.start_y[first]);
+            Wide<T>::load(&sims.angles[first]).store(&sims.start_angles[first]);
         }
 
         const WideVec<T> travel = (velocity + acceleration * half(dt)) * dt;

@@ -11,11 +11,11 @@
 
 namespace carom::detail::inline CAROM_ABI {
 
-/// Calls `visit(body, target, pose)` for each active body that is under rotate_to.
+/// Calls `visit(body, target, pose)` for each active body that is under rotate_to. A hinge has a motor for that.
 template <Scalar T> void each_turn(State<T>& state, FunctionRef<void(u32, KinematicTarget<T>&, Pose<T>)> visit) {
     for (const u32 body : state.registry.lists[driven_list])
         if (has_target(state, body) && state.targets[body].turns && state.registry[body].mass == 0 &&
-            state.active(state.registry[body]))
+            state.active(state.registry[body]) && !is_hinge(state, state.registry[body]))
             visit(body, state.targets[body], read_pose(state, state.registry[body]));
 }
 
@@ -37,8 +37,11 @@ public:
             const bool is_long = magnitude(angle) >= mul(target.max_spin, tuning::shortest_stroke<T>);
             target.is_stroke = !follows && (is_under_way || is_long);
         });
-        for (const u32 body : state.registry.lists[driven_list])
-            state.registry[body].had_new_angle = std::exchange(state.registry[body].has_new_angle, false);
+        for (const u32 body : state.registry.lists[driven_list]) {
+            Entry<T>& entry = state.registry[body];
+            entry.had_new_angle = entry.has_new_angle;
+            entry.has_new_angle = false;
+        }
     }
 
     /// Returns the length of the next slice, which is at most `longest`, and gives each turning body its spin for it.
@@ -66,7 +69,7 @@ public:
             target.arriving = target.turns = false;
             pose.angle = target.angle;
             pose.angular_velocity = 0;
-            write_pose(state, body, pose);
+            write_arrival(state, body, pose);
         });
     }
 

@@ -12,6 +12,7 @@
 #include <carom/detail/rules/seams.hpp>
 #include <carom/detail/rules/touching.hpp>
 #include <carom/detail/step/narrow/handover.hpp>
+#include <carom/detail/step/narrow/kicks.hpp>
 #include <carom/detail/step/narrow/one_way.hpp>
 #include <carom/detail/step/narrow/reach.hpp>
 #include <carom/detail/step/passes.hpp>
@@ -39,6 +40,7 @@ struct PairClasses {
     u8 jolts = 0;        // solver contacts of two sims in which a dead hit is landing
     u8 on_curve = 0;     // wall pairs whose segment is still, and shorter than the radius
     u8 may_be_firm = 0;  // set by the solver: those that need it, and are not within the bulk
+    u8 hinged = 0;       // wall pairs on a hinge that need the solver; they are not in `needs_solver`
     LaneTouches touches{};
 };
 
@@ -167,43 +169,47 @@ CAROM_NOINLINE void classify_balls(State<T>& state, const Classifier<T> classifi
     for (u32 nth = begin; nth < end; ++nth) {
         Batch<T>& batch = batches[awake[nth]];
         const u32 live = batch.template live_lanes<PairKind::ball>();
-        const u32 projectiles = live & projectile_lanes<PairKind::ball>(state, batch);
-        const ContactGeometry<T> pair = ball_geometry(state.sims, batch, live & ~projectiles, rules);
+        u32 exact = live & projectile_lanes<PairKind::ball>(state, batch);
+        if (state.features.kickers > 0) [[unlikely]] {
+            exact |= kicking_lanes<PairKind::ball>(state, batch, live, classifier.inverse_dt);
+            for (const u32 lane : EachBit{exact}) batch.drop_forces(lane);
+        }
+        const ContactGeometry<T> pair = ball_geometry(state.sims, batch, live & ~exact, rules);
         PairClasses classes = classifier.template classify<PairKind::ball>(pair, batch);
-        classes.toi |= static_cast<u8>(projectiles);
+        classes.toi |= static_cast<u8>(exact);
         record_pairs(result, nth, pair, classes);
     }
 }
 
-/// Takes from the solid lanes the wall pairs that the solver must leave alone: projectiles, seams, and one-way lines
-/// that let the sim pass, and drops their forces. Only a lane with a one-way line or the end of a segment is looked
-/// at on its own.
+/// Takes from the solid lanes the wall pairs that the solver must leave alone: projectiles, kicks, seams, and one-way
+/// lines that let the sim pass, and drops their forces. Only a lane with a one-way line or the end of a segment is
+/// looked at on its own.
 template <Scalar T>
 CAROM_INLINE void exclude_walls(State<T>& state, OneWayTracker<T>& one_way, ForceHandover<T>& handover, Batch<T>& batch,
-                                WallGeometry<T>& walls, T dt) {
+                                WallGeometry<T>& walls, const Classifier<T>& classifier) {
     ContactGeometry<T>& pair = walls.pair;
     const u32 solid = pair.solid.bits();
     const u32 segment_ends = solid & pair.curved.bits() & walls.has_length;
     u32 doubtful = segment_ends;
-    u32 projectiles = 0;
+    u32 exact =
+        state.features.kickers > 0 ? kicking_lanes<PairKind::wall>(state, batch, solid, classifier.inverse_dt) : 0;
     if (state.features.one_way_lines > 0 || state.features.projectiles > 0) {
-        const Collider<T>* const colliders = state.geometry.colliders.records.data();
-        projectiles = solid & projectile_lanes<PairKind::wall>(state, batch);
-        doubtful |= solid & lanes_with_flags(colliders, batch.b, collider_one_way);
+        exact |= solid & projectile_lanes<PairKind::wall>(state, batch);
+        doubtful |= solid & collider_lanes_with(state, batch, collider_one_way);
     }
-    if ((doubtful | projectiles) == 0) return;
+    if ((doubtful | exact) == 0) return;
 
     // An end that is out of reach is left to the impacts, which saves the search for a seam.
-    const Wide<T> reach = (greater(dot(pair.velocity, pair.normal), T(0)) + pair.external_dv) * dt +
+    const Wide<T> reach = (greater(dot(pair.velocity, pair.normal), T(0)) + pair.external_dv) * classifier.dt +
                           pair.radius * tuning::contact_margin<T>;
     const u32 distant = (pair.gap > reach).bits() & segment_ends;
-    u32 excluded = distant | projectiles;
+    u32 excluded = distant | exact;
     for (const u32 lane : EachBit{doubtful & ~excluded}) {
         const u32 slot = batch.a[lane];
         const u32 index = batch.b[lane];
         const BodySim<T>& sim = state.sims[slot];
-        const Verdict verdict = one_way.judge_and_confirm(state, slot, index, state.geometry.colliders[index].capsule,
-                                                          sim.trajectory(), T(0));
+        const Verdict verdict =
+            one_way.judge_and_confirm(state, slot, index, state.geometry.colliders[index].wall, sim.trajectory(), T(0));
         if (verdict != Verdict::solid ||
             is_seam(state, state.sim_filter(slot), {sim.disc(), index, walls.beyond[lane], T(0)}))
             excluded |= 1U << lane;
@@ -231,7 +237,7 @@ CAROM_NOINLINE void classify_walls(State<T>& state, const Classifier<T> classifi
     for (u32 nth = 0; nth < state.wall_pairs.awake.size(); ++nth) {
         Batch<T>& batch = state.wall_pairs.awake_batch(nth);
         WallGeometry<T> walls(state, batch, rules);
-        exclude_walls(state, one_way, handover, batch, walls, classifier.dt);
+        exclude_walls(state, one_way, handover, batch, walls, classifier);
         PairClasses classes = classifier.template classify<PairKind::wall>(walls.pair, batch);
         classes.on_curve = static_cast<u8>(walls.is_short & walls.is_still());
         if (walls.turns) walls.lead_turning_walls(state, batch, classifier.dt);

@@ -3,8 +3,7 @@
 
 #include <carom/detail/shapes/response.hpp>
 #include <carom/detail/step/context.hpp>
-#include <carom/detail/store/collider_lanes.hpp>
-#include <carom/detail/store/sim_lanes.hpp>
+#include <carom/detail/store/wall_lanes.hpp>
 
 namespace carom::detail::inline CAROM_ABI {
 
@@ -110,13 +109,13 @@ template <Scalar T> struct WallGeometry {
     ContactGeometry<T> pair;
     WallSpeeds<T> speeds;
     Wide<T> beyond;
-    u32 has_length; // the lanes whose wall is neither a circle nor a point
-    u32 is_short;   // of those, the ones that are shorter than the sim's radius
+    u32 has_length; // the lanes whose wall is neither a circle nor a point, unless that is the end of an arc
+    u32 is_short;   // the lanes with a segment that is shorter than the sim's radius
     bool turns;     // some wall does
 
     CAROM_INLINE WallGeometry(const State<T>& state, const Batch<T>& batch, MixRules rules) {
         const SimLanes<T> sims(state.sims, batch.a);
-        const ColliderLanes<T> colliders(state.geometry, batch.b);
+        const WallLanes<T> colliders(state, batch);
         const ShapeLanes<T> shape = sims.shape();
         const MotionLanes<T> motion = sims.motion();
         const ContactLanes<T> contact = sims.contact();
@@ -134,13 +133,15 @@ template <Scalar T> struct WallGeometry {
                 .contact_dv = contact.contact_dv,
                 .external_dv = contact.external_dv,
                 .common_contact_dv = T(0),
-                .solid = LaneMask<T>::from_bits(batch.template live_lanes<PairKind::wall>()) & motion.dynamic(),
+                .solid = LaneMask<T>::from_bits(batch.template live_lanes<PairKind::wall>() & ~colliders.off_faces) &
+                         motion.dynamic(),
                 .curved = magnitude(apart.beyond) > T(0)};
         speeds = {dot(apart.velocity, apart.normal),
                   cross(apart.normal, apart.velocity + capsule.direction * material.surface_speed)};
         beyond = apart.beyond;
         has_length = (capsule.high > T(0)).bits();
         is_short = has_length & (capsule.high - capsule.low < shape.radius).bits();
+        if (state.features.arcs > 0) has_length |= collider_lanes_with(state, batch, collider_arc_end);
         turns = any(magnitude(capsule.spin) > T(0));
     }
 
@@ -152,7 +153,7 @@ template <Scalar T> struct WallGeometry {
     /// Moves the normal and the speeds of each turning face on to the middle of the slice. The solver keeps them for
     /// the whole slice, so those of its start would tilt every tray half a slice late.
     CAROM_NOINLINE void lead_turning_walls(const State<T>& state, const Batch<T>& batch, T dt) {
-        const CapsuleLanes<T> capsule = ColliderLanes<T>(state.geometry, batch.b).capsule();
+        const CapsuleLanes<T> capsule = WallLanes<T>(state, batch).capsule();
         const Wide<T> spin = keep(magnitude(beyond) <= T(0), capsule.spin);
         const Wide<T> lead = lesser(Wide<T>(tuning::most_wall_lead<T>) / (magnitude(spin) + Limits<T>::tiny), half(dt));
         const WideVec<T> turned = pair.normal + perp(pair.normal) * (spin * lead);

@@ -18,14 +18,15 @@ public:
 
     /// The verdict on a sim at the start of `trajectory` and a collider that stands as `wall`, `time` seconds into the
     /// slice.
-    [[nodiscard]] CAROM_INLINE Verdict judge(const State<T>& state, u32 slot, u32 index, const SweptCapsule<T>& wall,
+    [[nodiscard]] CAROM_INLINE Verdict judge(const State<T>& state, u32 slot, u32 index, const Wall<T>& wall,
                                              const Trajectory<T>& trajectory, T time) const {
-        return surface_verdict(surface_of(state.sims[slot], state.geometry.colliders[index]),
-                               [&] { return clearance(state, slot, index, wall, trajectory, time); });
+        return surface_verdict(surface_of(state.sims[slot], state.geometry.colliders[index]), [&] {
+            return clearance(state, slot, index, wall.straightened_at(trajectory.position), trajectory, time);
+        });
     }
 
     /// The same. If the collider is a one-way line that does not let the sim pass, this also confirms their contact.
-    CAROM_INLINE Verdict judge_and_confirm(State<T>& state, u32 slot, u32 index, const SweptCapsule<T>& wall,
+    CAROM_INLINE Verdict judge_and_confirm(State<T>& state, u32 slot, u32 index, const Wall<T>& wall,
                                            const Trajectory<T>& trajectory, T time) {
         const Verdict verdict = judge(state, slot, index, wall, trajectory, time);
         if (state.geometry.colliders[index].is(collider_one_way) && verdict != Verdict::passes)

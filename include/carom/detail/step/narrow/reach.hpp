@@ -5,6 +5,7 @@
 // decides what the solver and the impacts are told of, and the solver may take a sim off its parabola.
 #pragma once
 
+#include <carom/detail/shapes/approach_arc.hpp>
 #include <carom/detail/step/narrow/lane_geometry.hpp>
 
 namespace carom::detail::inline CAROM_ABI {
@@ -42,25 +43,42 @@ template <Scalar T> CAROM_INLINE u32 linked_lanes(const BodySims<T>& sims, const
            batch.template live_lanes<PairKind::ball>();
 }
 
+/// Of the lanes with the face of an arc, those whose sim stays off its ring for `dt` seconds.
+template <Scalar T>
+CAROM_NOINLINE u32 lanes_clear_of_arcs(const State<T>& state, const Batch<T>& batch, u32 faces, T dt) {
+    u32 clear = 0;
+    for (const u32 lane : EachBit{faces}) {
+        const BodySim<T>& sim = state.sims[batch.a[lane]];
+        const Wall<T>& arc = state.geometry.colliders[batch.b[lane]].wall;
+        const Trajectory<T> relative = sim.trajectory() - Trajectory<T>{arc.capsule.origin, arc.capsule.velocity, {}};
+        const Separation<T> apart =
+            arc.ring_separation(relative.position, mul(sim.radius, 1 + tuning::reach_margin<T>));
+        clear |= u32{apart.gap > 0 && time_to_ring(relative, apart, apart.gap, dt) > dt} << lane;
+    }
+    return clear;
+}
+
 /// How far each sim of a batch goes toward its wall in `dt` seconds. A capsule lies wholly behind its tangent plane, so
 /// a sim that stays clear of that plane stays clear of the wall.
 template <Scalar T> struct WallReach {
     Wide<T> radius, gap, travel;
-    u32 turning; // the lanes whose wall turns, so that the plane is no bound
-    u32 clear;   // the lanes that cannot touch
+    u32 unbounded; // the lanes whose wall turns or is an arc, so that the plane is no bound
+    u32 clear;     // the lanes that cannot touch
 
     CAROM_INLINE WallReach(const State<T>& state, const Batch<T>& batch, T dt) {
         const SimLanes<T> sims(state.sims, batch.a);
         const ShapeLanes<T> shape = sims.shape();
-        const CapsuleLanes<T> capsule = ColliderLanes<T>(state.geometry, batch.b).capsule();
+        const WallLanes<T> walls(state, batch);
+        const CapsuleLanes<T> capsule = walls.capsule();
         const WallSeparation<T> apart(capsule, shape);
         const Wide<T> closing = dot(sims.motion().velocity - apart.velocity, apart.normal);
         const Wide<T> normal_acceleration = greater(dot(sims.segment().acceleration, apart.normal), T(0));
         radius = shape.radius;
         gap = apart.gap;
         travel = greater((closing + normal_acceleration * half(dt)) * dt, T(0));
-        turning = (magnitude(capsule.spin) > T(0)).bits();
-        clear = (gap - travel > radius * tuning::reach_margin<T>).bits() & ~turning;
+        unbounded = (magnitude(capsule.spin) > T(0)).bits() | walls.faces;
+        clear = (gap - travel > radius * tuning::reach_margin<T>).bits() & ~unbounded;
+        if (walls.faces != 0) clear |= lanes_clear_of_arcs(state, batch, walls.faces, dt);
     }
 };
 
@@ -100,7 +118,7 @@ template <Scalar T> CAROM_NOINLINE bool any_pair_may_touch(const State<T>& state
 template <Scalar T> CAROM_NOINLINE bool any_pair_is_one_way(const State<T>& state) {
     for (const u32 index : state.wall_pairs.awake) {
         const Batch<T>& batch = state.wall_pairs.batches[index];
-        if (lanes_with_flags(state.geometry.colliders.records.data(), batch.b, collider_one_way) != 0) return true;
+        if (collider_lanes_with(state, batch, collider_one_way) != 0) return true;
     }
     return false;
 }

@@ -38,10 +38,12 @@ template <Scalar T> struct FatBoundsStyle {
 };
 
 /// True if a collider can reach a sim's fat bounds within `dt` seconds.
-template <Scalar T> CAROM_INLINE bool reaches(const SweptCapsule<T>& capsule, const Disc<T>& bounds, T dt) {
-    const Vec2<T> local = capsule.in_frame(bounds.center - capsule.origin);
-    const T travel = capsule.moves() ? capsule.travel(dt, length(bounds.center - capsule.pivot) + bounds.radius) : 0;
-    return capsule.distance_squared(local) <= square(bounds.radius + capsule.radius + travel);
+template <Scalar T> CAROM_INLINE bool reaches(const Wall<T>& wall, const Disc<T>& bounds, T dt) {
+    if (!wall.moves()) return wall.is_within(bounds.center, bounds.radius);
+    const Vec2<T> offset = bounds.center - wall.capsule.pivot;
+    // However fast an arc turns, it stays on its ring.
+    if (wall.is_arc() && wall.ring_separation(offset, bounds.radius).gap > wall.travel(dt, 0)) return false;
+    return wall.is_within(bounds.center, bounds.radius + wall.travel(dt, length(offset) + bounds.radius));
 }
 
 } // namespace carom::detail::inline CAROM_ABI

@@ -12,7 +12,7 @@ template <Scalar T> CAROM_INLINE bool is_ball_pair(const State<T>& state, u32 a,
 
 template <Scalar T> CAROM_INLINE bool is_wall_pair(const State<T>& state, u32 slot, u32 index, T dt) {
     const Collider<T>& collider = state.geometry.colliders[index];
-    return collider.is(collider_active) && reaches(collider.capsule, state.sims.fat_bounds[slot], dt) &&
+    return collider.is(collider_active) && reaches(collider.wall, state.sims.fat_bounds[slot], dt) &&
            collides(state.sim_filter(slot), state.collider_filter(index));
 }
 
@@ -48,7 +48,7 @@ void find_partners(PairPhase<T>& phase, u32 slot, u32 rank_end, u32 first_entry,
 
 /// Calls `found(slot)` for each sim that a collider is paired with.
 template <Scalar T, class Found> void find_sims_at(const State<T>& state, u32 collider, T dt, const Found& found) {
-    const Capsule<T> region = state.geometry.colliders[collider].capsule.swept(dt, state.sim_proxies.bounds);
+    const Capsule<T> region = state.geometry.colliders[collider].wall.swept(dt, state.sim_proxies.bounds);
     state.sim_proxies.each(region, solid_bits(state.collider_filter(collider).struck()), [&](u32 slot) {
         if (is_wall_pair(state, slot, collider, dt)) found(slot);
     });

@@ -19,14 +19,14 @@ template <Scalar T> CAROM_NOINLINE void rebuild_collider_set(const PairPhase<T>&
     work.collider_discs.resize(colliders.size());
     work.collider_in_set.resize(colliders.size());
     for (u32 index = 0; index < colliders.size(); ++index) {
-        const SweptCapsule<T>& capsule = colliders[index].capsule;
-        const bool for_grid = set.has(index) && !capsule.infinite() && !capsule.moves();
+        const Wall<T>& wall = colliders[index].wall;
+        const bool for_grid = set.has(index) && !wall.infinite() && !wall.moves();
         work.collider_in_set[index] = set.has(index);
-        work.collider_discs.set(index, for_grid ? capsule.swept(0, {}).disc() : Disc<T>{{}, -1});
+        work.collider_discs.set(index, for_grid ? wall.swept(0, {}).disc() : Disc<T>{{}, -1});
     }
     set.build(work.collider_discs, work.grid_builder, [&](u32 index) {
         if (work.collider_in_set[index])
-            put_proxy(set, index, colliders[index].capsule, phase.step.dt, phase.state.collider_filter(index).bits());
+            put_proxy(set, index, colliders[index].wall, phase.step.dt, phase.state.collider_filter(index).bits());
     });
 }
 

@@ -3,9 +3,11 @@
 //
 //     B <- clamp(B - u, +-(resistance * inverse inertia factor * contact_dv + deceleration * radius * dt) / substeps).
 //
-// A sim that the solver leaves free gets its angular deceleration from motion/integrate.hpp instead.
+// The set also adds the torques that the brakes work against. A sim that the solver leaves free gets both from
+// motion/ instead.
 #pragma once
 
+#include <carom/detail/step/motion/torque.hpp>
 #include <carom/detail/step/solver/constraint_set.hpp>
 
 namespace carom::detail::inline CAROM_ABI {
@@ -20,6 +22,12 @@ public:
     void gather(const SolverInput<T>& input, SolverGroups& groups) {
         const State<T>& state = input.state;
         brakes_.clear();
+        torqued_.clear();
+        each_torqued(state, [&](u32 slot) {
+            if (!input.tier.holds(slot)) return;
+            torqued_.push_back(slot);
+            groups.add(slot);
+        });
         if (state.features.spin_braked == 0) return;
         each_awake(state.sims, input.awake, [&](u32 slot) {
             const BodySim<T>& sim = state.sims[slot];
@@ -37,7 +45,11 @@ public:
 
     /// Its warm start is one pass from B = 0, which answers the torque of the contacts' warm start. So a ball that the
     /// brake holds begins the slice in balance.
-    void prepare(const SolverInput<T>& input, const SolverBodies<T>& bodies, Arena::Scope&) { solve(input, bodies, 0); }
+    void prepare(const SolverInput<T>& input, const SolverBodies<T>& bodies, Arena::Scope&) {
+        for (const u32 slot : torqued_)
+            bodies[slot].add_rim_speed(mul(rim_acceleration(input.state, slot), input.tier.soft.h));
+        solve(input, bodies, 0);
+    }
 
     void solve(const SolverInput<T>&, const SolverBodies<T>& bodies, u32) {
         for (Brake& brake : brakes_) {
@@ -64,6 +76,7 @@ private:
     };
 
     Buffer<Brake> brakes_;
+    Buffer<u32> torqued_; // slots
 };
 
 } // namespace carom::detail::inline CAROM_ABI

@@ -102,8 +102,10 @@ template <Scalar T> bool proxies_hold_bodies(const State<T>& state) {
     for (u32 index = 0; index < state.geometry.colliders.size(); ++index)
         for (const SpatialIndex<T>* set : {&state.solid_colliders, &state.sensor_colliders}) {
             if (!set->has(index)) continue;
-            // An infinite line is tested at its origin alone.
-            const SweptCapsule<T>& capsule = state.geometry.colliders[index].capsule;
+            // An infinite line is tested at its origin alone, and an arc at its middle.
+            const Wall<T>& wall = state.geometry.colliders[index].wall;
+            const SweptCapsule<T> capsule =
+                wall.straightened_at(wall.capsule.origin + wall.capsule.direction * wall.bend.radius);
             const Capsule<T> shape{capsule.origin, capsule.infinite() ? capsule.origin : capsule.end(1),
                                    capsule.radius};
             if (!proxy_holds(*set, index, shape, T(0), state.collider_filter(index).bits())) return false;

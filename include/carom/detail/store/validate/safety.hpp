@@ -39,7 +39,7 @@ template <Scalar T> bool has_safe_sims(const State<T>& state) {
         return false;
     for (u32 slot = 0; slot < sims.size(); ++slot) {
         const BodySim<T>& sim = sims[slot];
-        if (sim.contact_dv < 0 || sim.external_dv < 0) return false;
+        if (sim.contact_dv < 0 || sim.external_dv < 0 || !is_finite(sims.start_angles[slot])) return false;
         if (sims.tiers[slot] >= tuning::tier_count && sims.tiers[slot] != in_bulk) return false;
         if (sim.is(sim_asleep | sim_vacant) && sim.acceleration != Vec2<T>{}) return false;
         if (!is_finite_vector(fat_bounds[slot].center) || !is_finite(fat_bounds[slot].radius)) return false;

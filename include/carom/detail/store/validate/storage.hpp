@@ -23,7 +23,7 @@ template <Scalar T, class Holds> bool all_sims(const State<T>& state, const Hold
 template <Scalar T> bool columns_fit(const State<T>& state) {
     const BodySims<T>& sims = state.sims;
     for (const u32 size : {sims.bodies.size(), sims.angles.size(), sims.tiers.size(), sims.start_x.size(),
-                           sims.start_y.size(), sims.marks.of.size()})
+                           sims.start_y.size(), sims.start_angles.size(), sims.marks.of.size()})
         if (size != sims.size()) return false;
     return sims.awake_lanes.size() * width == sims.size() &&
            state.geometry.marks.of.size() >= state.geometry.colliders.size() &&
@@ -91,9 +91,10 @@ template <Scalar T> bool colliders_form_chains(const State<T>& state) {
         u32 segments = 0;
         for (u32 index = line.first_collider; index != none; index = colliders[index].next) {
             if (!seen.tick(index) || colliders[index].body != body || colliders[index].a != start) return false;
-            start = colliders[index].b;
+            start = line.is_arc ? start : colliders[index].b;
             ++segments;
         }
+        if (line.is_arc && segments != (is_closed(line.arc) ? 1U : 3U)) return false;
         return (line.chain ? segments >= 1 : segments == 1) && colliders[line.first_collider].b == line.body.b;
     };
     if (!all_stored(state, StorageKind::static_circle, circle_is_whole)) return false;
@@ -125,39 +126,42 @@ template <Scalar T> bool entries_match_bodies(const State<T>& state) {
            all_stored(state, StorageKind::line, line_matches);
 }
 
-template <Scalar T> bool is_same_capsule(const SweptCapsule<T>& a, const SweptCapsule<T>& b) {
+template <Scalar T> bool is_same_collider(const Collider<T>& first, const Collider<T>& second) {
+    const SweptCapsule<T>& a = first.wall.capsule;
+    const SweptCapsule<T>& b = second.wall.capsule;
     return a.origin == b.origin && a.direction == b.direction && a.low == b.low && a.high == b.high &&
-           a.radius == b.radius && a.spin == b.spin && a.velocity == b.velocity && a.pivot == b.pivot;
+           a.radius == b.radius && a.spin == b.spin && a.velocity == b.velocity && a.pivot == b.pivot &&
+           first.wall.bend.radius == second.wall.bend.radius &&
+           first.wall.bend.half_sweep == second.wall.bend.half_sweep && first.flags == second.flags &&
+           first.restitution == second.restitution && first.friction == second.friction &&
+           first.surface_speed == second.surface_speed;
 }
 
 /// A collider has the flags, the material and the pose that its body gives it.
 template <Scalar T> bool colliders_match_bodies(const State<T>& state) {
-    for (const Collider<T>& collider : state.geometry.colliders.records) {
-        if (collider.body == none) continue;
-        const auto matches = [&](const auto& body, const SweptCapsule<T>& capsule, T surface_speed, u32 flags) {
-            return collider.flags == flags && collider.restitution == body.restitution &&
-                   collider.friction == body.friction && collider.surface_speed == surface_speed &&
-                   is_same_capsule(collider.capsule, capsule);
-        };
-        const Entry<T>& entry = state.registry[collider.body];
-        if (entry.storage == StorageKind::line) {
-            const LineBody<T>& line = state.geometry.lines[entry.where].body;
-            const u32 flags = (line.active ? u32{collider_active} : 0) | (line.one_way ? u32{collider_one_way} : 0);
-            if (!matches(line, capsule_of(line, collider.a, collider.b, rotation(line.angle)), line.surface_speed,
-                         flags))
-                return false;
-        } else {
-            const CircleBody<T>& circle = state.geometry.circles[entry.where].body;
-            const u32 flags = collider_active | collider_round | (circle.remove_on_hit ? u32{collider_projectile} : 0);
-            if (!matches(circle, capsule_of(Disc<T>{circle.position, circle.radius}), 0, flags)) return false;
-        }
+    bool all_match = true;
+    for (const Entry<T>& entry : state.registry.entries) {
+        u32 nth = 0;
+        state.each_collider(entry, [&](u32 index) {
+            Collider<T> expected = state.geometry.colliders[index];
+            if (entry.storage == StorageKind::line) {
+                const Line<T>& line = state.geometry.lines[entry.where];
+                pose_collider(expected, line, nth++, rotation(line.body.angle));
+            } else {
+                const CircleBody<T>& circle = state.geometry.circles[entry.where].body;
+                expected = {wall_of(Disc<T>{circle.position, circle.radius}), circle.restitution, circle.friction, 0,
+                            collider_flags_of(circle)};
+            }
+            all_match = all_match && is_same_collider(state.geometry.colliders[index], expected);
+        });
     }
-    return true;
+    return all_match;
 }
 
 template <Scalar T> bool sim_flags_match_filters(const State<T>& state) {
-    return all_sims(state, [](u32, const Entry<T>& entry, const BodySim<T>& sim) {
-        return sim.is(sim_massless) == entry.filter.massless && sim.is(sim_projectile) == entry.filter.projectile;
+    return all_sims(state, [&](u32 body, const Entry<T>& entry, const BodySim<T>& sim) {
+        return sim.is(sim_massless) == entry.filter.massless && sim.is(sim_projectile) == entry.filter.projectile &&
+               sim.is(sim_kicks) == (state.traits_of(body).kick > 0) && !sim.is(sim_riding);
     });
 }
 
@@ -214,9 +218,9 @@ template <Scalar T> bool lists_are_complete(const State<T>& state) {
     for (u32 body = 0; body < registry.entries.size(); ++body) {
         const Entry<T>& entry = registry[body];
         const bool is_sim = entry.storage == StorageKind::sim;
-        if ((is_moving_line(state, entry) || has_target(state, body)) && !registry.is_on(driven_list, body))
-            return false;
-        if (state.traits_of(body).force != Vec2<T>{} && !registry.is_on(forced_list, body)) return false;
+        if (needs_driving(state, body) && !registry.is_on(driven_list, body)) return false;
+        const Traits<T> traits = state.traits_of(body);
+        if ((traits.force != Vec2<T>{} || traits.torque != 0) && !registry.is_on(forced_list, body)) return false;
         if (is_sim && entry.filter.sensed() != 0 && !registry.is_on(sensing_list, body)) return false;
     }
     return true;
@@ -239,9 +243,16 @@ template <Scalar T> bool feature_counts_match(const State<T>& state) {
         const Entry<T>& entry = state.registry[body];
         if (entry.storage != StorageKind::vacant && entry.filter.projectile) ++counts.projectiles;
         if (entry.storage == StorageKind::line) {
-            if (state.geometry.lines[entry.where].chain) ++counts.chains;
-            if (state.geometry.lines[entry.where].body.one_way) ++counts.one_way_lines;
-        } else if (entry.storage == StorageKind::sim) {
+            const Line<T>& line = state.geometry.lines[entry.where];
+            if (line.chain) ++counts.chains;
+            if (line.body.one_way) ++counts.one_way_lines;
+            if (line.is_arc) ++counts.arcs;
+            if (is_hinged(line.body)) ++counts.hinges;
+            if (line.body.kick > 0) ++counts.kickers;
+        } else if (entry.storage != StorageKind::vacant && read_circle(state, body).kick > 0) {
+            ++counts.kickers;
+        }
+        if (entry.storage == StorageKind::sim) {
             const Traits<T> traits = state.traits_of(body);
             if (!traits.has_default_flight()) ++counts.damped;
             if (state.sims[entry.where].friction > 0) ++counts.with_friction;
@@ -251,11 +262,12 @@ template <Scalar T> bool feature_counts_match(const State<T>& state) {
         }
     }
     // The binding stops compiling when a count is added, which must then be recounted above.
-    const auto& [damped, with_friction, odd_inertia, spin_braked, projectiles, chains, one_way_lines, solid_categories,
-                 solid_masks, shared_bits] = state.features;
+    const auto& [damped, with_friction, odd_inertia, spin_braked, projectiles, chains, one_way_lines, arcs, hinges,
+                 kickers, solid_categories, solid_masks, shared_bits] = state.features;
     return damped == counts.damped && with_friction == counts.with_friction && odd_inertia == counts.odd_inertia &&
            spin_braked == counts.spin_braked && projectiles == counts.projectiles && chains == counts.chains &&
-           one_way_lines == counts.one_way_lines;
+           one_way_lines == counts.one_way_lines && arcs == counts.arcs && hinges == counts.hinges &&
+           kickers == counts.kickers;
 }
 
 /// The summary of the sims' filters may still cover sims that are gone, but it must cover all that are there.
