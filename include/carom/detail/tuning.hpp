@@ -6,7 +6,9 @@
 // Changing a value changes trajectories, and so needs a new simulation_version. The exceptions are in speed.hpp.
 #pragma once
 
+#include <carom/detail/tuning/arcs.hpp>
 #include <carom/detail/tuning/contacts.hpp>
+#include <carom/detail/tuning/hinges.hpp>
 #include <carom/detail/tuning/impacts.hpp>
 #include <carom/detail/tuning/rest.hpp>
 #include <carom/detail/tuning/search.hpp>

@@ -85,7 +85,7 @@ template <Scalar T> void add_force(State<T>& state, u32 body, Vec2<T> force) {
 template <Scalar T> void add_torque(State<T>& state, u32 body, T torque) {
     if (state.registry[body].storage == StorageKind::line) {
         state.line_of(body).hinge.torque += torque;
-        return wake_hinge(state, body);
+        return disturb_hinge(state, body);
     }
     add_force<T>(state, body, {});
     state.traits[body].torque += torque;

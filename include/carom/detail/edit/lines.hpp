@@ -41,7 +41,7 @@ template <Scalar T> void update_line_proxies(State<T>& state, u32 body) {
     settle_collider_proxies(state);
     state.registry.add_to(edited_list, body);
     if (moves(line)) state.registry.add_to(driven_list, body);
-    if (is_hinge(state, entry)) wake_hinge(state, body);
+    if (is_hinge(state, entry)) disturb_hinge(state, body);
 }
 
 /// Puts a collider before the others of a line.

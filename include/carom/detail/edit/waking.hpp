@@ -44,10 +44,16 @@ template <Scalar T> void wake_hinge(State<T>& state, u32 body) {
     state.registry.add_to(driven_list, body);
 }
 
+/// After an edit or an order, which may have ended its balance with the circles that it bears.
+template <Scalar T> void disturb_hinge(State<T>& state, u32 body) {
+    wake_hinge(state, body);
+    state.line_of(body).hinge.is_pushed = false;
+}
+
 template <Scalar T> void wake_all(State<T>& state) {
     for (u32 slot = 0; state.sims.asleep > 0 && slot < state.sims.size(); ++slot) wake(state, slot);
     for (u32 body = 0; state.features.hinges > 0 && body < state.registry.entries.size(); ++body)
-        if (is_hinge(state, state.registry[body])) wake_hinge(state, body);
+        if (is_hinge(state, state.registry[body])) disturb_hinge(state, body);
     state.undisturbed_checks = 0;
 }
 

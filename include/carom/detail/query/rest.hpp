@@ -2,20 +2,24 @@
 #pragma once
 
 #include <carom/detail/query/contacts.hpp>
+#include <carom/detail/rules/hinges.hpp>
 #include <carom/detail/rules/stillness.hpp>
 #include <carom/detail/store/read.hpp>
 
 namespace carom::detail::inline CAROM_ABI {
 
-/// True for a moving line, and for a body whose target has somewhere to take it.
+/// True for a moving line, a hinge that is not still, and a body whose target has somewhere to take it.
 template <Scalar T> bool is_driven(const State<T>& state, u32 body) {
     const Entry<T>& entry = state.registry[body];
     if (!state.active(entry)) return false;
-    if (is_moving_line(state, entry)) return true;
+    const bool hinged = is_hinge(state, entry);
+    if (hinged ? !state.line_of(body).hinge.asleep && !is_hinge_still(state, body) : is_moving_line(state, entry))
+        return true;
     if (!has_target(state, body)) return false;
     const KinematicTarget<T>& target = state.targets[body];
     const Pose<T> pose = read_pose(state, entry);
-    return (target.moves && target.position != pose.position) || (target.turns && target.angle != pose.angle);
+    return (target.moves && target.position != pose.position) ||
+           (target.turns && !hinged && target.angle != pose.angle);
 }
 
 /// True if the next step will push a body out of another.

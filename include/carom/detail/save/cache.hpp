@@ -65,10 +65,10 @@ template <class Archive, Scalar T> void transfer(Archive& archive, BodySims<T>& 
 
 template <class Archive, Scalar T> void transfer(Archive& archive, Line<T>& line) {
     auto& [body, start, start_angle, first_collider, chain, is_arc, arc, hinge] = line;
-    auto& [torque, load_torque, load, asleep] = hinge;
+    auto& [torque, load_torque, load, is_pushed, asleep, slice] = hinge;
     archive(start_angle);
-    if (body.active && is_hinged(body)) archive(load_torque, load, asleep);
-    archive.require(!asleep || (body.angular_velocity == 0 && torque == 0));
+    if (body.active && is_hinged(body)) archive(load_torque, load, is_pushed, asleep);
+    archive.require(is_finite(start_angle) && (!asleep || (body.angular_velocity == 0 && torque == 0)));
 }
 
 /// The lines are left to the State, which takes them in the order of their ids.

@@ -1,6 +1,7 @@
 // The impulses of one impact.
 #pragma once
 
+#include <carom/detail/math/precise.hpp>
 #include <carom/detail/shapes/bounds.hpp>
 #include <carom/settings.hpp>
 
@@ -19,6 +20,11 @@ template <Scalar T> struct ImpactBody {
     T inverse_inertia_factor = 0; // mass * radius^2 / inertia, or 0 if its rotation is fixed
 };
 
+/// By how much a bounce lowers the speed at which two bodies close.
+template <Scalar T> CAROM_INLINE double bounce_change(double closing, T restitution, T kick) {
+    return greater(greater(mul(closing, 1 + precise(restitution)), closing) + precise(kick), 0);
+}
+
 /// Bounces two bodies along the normal n from a to b, with Coulomb friction, and returns the normal impulse. With w for
 /// an inverse mass, k for an inverse inertia factor, u for a rim speed and v = va - vb:
 ///
@@ -29,19 +35,11 @@ CAROM_INLINE T exchange_impulse(ImpactBody<T>& a, ImpactBody<T>& b, Vec2<T> norm
                                 T kick = 0) {
     // A float normal is not quite of length 1, and on a wall that same error would add up bounce after bounce. So the
     // impulse is worked out in double, and divided by the normal's true length.
-    const auto precise = [](Vec2<T> vector) {
-        return Vec2<double>{static_cast<double>(vector.x), static_cast<double>(vector.y)};
-    };
-    const auto rounded = [](Vec2<double> vector) {
-        return Vec2<T>{static_cast<T>(vector.x), static_cast<T>(vector.y)};
-    };
     const Vec2<double> axis = precise(normal);
     const double a_inverse_mass = static_cast<double>(a.inverse_mass);
     const double b_inverse_mass = static_cast<double>(b.inverse_mass);
-    const double closing = dot(precise(a.velocity) - precise(b.velocity), axis);
-    const double change =
-        greater(mul(closing, 1 + static_cast<double>(restitution)), closing) + static_cast<double>(kick);
-    const double normal_impulse = greater(change, 0) / mul(a_inverse_mass + b_inverse_mass, length_squared(axis));
+    const double change = bounce_change(dot(precise(a.velocity) - precise(b.velocity), axis), restitution, kick);
+    const double normal_impulse = change / mul(a_inverse_mass + b_inverse_mass, length_squared(axis));
     Vec2<double> impulse = axis * normal_impulse;
     if (friction > 0) {
         const T a_turns = mul(a.inverse_mass, a.inverse_inertia_factor);
@@ -54,8 +52,8 @@ CAROM_INLINE T exchange_impulse(ImpactBody<T>& a, ImpactBody<T>& b, Vec2<T> norm
         a.rim_speed -= mul(a_turns, tangent_impulse);
         b.rim_speed -= mul(b_turns, tangent_impulse);
     }
-    a.velocity = rounded(precise(a.velocity) - impulse * a_inverse_mass);
-    b.velocity = rounded(precise(b.velocity) + impulse * b_inverse_mass);
+    a.velocity = rounded<T>(precise(a.velocity) - impulse * a_inverse_mass);
+    b.velocity = rounded<T>(precise(b.velocity) + impulse * b_inverse_mass);
     return static_cast<T>(normal_impulse);
 }
 

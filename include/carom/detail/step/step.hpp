@@ -44,20 +44,26 @@ bool is_free_flight(const StepContext<T>& step, const State<T>& state, const Pla
 template <Scalar T, class Sets>
 CAROM_NOINLINE Collisions<T> collide_sims(const StepContext<T>& step, State<T>& state, const Plan<T>& plan,
                                           const PairUpdate& pairs, StepWorkspace<T, Sets>& work, Arena::Scope& memory) {
+    const bool has_hinges = state.features.hinges > 0;
+    if (has_hinges) present_hinges(state, step.dt);
     if (state.sims.asleep > 0) wake_linked_sleepers(step, state, work.sets);
     relist_awake(state, work.awake);
     NarrowPhase<T> narrow = classify_pairs(step, state, plan.damping_sag, work.one_way, work.handover, memory);
+    work.arc_contacts.clear();
+    if (state.features.arcs > 0) work.arc_contacts.prepare(state, narrow.walls, step.dt);
+    if (has_hinges) set_hinge_pairs_aside(state, narrow.walls, step.dt);
     CAROM_STAGE_DONE("narrow phase");
 
     const std::optional<Solved<T>> solved =
         solve_constraints<T>({step, state, work.awake, narrow}, work.sets, work.solver, memory);
+    if (!work.arc_contacts.empty()) work.arc_contacts.conclude(state, narrow, solved->bodies, memory);
     const u32 contacts = track_solved_pairs(step, state, narrow, work.contacts);
     Solution<T> solution = apply_solution(step, state, work.awake, solved, work.chords, memory);
     CAROM_STAGE_DONE("solver: chords");
     if (!state.registry.lists[forced_list].empty()) spin_up_free_sims(state, solution, step.dt);
 
-    const Impacts<T> impacts = run_impacts<T>(step, state, {plan, pairs, narrow}, solution, work.one_way,
-                                              work.projectiles, work.contacts, work.impacts);
+    const Impacts<T> impacts = run_impacts<T>(step, state, {plan, pairs, narrow, work.arc_contacts}, solution,
+                                              work.one_way, work.projectiles, work.contacts, work.impacts);
     relist_awake(state, work.awake);
     CAROM_STAGE_DONE("impacts: resolve");
     return {solution, impacts, contacts, solved ? solved->most_substeps : 0};
@@ -66,6 +72,8 @@ CAROM_NOINLINE Collisions<T> collide_sims(const StepContext<T>& step, State<T>& 
 /// One slice. It replaces `awake` and `contacts` in the step's stats, and adds to the other fields.
 template <Scalar T, class Sets>
 void run_slice(const StepContext<T>& step, State<T>& state, StepWorkspace<T, Sets>& work, StepStats& stats) {
+    const bool has_hinges = state.features.hinges > 0;
+    if (has_hinges) plan_hinges(state, step.dt);
     const u32 moving_lines = sweep_lines(step, state);
     list_awake(state, work.awake);
     rescale_contact_dv(step, state, work.awake);
@@ -87,6 +95,10 @@ void run_slice(const StepContext<T>& step, State<T>& state, StepWorkspace<T, Set
     }
     const Collisions<T> collisions =
         free_flight ? Collisions<T>{} : collide_sims(step, state, plan, pairs, work, memory);
+    if (has_hinges) {
+        straighten_hinge_paths(state, step.dt);
+        relist_awake(state, work.awake);
+    }
 
     const u32 overlaps_refused =
         sense_overlaps(step, state, work.awake, collisions.impacts.paths, work.projectiles, work.sensors);
@@ -95,9 +107,11 @@ void run_slice(const StepContext<T>& step, State<T>& state, StepWorkspace<T, Set
     stats.awake = state.sims.awake + moving_lines;
     const u32 runaway_sims = integrate_sims(step, state, work.awake, plan.damping, collisions.solution, work.integrate);
     const u32 runaway_lines = integrate_lines(step, state);
+    if (has_hinges) finish_hinges(state);
     finish_tracking<T>({step, state, work.one_way, work.contacts}, work.awake, collisions.solution);
     work.projectiles.end_slice(state);
     update_sleep(step, state, work.awake, work.sets, work.sleep);
+    if (has_hinges) sleep_still_hinges(state);
     CAROM_STAGE_DONE("integrate and sleep");
 
     stats.contacts = collisions.contacts;
@@ -136,6 +150,7 @@ template <Scalar T> void clear_forces(State<T>& state) {
         state.traits[body].torque = 0;
     }
     state.registry.prune(forced_list, [](u32) { return false; });
+    if (state.features.hinges > 0) each_hinge(state, [](u32, Line<T>& line) { line.hinge.torque = 0; });
 }
 
 /// A sim counts as steered only while its velocity is set before every step.
@@ -163,7 +178,8 @@ CAROM_INLINE StepContext<T> context_of(const State<T>& state, T start_time, T en
             .executor = threads_pay(state) ? executor : Executor()};
 }
 
-/// A step of some length is cut into equal slices, and those are cut again where a stroke of rotate_to arrives.
+/// A step of some length is cut into equal slices, and those are cut again where a stroke of rotate_to arrives,
+/// and for a hinge that is driven fast.
 template <Scalar T, class Sets>
 CAROM_INLINE void run_slices(State<T>& state, StepWorkspace<T, Sets>& work, T dt, Executor executor,
                              Listeners listeners, StepStats& stats) {

@@ -30,6 +30,7 @@ template <Scalar T, class Sets = ConstraintSets<T>> struct StepWorkspace {
     Arena arena;
     SimGroups awake;
     Sets sets;
+    ArcContacts<T> arc_contacts;
     OneWayTracker<T> one_way;
     ContactTracker<T> contacts;
     Projectiles<T> projectiles;

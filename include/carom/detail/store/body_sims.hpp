@@ -19,7 +19,7 @@ enum SimFlag : u32 {
     sim_velocity_was_set = 64, // it did so before the last step
     sim_steering = sim_velocity_set | sim_velocity_was_set,
     sim_kicks = 128,
-    sim_riding = 256, // it follows an arc in this slice; see step/arcs/ride.hpp
+    sim_riding = 256, // it follows an arc in this slice; see step/impacts/rides.hpp
 };
 
 /// In `BodySims::tiers`, this marks the bulk: the sims of large islands that the first tier is enough for.

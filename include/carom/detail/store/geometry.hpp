@@ -43,12 +43,28 @@ template <Scalar T> struct Collider {
     }
 };
 
+/// A hinge within one slice, outside which it holds these defaults. step/hinges/paths.hpp has the plan.
+template <Scalar T> struct HingeSlice {
+    bool is_planned = false; // it is awake
+    bool is_stalled = false; // its path stands still until the slice ends
+    u32 segment = 0;         // counts the changes of its path
+    u32 first_slot = none;   // of the sims in its solver contacts
+    T reach = 0;             // from the pivot to its farthest point
+    T start_angle = 0;
+    T clock = 0, spin = 0; // its true spin, at that many seconds into the slice
+    T end_angle = 0, end_spin = 0;
+    T mean_spin = 0;  // of the plan, and then of the solver
+    T swept_spin = 0; // for which its pairs were listed
+};
+
 /// What a hinged line keeps from one slice to the next.
 template <Scalar T> struct HingeState {
     T torque = 0;      // from apply_torque
-    T load_torque = 0; // that circles put on it as the last slice ended
-    BodyId load{};     // one of those circles, or null. If the hinge sleeps, it wakes with this one.
+    T load_torque = 0; // that the solver's contacts put on it as the last slice ended
+    BodyId load{};     // a circle that touched it in that slice, or null. If the hinge sleeps, it wakes with this one.
+    bool is_pushed = false; // by some contact in that slice
     bool asleep = false;
+    HingeSlice<T> slice{};
 };
 
 template <Scalar T> struct Line {

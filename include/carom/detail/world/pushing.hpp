@@ -3,6 +3,7 @@
 
 #include <carom/detail/edit/bodies.hpp>
 #include <carom/detail/edit/check.hpp>
+#include <carom/detail/math/precise.hpp>
 #include <carom/detail/query/regions.hpp>
 #include <carom/world.hpp>
 
@@ -15,16 +16,16 @@ template <Scalar T> bool can_be_pushed(const Entry<T>& entry) {
 /// The moment of inertia of a body that a push can turn, or else 0. In float it would not fit for every circle.
 template <Scalar T> double free_inertia(const State<T>& state, u32 body) {
     const Entry<T>& entry = state.registry[body];
-    if (is_hinge(state, entry)) return static_cast<double>(state.line_of(body).body.hinge.inertia);
+    if (is_hinge(state, entry)) return precise(state.line_of(body).body.hinge.inertia);
     if (!can_be_pushed(entry) || entry.filter.fixed_rotation) return 0;
-    return mul(static_cast<double>(state.traits_of(body).inertia_factor), static_cast<double>(entry.mass),
-               square(static_cast<double>(state.sims[entry.where].radius)));
+    return mul(precise(state.traits_of(body).inertia_factor), precise(entry.mass),
+               square(precise(state.sims[entry.where].radius)));
 }
 
 /// `amount` over a `free_inertia`. A result that is out of range stays so.
 template <Scalar T> T per_inertia(T amount, double inertia) {
-    constexpr double huge = static_cast<double>(Limits<T>::huge);
-    return inertia > 0 ? static_cast<T>(clamp(static_cast<double>(amount) / inertia, -huge, huge)) : 0;
+    const double huge = precise(Limits<T>::huge);
+    return inertia > 0 ? static_cast<T>(clamp(precise(amount) / inertia, -huge, huge)) : 0;
 }
 
 /// The body must be a sim or an active hinged line. Unlike a setter, a push does not end the hold of rotate_to.
@@ -144,7 +145,7 @@ template <class T> bool World<T>::rotate_to(BodyId id, T angle, T max_speed) {
     detail::KinematicTarget<T>& pending = detail::target_for(state_, id.index());
     detail::Entry<T>& entry = state_.registry[id.index()];
     if (detail::is_hinge(state_, entry) && !(pending.turns && pending.angle == angle && pending.max_spin == max_speed))
-        detail::wake_hinge(state_, id.index());
+        detail::disturb_hinge(state_, id.index());
     entry.has_new_angle =
         entry.has_new_angle || angle != (pending.turns ? pending.angle : read_pose(state_, entry).angle);
     pending.angle = angle;

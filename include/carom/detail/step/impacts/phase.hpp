@@ -8,15 +8,35 @@
 #include <carom/detail/step/impacts/toi_queue.hpp>
 #include <carom/detail/step/narrow/one_way.hpp>
 #include <carom/detail/step/projectiles.hpp>
+#include <carom/detail/step/solver/arc_contacts.hpp>
 #include <carom/detail/step/solver/solution.hpp>
 
 namespace carom::detail::inline CAROM_ABI {
+
+/// How the present leg of a ride ends.
+enum class LegEnd : u8 {
+    rides_on,
+    lifts_off, // the arc no longer presses
+    runs_out,  // at an end of the arc
+    waits,     // it has had all its legs, and keeps its place on the arc until the slice ends
+};
+
+/// A sim that has the flag `sim_riding`. See impacts/rides.hpp.
+template <Scalar T> struct Ride {
+    u32 collider;
+    RideForces forces;
+    RidePoint start, end; // of the leg
+    T until = 0;          // seconds into the slice
+    LegEnd ending = LegEnd::rides_on;
+};
 
 template <Scalar T> struct ImpactWorkspace {
     ToiQueue<T> queue;
     PinchDetector<T> pinches;
     PathLog<T> paths;
-    Buffer<u32> neighbours; // of the sim that is being searched round
+    PairTable<Ride<T>> rides; // by slot
+    Buffer<u32> neighbours;   // of the sim that is being searched round
+    Buffer<u32> off_arcs;     // the sims that arcs have taken away from their listed pairs
 };
 
 template <Scalar T> struct Impacts {
@@ -34,6 +54,7 @@ template <Scalar T> struct ImpactPhase {
     OneWayTracker<T>& one_way;
     Projectiles<T>& projectiles;
     ContactTracker<T>& contacts;
+    const ArcContacts<T>& arc_contacts;
     ImpactWorkspace<T>& work;
     ImpactBudget budget;
     Impacts<T> result{};

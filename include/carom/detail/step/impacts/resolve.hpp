@@ -11,16 +11,6 @@ template <Scalar T> CAROM_INLINE ImpactBody<T> impact_body(const State<T>& state
     return {velocity, mul(sim.spin, sim.radius), sim.inverse_mass, state.inverse_inertia_factor(slot)};
 }
 
-/// Integration turns each sim at its final spin for the whole slice, so the angle makes up here for the time before the
-/// change.
-template <Scalar T> CAROM_INLINE void set_rim_speed(State<T>& state, u32 slot, T rim_speed) {
-    BodySim<T>& sim = state.sims[slot];
-    const T change = rim_speed - mul(sim.spin, sim.radius);
-    if (change == 0) return;
-    sim.spin += change / sim.radius;
-    state.sims.angles[slot] -= mul(change / sim.radius, sim.clock);
-}
-
 /// What one impact did.
 template <Scalar T> struct ImpactOutcome {
     T speed, impulse;
@@ -131,9 +121,27 @@ template <Scalar T> bool second_stalls(const ImpactPhase<T>& phase, const ToiEve
     return !(a_drives && a.inverse_mass > mul(tuning::shoving_mass_ratio<T>, b.inverse_mass));
 }
 
+/// For the rest of the slice a sim gains no more on what blocks it, and its true `velocity` waits for the next slice's
+/// solver. It is not given the speed for a fall that it now does not make. Its segment must have just ended.
+template <Scalar T>
+CAROM_NOINLINE void keep_pace(ImpactPhase<T>& phase, u32 slot, Vec2<T> velocity, const Trajectory<T>& blocker,
+                              Vec2<T> normal) {
+    BodySim<T>& sim = phase.state.sims[slot];
+    const T remaining = phase.step.dt - sim.clock;
+    if (!phase.solution.is_constrained(slot))
+        phase.solution.constrain(slot, {velocity + sim.acceleration * remaining, sim.acceleration * phase.step.dt});
+    const Vec2<T> planned_end = sim.trajectory().position_at(remaining);
+    sim.velocity = without_approach(sim.velocity, blocker.velocity, normal);
+    sim.acceleration = without_approach(sim.acceleration, blocker.acceleration, normal);
+
+    const Vec2<T> gravity = phase.state.settings.gravity * flight_traits(phase.state, slot).gravity_scale;
+    const T work = twice(dot(gravity, sim.trajectory().position_at(remaining) - planned_end));
+    Vec2<T>& end_velocity = phase.solution.motions[slot].end_velocity;
+    if (work < 0) end_velocity *= root(greater(1 + work / (length_squared(end_velocity) + Limits<T>::tiny), 0));
+}
+
 /// Two sims meet, and an impact would not part them. Rather than sink in for the rest of the slice, one keeps pace with
-/// the other, and its true velocity waits for the next slice's solver. It is not given the speed for a fall that it now
-/// does not make.
+/// the other.
 template <Scalar T> CAROM_NOINLINE void resolve_stall(ImpactPhase<T>& phase, const ToiEvent<T>& event, T time) {
     BodySims<T>& sims = phase.state.sims;
     const bool b_stalls = second_stalls(phase, event, time);
@@ -147,17 +155,7 @@ template <Scalar T> CAROM_NOINLINE void resolve_stall(ImpactPhase<T>& phase, con
     const T closing = greater(dot(velocity - blocker.velocity - true_velocity_offset(phase, other), normal), 0);
     report_impact(phase, event, {closing, closing / (sim.inverse_mass + sims[other].inverse_mass), false}, time);
 
-    const T remaining = phase.step.dt - time;
-    if (!phase.solution.is_constrained(slot))
-        phase.solution.constrain(slot, {velocity + sim.acceleration * remaining, sim.acceleration * phase.step.dt});
-    const Vec2<T> planned_end = sim.trajectory().position_at(remaining);
-    sim.velocity = without_approach(sim.velocity, blocker.velocity, normal);
-    sim.acceleration = without_approach(sim.acceleration, blocker.acceleration, normal);
-
-    const Vec2<T> gravity = phase.state.settings.gravity * flight_traits(phase.state, slot).gravity_scale;
-    const T work = twice(dot(gravity, sim.trajectory().position_at(remaining) - planned_end));
-    Vec2<T>& end_velocity = phase.solution.motions[slot].end_velocity;
-    if (work < 0) end_velocity *= root(greater(1 + work / (length_squared(end_velocity) + Limits<T>::tiny), 0));
+    keep_pace(phase, slot, velocity, blocker, normal);
     cover_trajectory(phase, slot);
     find_impacts_around(phase, slot, none);
 }

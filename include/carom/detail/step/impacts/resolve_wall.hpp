@@ -1,7 +1,9 @@
-// Carries out one impact of a sim on a collider. The sim bounces, slides on along the wall, or is wedged.
+// Carries out one impact of a sim on a collider. The sim bounces, slides on along the wall, rides an arc, or
+// is wedged. resolve_hinge.hpp has the walls that give way.
 #pragma once
 
 #include <carom/detail/step/impacts/resolve.hpp>
+#include <carom/detail/step/impacts/rides.hpp>
 
 namespace carom::detail::inline CAROM_ABI {
 
@@ -82,6 +84,7 @@ template <Scalar T> CAROM_NOINLINE void ride_to_the_end(ImpactPhase<T>& phase, u
     sim.segment += greater(phase.budget.all_impacts(), sim.impacts()) - sim.impacts();
     ride_wall(phase, slot, wall);
     if (!wall.moves()) return;
+
     cover_trajectory(phase, slot);
     find_impacts_around(phase, slot, none, Walls::static_only);
 }
@@ -93,63 +96,129 @@ bool is_glance(const ImpactPhase<T>& phase, const BodySim<T>& sim, Vec2<T> norma
            magnitude(dot(velocity, normal)) < mul(tuning::glance_slope<T>, magnitude(cross(normal, velocity)));
 }
 
+/// A sim that has been flown to its impact on a collider.
+template <Scalar T> struct WallHit {
+    u32 slot, collider;
+    Vec2<T> normal;
+    ImpactPair<T> pair;      // as it was before
+    Vec2<T> velocity;        // the sim's true one
+    Wall<T> wall;            // as it stands now
+    SweptCapsule<T> surface; // that wall, straightened where the sim is
+    Separation<T> apart;
+    T friction;
+
+    CAROM_INLINE WallHit(ImpactPhase<T>& phase, const ToiEvent<T>& event, T time)
+        : slot(event.a), collider(event.b), normal(event.normal),
+          pair(ImpactPair<T>::of(phase.state, slot, phase.state.geometry.colliders[collider])),
+          velocity(end_segment(phase, slot, event.delay, time)),
+          wall(phase.state.geometry.colliders[collider].wall.after(time)),
+          surface(wall.straightened_at(phase.state.sims[slot].position)) {
+        BodySim<T>& sim = phase.state.sims[slot];
+        friction =
+            mix(phase.state.settings.friction_mix, sim.friction, phase.state.geometry.colliders[collider].friction);
+        // After a long flight, rounding alone can carry a centre through the wall. It is put back on the side that it
+        // came from.
+        apart = surface.separation(sim.position, sim.radius);
+        if (dot(apart.normal, normal) <= 0) [[unlikely]]
+            sim.position +=
+                apart.normal * (apart.gap + sim.radius + surface.radius) - normal * (sim.radius + surface.radius);
+    }
+};
+
+/// True if a bounce off the inside of an arc would be so low that the sim had better ride. It would hop by
+/// v^2 / (2 a), where v is its speed of parting and a is the centrifugal acceleration.
+template <Scalar T> CAROM_NOINLINE bool is_low_hop(const ImpactPhase<T>& phase, const WallHit<T>& hit, T closing) {
+    const BodySim<T>& sim = phase.state.sims[hit.slot];
+    const ArcMotion<T> motion(phase.state, hit.slot, hit.wall, sim.position, hit.velocity, phase.step.dt);
+    const T parting = mul(hit.pair.restitution, closing) + hit.pair.kick;
+    return motion.side > 0 && square(parting) < twice(mul(tuning::least_hop<T>, sim.radius, motion.centrifugal)) &&
+           hit.pair.kick == 0 && starts_ride(phase, hit.slot, hit.collider, motion);
+}
+
+/// After a dead hit on the face of an arc. Returns false if the sim does not ride. One that `keeps_speed` was denied a
+/// lossless bounce.
+template <Scalar T>
+CAROM_NOINLINE bool try_mount(ImpactPhase<T>& phase, const WallHit<T>& hit, Vec2<T> velocity, bool keeps_speed) {
+    const State<T>& state = phase.state;
+    ArcMotion<T> motion(state, hit.slot, hit.wall, state.sims[hit.slot].position, velocity, phase.step.dt);
+    if (!starts_ride(phase, hit.slot, hit.collider, motion)) return false;
+    if (keeps_speed)
+        motion.point.speed =
+            mul(length(precise(hit.velocity) - precise(hit.wall.capsule.velocity)), motion.point.speed < 0 ? -1 : 1);
+    mount(phase, hit.slot, hit.collider,
+          lone_ride_forces(phase, hit.slot, state.geometry.colliders[hit.collider], motion), motion.point);
+    return true;
+}
+
+/// After a hit that did not bounce. Returns false if the sim has no impacts left, and has been searched round.
+template <Scalar T>
+bool stay_on_wall(ImpactPhase<T>& phase, const WallHit<T>& hit, const Slide<T>& slide, bool keeps_speed) {
+    BodySim<T>& sim = phase.state.sims[hit.slot];
+    const Vec2<T> relative = hit.velocity - hit.surface.velocity_at(sim.position);
+    if (phase.work.pinches.note_dead_hit(phase.state, hit.slot, hit.collider, hit.normal, length(relative))) {
+        if (hit.wall.capsule.spin != 0) {
+            ride_to_the_end(phase, hit.slot, hit.wall.capsule);
+            return false;
+        }
+        ride_wall(phase, hit.slot, hit.wall.capsule);
+        return true;
+    }
+    // The count comes first, since the events of the new segment must name it.
+    if (hit.surface.spin == 0 && is_glance(phase, sim, hit.normal, relative)) sim.segment += BodySim<T>::one_glance - 1;
+    if (!hit.wall.is_arc() || !try_mount(phase, hit, slide.after, keeps_speed))
+        slide_along(phase, hit.slot, slide, hit.surface.moves());
+    return true;
+}
+
+/// False if the impact is off, because a projectile in it has ended already.
+template <Scalar T> CAROM_INLINE bool is_still_due(ImpactPhase<T>& phase, const ToiEvent<T>& event, T time) {
+    const Collider<T>& collider = phase.state.geometry.colliders[event.b];
+    return !surface_of(phase.state.sims[event.a], collider).projectile ||
+           !(is_consumed(collider) || try_intercept(phase, event, time));
+}
+
 template <Scalar T> CAROM_NOINLINE void resolve_wall_impact(ImpactPhase<T>& phase, const ToiEvent<T>& event, T time) {
+    if (!is_still_due(phase, event, time)) [[unlikely]]
+        return;
     State<T>& state = phase.state;
     const u32 slot = event.a;
-    BodySim<T>& sim = state.sims[slot];
+    const BodySim<T>& sim = state.sims[slot];
     const Collider<T>& collider = state.geometry.colliders[event.b];
     const bool consumes = surface_of(sim, collider).projectile;
-    if (consumes && (is_consumed(collider) || try_intercept(phase, event, time))) [[unlikely]]
-        return;
-    const auto pair = ImpactPair<T>::of(state, slot, collider);
-    const Vec2<T> velocity = end_segment(phase, slot, event.delay, time);
-    ImpactBody<T> circle = impact_body(state, slot, velocity);
+    const WallHit<T> hit(phase, event, time);
+    const ImpactPair<T>& pair = hit.pair;
 
-    // After a long flight, rounding alone can carry a centre through the wall. It is put back on the side that it came
-    // from.
-    const SweptCapsule<T> capsule = collider.wall.after(time).straightened_at(sim.position);
-    const Separation<T> apart = capsule.separation(sim.position, sim.radius);
-    if (dot(apart.normal, event.normal) <= 0) [[unlikely]]
-        sim.position +=
-            apart.normal * (apart.gap + sim.radius + capsule.radius) - event.normal * (sim.radius + capsule.radius);
-
-    ImpactBody<T> wall{collider.surface_velocity(capsule, sim.position + event.normal * sim.radius, event.normal)};
-    const T closing = dot(circle.velocity - wall.velocity, event.normal);
-    bool bounces = pair.bounces(phase.step, closing);
+    ImpactBody<T> circle = impact_body(state, slot, hit.velocity);
+    ImpactBody<T> wall{collider.surface_velocity(hit.surface, sim.position + hit.normal * sim.radius, hit.normal)};
+    const T closing = dot(circle.velocity - wall.velocity, hit.normal);
+    const bool is_hop = hit.wall.is_arc() && !consumes && is_low_hop(phase, hit, closing);
+    bool bounces = pair.bounces(phase.step, closing) && !is_hop;
     if (bounces && phase.budget.is_over(pair, PairKind::wall)) {
         ++phase.result.over_budget;
         bounces = false;
     }
-    if (capsule.spin != 0) wall.velocity -= event.normal * lift_from_turning(capsule, sim, circle.velocity, apart);
-    const T impulse =
-        exchange_impulse(circle, wall, event.normal, bounces ? pair.restitution : 0,
-                         mix(state.settings.friction_mix, sim.friction, collider.friction), bounces ? pair.kick : 0);
+    if (hit.surface.spin != 0)
+        wall.velocity -= hit.normal * lift_from_turning(hit.surface, sim, circle.velocity, hit.apart);
+    const T impulse = exchange_impulse(circle, wall, hit.normal, bounces ? pair.restitution : 0, hit.friction,
+                                       bounces ? pair.kick : 0);
     ++phase.result.count;
     report_impact(phase, event, {closing, impulse, bounces || consumes}, time);
+
     if (is_projectile(collider)) phase.projectiles.consume(state, {event.b, PartKind::collider});
     if (is_projectile(sim)) {
         phase.projectiles.consume(state, {slot, PartKind::sim});
         return;
     }
-
     set_rim_speed(state, slot, circle.rim_speed);
     if (phase.budget.is_wedged(sim.impacts())) {
         ++phase.result.over_budget;
-        return ride_to_the_end(phase, slot, capsule);
+        return ride_to_the_end(phase, slot, hit.wall.capsule);
     }
+    const bool keeps_speed = is_hop && pair.restitution == 1 && hit.friction == 0;
     if (bounces) {
-        launch(phase, slot, circle.velocity, event.normal);
-    } else {
-        const Vec2<T> relative = velocity - capsule.velocity_at(sim.position);
-        if (!phase.work.pinches.note_dead_hit(state, slot, event.b, event.normal, length(relative))) {
-            slide_along(phase, slot, {event.normal, wall.velocity, velocity, circle.velocity}, capsule.moves());
-            if (capsule.spin == 0 && is_glance(phase, sim, event.normal, relative))
-                sim.segment += BodySim<T>::one_glance - 1;
-        } else if (capsule.spin == 0) {
-            ride_wall(phase, slot, capsule);
-        } else {
-            return ride_to_the_end(phase, slot, capsule);
-        }
+        launch(phase, slot, circle.velocity, hit.normal);
+    } else if (!stay_on_wall(phase, hit, {hit.normal, wall.velocity, hit.velocity, circle.velocity}, keeps_speed)) {
+        return;
     }
     cover_trajectory(phase, slot);
     find_impacts_around(phase, slot, none);

@@ -7,7 +7,9 @@
 //   1. A sim moves only along its trajectory, which includes all that the solver did. No later phase moves it.
 //   2. Each segment of that trajectory is searched against every collider that it can sink into by more than
 //      `query_margin_share`. `find_listed_wall_impacts` skips only pairs that pass a stricter test than `may_sink`.
-//   3. A collider lies behind its tangent plane, so the search never steps over a touch. There it has three rulings.
+//   3. A capsule lies behind its tangent plane, and shapes/approach_arc.hpp has a bound for an arc, so the search never
+//      steps over a touch. A sim that rides an arc keeps to its face, and is not searched against it. A touch has three
+//      rulings.
 //      - An impact takes away the approach, and the search starts again on the new segment.
 //      - A touch is ignored only if `may_sink` shows that the sim stays within `max_penetration` of that plane for a
 //        whole slice, or goes no deeper if it is past that already.
@@ -113,6 +115,23 @@ bool may_sink(const StepContext<T>& step, const BodySim<T>& sim, const Approach<
     return travel <= lesser(depth, depth_left + rounding);
 }
 
+/// True if a sim is still on the chord that the solver's contact with this arc gave it.
+template <Scalar T> bool is_on_solved_arc(const ImpactPhase<T>& phase, u32 slot, u32 index) {
+    const ArcContact<T>* const contact = phase.arc_contacts.find(slot);
+    return contact != nullptr && contact->collider == index && phase.state.sims[slot].segment == 0 &&
+           phase.solution.is_constrained(slot);
+}
+
+/// True if a dead hit on the face of an arc starts a ride. A slow sim that bears others is left to the solver, since a
+/// ride knows nothing of them.
+template <Scalar T>
+CAROM_NOINLINE bool starts_ride(const ImpactPhase<T>& phase, u32 slot, u32 index, const ArcMotion<T>& motion) {
+    const BodySim<T>& sim = phase.state.sims[slot];
+    const bool bears_others =
+        sim.contact_dv > mul(tuning::strained_weights<T>, sim.external_dv + mul(motion.centrifugal, phase.step.dt));
+    return motion.may_ride() && (motion.is_fast || !(bears_others || is_on_solved_arc(phase, slot, index)));
+}
+
 /// Decides whether a touch of a collider, which stands as `wall` by then, is an impact. It confirms a one-way contact
 /// at once, even if an earlier impact then keeps the touch from happening.
 template <Scalar T>
@@ -133,16 +152,22 @@ CAROM_INLINE Ruling rule_on_wall_touch(ImpactPhase<T>& phase, u32 slot, u32 inde
     const auto pair = ImpactPair<T>::of(state, slot, collider);
     const bool over_budget = phase.budget.is_over(pair, PairKind::wall);
     const T closing = touch.closing + dot(true_velocity_offset(phase, slot), touch.separation.normal);
-    if (over_budget || !pair.bounces(phase.step, closing)) {
+    const bool rides = wall.is_arc() && starts_ride(phase, slot, index,
+                                                    {state, slot, wall, then.position,
+                                                     then.velocity + true_velocity_offset(phase, slot), phase.step.dt});
+    if (!rides && (over_budget || !pair.bounces(phase.step, closing))) {
         // The solver's own contacts are soft, and a turning wall always curves into what lies on it. Any other touch
         // is an impact unless it all but rests, or a ball would cut through the corners of a curve and be lifted out.
-        const bool solved = sim.segment == 0 && touch.delay == 0 && phase.solution.is_constrained(slot);
+        const bool solved = (sim.segment == 0 && touch.delay == 0 && phase.solution.is_constrained(slot)) ||
+                            (wall.is_arc() && is_on_solved_arc(phase, slot, index));
         const bool soft = solved || (wall.capsule.spin != 0 && !wall.is_arc()) || !follows_corners(phase, sim);
         const T depth = soft ? soft_depth<T>(sim.contact_dv, sim.radius) : corner_depth(phase, sim);
         if (may_sink(phase.step, sim, touch, wall.centrifugal(then.position, then.velocity), depth))
             return Ruling::ignore;
     }
-    if (over_budget && wall.face_moves() && phase.work.pinches.is_crushed(slot, pair, phase.budget)) {
+    // A hinge does not pass over what it crushes, but stops, unless its pivot is driven on.
+    const bool is_driven = collider.is(collider_hinged) ? wall.capsule.spin == 0 && wall.moves() : wall.face_moves();
+    if (over_budget && is_driven && phase.work.pinches.is_crushed(slot, pair, phase.budget)) {
         ++phase.result.over_budget;
         return Ruling::ignore;
     }

@@ -6,7 +6,7 @@
 #pragma once
 
 #include <carom/detail/step/impacts/resolve.hpp>
-#include <carom/detail/step/impacts/resolve_wall.hpp>
+#include <carom/detail/step/impacts/resolve_hinge.hpp>
 #include <carom/detail/step/pairs/phase.hpp>
 
 namespace carom::detail::inline CAROM_ABI {
@@ -16,16 +16,21 @@ template <Scalar T> struct ImpactInput {
     const Plan<T>& plan;
     const PairUpdate& pairs;
     const NarrowPhase<T>& narrow;
+    const ArcContacts<T>& arc_contacts;
 };
 
 template <Scalar T> CAROM_INLINE void find_initial_impacts(ImpactPhase<T>& phase, const ImpactInput<T>& input) {
     const State<T>& state = phase.state;
+    phase.work.off_arcs.clear();
+    if (!input.arc_contacts.empty()) follow_arcs(phase, phase.work.off_arcs);
+    if (state.features.hinges > 0) start_hinge_paths(phase);
     for (const u32 body : input.plan.stopping) {
         const u32 slot = state.registry[body].where;
         if (!phase.solution.is_constrained(slot)) launch(phase, slot, state.sims[slot].velocity);
     }
     // Two uncovered sims may meet each other, so all their proxies are grown before any of them searches.
-    const std::span<const u32> uncovered[] = {input.pairs.uncovered, phase.solution.uncovered};
+    const std::span<const u32> uncovered[] = {input.pairs.uncovered, phase.solution.uncovered,
+                                              phase.work.off_arcs.view()};
     for (const std::span<const u32> list : uncovered)
         for (const u32 slot : list) cover_trajectory(phase, slot);
     for (const std::span<const u32> list : uncovered)
@@ -33,6 +38,7 @@ template <Scalar T> CAROM_INLINE void find_initial_impacts(ImpactPhase<T>& phase
     find_listed_ball_impacts(phase, input.narrow.balls.classes);
     find_listed_wall_impacts(phase, input.narrow.walls.classes);
     if (state.features.one_way_lines > 0) find_stray_wall_impacts(phase);
+    if (state.features.hinges > 0) find_unlisted_hinge_impacts(phase);
 }
 
 /// Leaves each sim at the start of the last segment of its trajectory. It may wake sleepers.
@@ -43,8 +49,15 @@ CAROM_NOINLINE Impacts<T> run_impacts(const StepContext<T>& step, State<T>& stat
     work.queue.clear();
     work.pinches.clear();
     if (step.logs_paths) work.paths.reset(state.sims.size());
-    ImpactPhase<T> phase{step,        state,    solution, one_way,
-                         projectiles, contacts, work,     {state.settings.impact_budget, state.sims.awake}};
+    ImpactPhase<T> phase{step,
+                         state,
+                         solution,
+                         one_way,
+                         projectiles,
+                         contacts,
+                         input.arc_contacts,
+                         work,
+                         {state.settings.impact_budget, state.sims.awake}};
     find_initial_impacts(phase, input);
     CAROM_STAGE_DONE("impacts: search");
 
@@ -55,11 +68,17 @@ CAROM_NOINLINE Impacts<T> run_impacts(const StepContext<T>& step, State<T>& stat
         if (event.is_out_of_date(state.sims)) continue;
         switch (event.kind) {
         case ToiKind::ball: resolve_ball_impact(phase, event, time); break;
-        case ToiKind::wall: resolve_wall_impact(phase, event, time); break;
+        case ToiKind::wall:
+            state.geometry.colliders[event.b].is(collider_hinged) ? resolve_hinge_impact(phase, event, time)
+                                                                  : resolve_wall_impact(phase, event, time);
+            break;
         case ToiKind::stall: resolve_stall(phase, event, time); break;
         case ToiKind::stop: resolve_stop(phase, event, time); break;
+        case ToiKind::leg: resolve_leg(phase, event, time); break;
+        case ToiKind::hinge_stop: resolve_hinge_stop(phase, event, time); break;
         }
     }
+    if (!work.rides.empty()) end_rides(phase);
     phase.result.paths = &work.paths;
     return phase.result;
 }

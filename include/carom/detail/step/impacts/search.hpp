@@ -21,6 +21,8 @@ template <Scalar T> CAROM_NOINLINE void find_ball_impact(ImpactPhase<T>& phase, 
     std::optional<Approach<T>> touch;
     if (consumes) [[unlikely]]
         touch = projectile_touch_now(separation_of_circles(-relative.position, reach), relative.velocity, tolerance);
+    else if (((a.flags | b.flags) & sim_kicks) != 0) [[unlikely]]
+        touch = kick_touch_now(separation_of_circles(-relative.position, reach), relative.velocity, tolerance);
     if (!touch) touch = approach_circle(relative, reach, tolerance, step.dt - now);
     if (!touch) return;
 
@@ -61,15 +63,20 @@ CAROM_INLINE void find_ball_impacts(ImpactPhase<T>& phase, u32 slot, u32 except,
     }
 }
 
-/// A sim and a collider, from the start of the sim's present segment and for `horizon` seconds. Returns the horizon
-/// for the sim's other colliders, since an impact puts all its later ones out of date.
-template <Scalar T> CAROM_NOINLINE T find_wall_impact(ImpactPhase<T>& phase, u32 slot, u32 index, T horizon) {
+/// A sim and a collider, between `from` and `horizon` seconds into the sim's present segment. Returns the horizon for
+/// the sim's other colliders, since an impact puts all its later ones out of date.
+template <Scalar T>
+CAROM_NOINLINE T find_wall_impact(ImpactPhase<T>& phase, u32 slot, u32 index, T horizon, T from = 0) {
     const State<T>& state = phase.state;
     const BodySim<T>& sim = state.sims[slot];
     const Collider<T>& collider = state.geometry.colliders[index];
     if (is_consumed(collider) || is_consumed(sim) || sim.is(sim_asleep) ||
         !collides(state.sim_filter(slot), state.collider_filter(index)))
         return horizon;
+    if (sim.is(sim_riding)) [[unlikely]] {
+        horizon = lesser(horizon, segment_span(phase, slot));
+        if (state.geometry.colliders[phase.work.rides.find(slot)->collider].body == collider.body) return horizon;
+    }
     const T now = sim.clock;
     const auto rule = [&](const Approach<T>& touch, const Wall<T>& wall) {
         const Ruling ruling = rule_on_wall_touch(phase, slot, index, touch, wall);
@@ -78,22 +85,29 @@ template <Scalar T> CAROM_NOINLINE T find_wall_impact(ImpactPhase<T>& phase, u32
     };
 
     const Wall<T> wall = collider.wall.after(now);
-    std::optional<Approach<T>> touch = approach_wall(sim.trajectory(), sim.radius, wall, horizon, rule);
+    std::optional<Approach<T>> touch = approach_wall(sim.trajectory(), sim.radius, wall, horizon, rule, from);
     if (!touch && collider.is(collider_one_way) && !wall.is_arc()) [[unlikely]] {
         // A sim that is let through may clear the line and come down on it, all within the slice.
         const T clear = time_to_clear(wall.capsule, sim.trajectory(), sim.radius);
-        if (clear <= horizon) touch = approach_wall(sim.trajectory(), sim.radius, wall, horizon, rule, clear);
+        if (from <= clear && clear <= horizon)
+            touch = approach_wall(sim.trajectory(), sim.radius, wall, horizon, rule, clear);
     }
     const bool consumes = surface_of(sim, collider).projectile;
-    if (consumes) [[unlikely]] {
-        const std::optional<Approach<T>> at_once = projectile_touch_now(wall.separation(sim.position, sim.radius),
-                                                                        sim.velocity - wall.velocity_at(sim.position),
-                                                                        mul(tuning::touch_tolerance<T>, sim.radius));
-        if (at_once && rule(*at_once, wall) == Ruling::impact) touch = at_once;
+    if ((consumes || collider.is(collider_kicks) || sim.is(sim_kicks)) && from == 0) [[unlikely]] {
+        const Separation<T> apart = wall.separation(sim.position, sim.radius);
+        const Vec2<T> velocity = sim.velocity - wall.velocity_at(sim.position);
+        const T tolerance = mul(tuning::touch_tolerance<T>, sim.radius);
+        const std::optional<Approach<T>> at_once =
+            consumes ? projectile_touch_now(apart, velocity, tolerance) : kick_touch_now(apart, velocity, tolerance);
+        if (at_once && !is_off_face(collider, apart) && rule(*at_once, wall) == Ruling::impact) touch = at_once;
     }
     if (!touch) return horizon;
-    phase.schedule(now, {slot, index, sim.segment, 0, touch->separation.normal, touch->delay, ToiKind::wall});
-    return consumes ? horizon : touch->delay; // a projectile may be gone before its turn
+    const bool is_hinged = collider.is(collider_hinged);
+    const u32 wall_segment = is_hinged ? state.line_of(collider.body).hinge.slice.segment : 0;
+    phase.schedule(now,
+                   {slot, index, sim.segment, wall_segment, touch->separation.normal, touch->delay, ToiKind::wall});
+    // A projectile may be gone before its turn, and a hinge may have changed its path.
+    return consumes || is_hinged ? horizon : touch->delay;
 }
 
 /// The filter bits of what a sim can strike.
@@ -162,14 +176,14 @@ template <Scalar T>
 CAROM_NOINLINE void find_impacts_around(ImpactPhase<T>& phase, u32 slot, u32 except, Walls which = Walls::all) {
     const State<T>& state = phase.state;
     const BodySim<T>& sim = state.sims[slot];
-    const T remaining = phase.step.dt - sim.clock;
+    const T remaining = segment_span(phase, slot);
     const Capsule<T> path = sim.trajectory().swept(sim.radius, remaining);
     const FilterBits wanted = struck_bits(state, slot);
     if ((wanted & state.features.solid_categories) != 0) {
         list_neighbours(phase, slot, path.widened(state.pair_status.query_margin), wanted);
         find_ball_impacts(phase, slot, except, phase.work.neighbours);
     }
-    if (sim.glances() > 0 && which == Walls::all && find_next_corner(phase, slot)) return;
+    if (sim.glances() > 0 && !sim.is(sim_riding) && which == Walls::all && find_next_corner(phase, slot)) return;
     find_wall_impacts_around(phase, slot, path, remaining, which);
 }
 

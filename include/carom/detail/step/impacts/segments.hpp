@@ -9,8 +9,44 @@ namespace carom::detail::inline CAROM_ABI {
 /// What must be added to the velocity of a sim's trajectory to give its true velocity. A chord includes the undoing of
 /// overlap, which moves a sim but must not make it bounce.
 template <Scalar T> CAROM_INLINE Vec2<T> true_velocity_offset(const ImpactPhase<T>& phase, u32 slot) {
-    if (!phase.solution.is_constrained(slot)) return {};
+    if (!phase.solution.is_constrained(slot) || phase.state.sims[slot].is(sim_riding)) return {};
     return phase.solution.motions[slot].end_velocity - phase.state.sims[slot].velocity;
+}
+
+/// Integration turns each sim at its final spin for the whole slice, so the angle makes up here for the time before the
+/// change.
+template <Scalar T> CAROM_INLINE void set_rim_speed(State<T>& state, u32 slot, T rim_speed) {
+    BodySim<T>& sim = state.sims[slot];
+    const T change = rim_speed - mul(sim.spin, sim.radius);
+    if (change == 0) return;
+    sim.spin += change / sim.radius;
+    state.sims.angles[slot] -= mul(change / sim.radius, sim.clock);
+}
+
+/// The seconds for which a sim's present segment is planned.
+template <Scalar T> CAROM_INLINE T segment_span(const ImpactPhase<T>& phase, u32 slot) {
+    const BodySim<T>& sim = phase.state.sims[slot];
+    return (sim.is(sim_riding) ? phase.work.rides.find(slot)->until : phase.step.dt) - sim.clock;
+}
+
+/// Ends a ride at a point of it, and returns the sim's true velocity there. The sim is then free.
+template <Scalar T> CAROM_NOINLINE Vec2<T> dismount(ImpactPhase<T>& phase, u32 slot, const RidePoint& point) {
+    State<T>& state = phase.state;
+    BodySim<T>& sim = state.sims[slot];
+    const Wall<T>& arc = state.geometry.colliders[phase.work.rides.find(slot)->collider].wall;
+    sim.flags &= ~u32{sim_riding};
+    phase.solution.release(slot);
+    set_rim_speed(state, slot, static_cast<T>(point.rim_speed));
+    sim.velocity = rounded<T>(point.velocity() + precise(arc.capsule.velocity));
+    sim.acceleration = free_pull(state, sim, flight_traits(state, slot));
+    return sim.velocity;
+}
+
+/// The same, `elapsed` seconds into a leg.
+template <Scalar T> CAROM_NOINLINE Vec2<T> dismount_after(ImpactPhase<T>& phase, u32 slot, T elapsed) {
+    const Ride<T>& ride = *phase.work.rides.find(slot);
+    return dismount(phase, slot,
+                    ride.ending == LegEnd::waits ? ride.start : ride.forces.after(ride.start, precise(elapsed)));
 }
 
 /// Flies a sim for `elapsed` seconds, to `time`, and returns its true velocity there. The caller must begin its next
@@ -26,7 +62,9 @@ template <Scalar T> CAROM_INLINE Vec2<T> end_segment(ImpactPhase<T>& phase, u32 
     sim.velocity = trajectory.velocity_at(elapsed);
     sim.clock = time;
     ++sim.segment;
-    if (phase.solution.is_constrained(slot)) return phase.solution.true_velocity(phase.step, slot, time);
+    if (phase.solution.is_constrained(slot))
+        return sim.is(sim_riding) ? dismount_after(phase, slot, elapsed)
+                                  : phase.solution.true_velocity(phase.step, slot, time);
     if (state.features.damped == 0 || sim.is(sim_massless)) return sim.velocity;
     return true_velocity(trajectory, state.traits[state.sims.bodies[slot]].linear_damping,
                          lesser(elapsed, planned_span), greater(planned_span, Limits<T>::tiny));
@@ -92,11 +130,11 @@ template <Scalar T> CAROM_INLINE Vec2<T> without_approach(Vec2<T> own, Vec2<T> o
     return own - normal * greater(dot(own - other, normal), 0);
 }
 
-/// Makes sure that the broadphase finds a sim all along the rest of its trajectory.
+/// Makes sure that the broadphase finds a sim all along its present segment.
 template <Scalar T> CAROM_INLINE void cover_trajectory(const ImpactPhase<T>& phase, u32 slot) {
     State<T>& state = phase.state;
     const BodySim<T>& sim = state.sims[slot];
-    const Capsule<T> path = sim.trajectory().swept(sim.radius, phase.step.dt - sim.clock);
+    const Capsule<T> path = sim.trajectory().swept(sim.radius, segment_span(phase, slot));
     if (!state.sim_proxies.covers(slot, path, state.pair_status.query_margin))
         state.sim_proxies.grow(slot, path, state.sim_filter(slot).bits());
 }

@@ -8,21 +8,26 @@
 namespace carom::detail::inline CAROM_ABI {
 
 enum class ToiKind : u8 {
-    ball,  // a and b are slots
-    stall, // likewise, but the two have collapsed
-    wall,  // a is a slot, and b a collider
-    stop,  // table friction stops the sim in slot a
+    ball,       // a and b are slots
+    stall,      // likewise, but the two have collapsed
+    wall,       // a is a slot, and b a collider
+    stop,       // table friction stops the sim in slot a
+    leg,        // the sim in slot a ends a leg of its ride
+    hinge_stop, // the hinge of body b reaches a stop
 };
 
 /// An impact that will happen unless one of its sims has another first.
 template <Scalar T> struct ToiEvent {
     u32 a = 0, b = 0;
-    u32 a_segment = 0, b_segment = 0; // it was found on these segments of their trajectories
+    u32 a_segment = 0, b_segment = 0; // it was found on these segments of their paths; a hinge has such segments too
     Vec2<T> normal;                   // from a to b
     T delay = 0; // seconds from when it was found, which is more precise than the time in the slice
     ToiKind kind = ToiKind::ball;
 
+    /// It looks only at the sims.
     [[nodiscard]] CAROM_INLINE bool is_out_of_date(const BodySims<T>& sims) const {
+        if (kind == ToiKind::hinge_stop) [[unlikely]]
+            return false;
         return sims[a].segment != a_segment || (kind <= ToiKind::stall && sims[b].segment != b_segment);
     }
 };

@@ -8,6 +8,7 @@
 #pragma once
 
 #include <carom/detail/edit/bodies.hpp>
+#include <carom/detail/step/hinges/paths.hpp>
 
 namespace carom::detail::inline CAROM_ABI {
 
@@ -50,8 +51,10 @@ public:
     CAROM_NOINLINE T begin_slice(State<T>& state, T longest, T later) {
         const u32 moving = state.sims.awake + state.registry.lists[driven_list].size();
         const u32 most_cuts = clamp(tuning::cut_allowance / (moving + 1), tuning::least_cuts, tuning::most_cuts);
-        const T length = cuts_ < most_cuts ? first_arrival(state, longest) : longest;
-        if (length < longest) ++cuts_;
+        const T allowed =
+            state.features.hinges > 0 && state.sims.awake > 0 ? cut_for_hinges(state, longest, moving) : longest;
+        const T length = cuts_ < most_cuts ? first_arrival(state, allowed) : allowed;
+        if (length < allowed) ++cuts_;
         each_turn<T>(state, [&](u32 body, KinematicTarget<T>& target, Pose<T> pose) {
             const T span = target.is_stroke ? length : longest + later;
             const T spin = (target.angle - pose.angle) / span;
@@ -84,7 +87,17 @@ private:
         return first + tuning::shortest_cut<T> <= longest ? first : longest;
     }
 
-    u32 cuts_ = 0;
+    // A motor may run for ever, so a large world makes no cuts for one.
+    T cut_for_hinges(const State<T>& state, T longest, u32 moving) {
+        const u32 most_cuts = lesser(tuning::cut_allowance / (moving + 1), tuning::most_cuts);
+        if (hinge_cuts_ >= most_cuts) return longest;
+        const T wanted = lesser(slices_for_hinges(state, longest), longest / tuning::shortest_cut<T> - 1);
+        const auto cuts = static_cast<u32>(clamp(wanted, 0, static_cast<T>(most_cuts - hinge_cuts_)));
+        if (cuts > 0) ++hinge_cuts_;
+        return longest / static_cast<T>(cuts + 1);
+    }
+
+    u32 cuts_ = 0, hinge_cuts_ = 0;
 };
 
 } // namespace carom::detail::inline CAROM_ABI

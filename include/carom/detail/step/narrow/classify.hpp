@@ -197,13 +197,13 @@ CAROM_INLINE void exclude_walls(State<T>& state, OneWayTracker<T>& one_way, Forc
         exact |= solid & projectile_lanes<PairKind::wall>(state, batch);
         doubtful |= solid & collider_lanes_with(state, batch, collider_one_way);
     }
-    if ((doubtful | exact) == 0) return;
+    if ((doubtful | exact | walls.off_faces) == 0) return;
 
     // An end that is out of reach is left to the impacts, which saves the search for a seam.
     const Wide<T> reach = (greater(dot(pair.velocity, pair.normal), T(0)) + pair.external_dv) * classifier.dt +
                           pair.radius * tuning::contact_margin<T>;
     const u32 distant = (pair.gap > reach).bits() & segment_ends;
-    u32 excluded = distant | exact;
+    u32 excluded = distant | exact | (solid & walls.off_faces);
     for (const u32 lane : EachBit{doubtful & ~excluded}) {
         const u32 slot = batch.a[lane];
         const u32 index = batch.b[lane];

@@ -14,7 +14,7 @@ public:
     /// Drops the forces of a wall pair whose sim has passed the end of its segment, and keeps them for the next one.
     CAROM_NOINLINE void take(const State<T>& state, Batch<T>& batch, u32 lane) {
         const BodySim<T>& sim = state.sims[batch.a[lane]];
-        const SweptCapsule<T>& wall = state.geometry.colliders[batch.b[lane]].wall.capsule;
+        const SweptCapsule<T> wall = state.geometry.colliders[batch.b[lane]].wall.straightened_at(sim.position);
         const Vec2<T> front = perp(wall.direction);
         const Vec2<T> normal = dot(sim.position - wall.origin, front) > 0 ? -front : front;
         Dropped* const earlier = dropped_.find(batch.a[lane]);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <carom/detail/rules/bounce.hpp>
+#include <carom/detail/shapes/approach.hpp>
 #include <carom/detail/step/narrow/lane_geometry.hpp>
 
 namespace carom::detail::inline CAROM_ABI {
@@ -25,6 +26,13 @@ CAROM_NOINLINE u32 kicking_lanes(const State<T>& state, const Batch<T>& batch, u
         lanes |= u32{bounces} << lane;
     }
     return lanes;
+}
+
+/// The search for a time of impact finds only a pair that closes. One with a kick also parts if it only lies in touch.
+template <Scalar T>
+std::optional<Approach<T>> kick_touch_now(const Separation<T>& apart, Vec2<T> velocity, T tolerance) {
+    const T closing = dot(velocity, apart.normal);
+    return apart.gap <= tolerance && closing >= 0 ? std::optional(Approach<T>{0, apart, closing}) : std::nullopt;
 }
 
 } // namespace carom::detail::inline CAROM_ABI

@@ -111,6 +111,7 @@ template <Scalar T> struct WallGeometry {
     Wide<T> beyond;
     u32 has_length; // the lanes whose wall is neither a circle nor a point, unless that is the end of an arc
     u32 is_short;   // the lanes with a segment that is shorter than the sim's radius
+    u32 off_faces;  // the lanes whose sim is past the span of an arc's face
     bool turns;     // some wall does
 
     CAROM_INLINE WallGeometry(const State<T>& state, const Batch<T>& batch, MixRules rules) {
@@ -133,8 +134,7 @@ template <Scalar T> struct WallGeometry {
                 .contact_dv = contact.contact_dv,
                 .external_dv = contact.external_dv,
                 .common_contact_dv = T(0),
-                .solid = LaneMask<T>::from_bits(batch.template live_lanes<PairKind::wall>() & ~colliders.off_faces) &
-                         motion.dynamic(),
+                .solid = LaneMask<T>::from_bits(batch.template live_lanes<PairKind::wall>()) & motion.dynamic(),
                 .curved = magnitude(apart.beyond) > T(0)};
         speeds = {dot(apart.velocity, apart.normal),
                   cross(apart.normal, apart.velocity + capsule.direction * material.surface_speed)};
@@ -142,6 +142,7 @@ template <Scalar T> struct WallGeometry {
         has_length = (capsule.high > T(0)).bits();
         is_short = has_length & (capsule.high - capsule.low < shape.radius).bits();
         if (state.features.arcs > 0) has_length |= collider_lanes_with(state, batch, collider_arc_end);
+        off_faces = colliders.off_faces;
         turns = any(magnitude(capsule.spin) > T(0));
     }
 

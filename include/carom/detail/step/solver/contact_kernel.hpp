@@ -131,14 +131,9 @@ template <KernelKind Kind, Scalar T> struct ContactKernel {
         // overlap that the contact's impulse explains, s P / (m b), and the excess is moved out with no velocity.
         const Wide<T> inverse_mass_sum = a.inverse_mass + b.inverse_mass;
         const Wide<T> effective_mass = keep(LaneMask<T>::from_bits(active.lanes), Wide<T>(1) / inverse_mass_sum);
-        Wide<T> spring_gap = greater(
-            gaps.gap, normal_impulse * inverse_mass_sum *
-                          (mul(-tuning::spring_headroom<T>, soft.softness) / mul(soft.bias_rate, soft.relaxation)));
+        Wide<T> spring_gap = greater(gaps.gap, normal_impulse * inverse_mass_sum * soft.gap_per_speed());
         if constexpr (Firm) spring_gap = greater(spring_gap, gaps.radius * -tuning::yield_overlap<T>);
-        // A speculative contact may close its whole gap in the slice. The b x in q holds it back by half of b C0 on
-        // average, which matters only in a firm tier.
-        const T gap_rate = Firm ? inverse_dt + half(soft.bias_rate) : inverse_dt;
-        rows.bias = spring_gap * select(gaps.gap > T(0), Wide<T>(gap_rate), soft.bias_rate);
+        rows.bias = spring_gap * select(gaps.gap > T(0), Wide<T>(soft.gap_rate(Firm, inverse_dt)), soft.bias_rate);
         rows.effective_mass = keep(solved, effective_mass * soft.relaxation);
 
         const Wide<T> excess = spring_gap - gaps.gap;

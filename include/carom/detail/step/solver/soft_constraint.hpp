@@ -70,6 +70,17 @@ template <Scalar T> struct SoftStep {
         return {count, length, 1 / length, b, mul(b, length), lesser(s, 1), lesser(1 / s, 1)};
     }
 
+    /// The most overlap, as a negative gap, that a contact's spring acts on, over the speed P / m of its impulse.
+    [[nodiscard]] CAROM_INLINE T gap_per_speed() const {
+        return mul(-tuning::spring_headroom<T>, softness) / mul(bias_rate, relaxation);
+    }
+
+    /// The bias of a speculative contact, over its gap. It may close its whole gap in the slice. The b x in q holds it
+    /// back by half of b C0 on average, which matters only in a firm tier.
+    [[nodiscard]] CAROM_INLINE T gap_rate(bool is_firm, T inverse_dt) const {
+        return is_firm ? inverse_dt + half(bias_rate) : inverse_dt;
+    }
+
     /// q / v for a wall, which has moved at its own velocity since the slice began: 1 + b h substep.
     [[nodiscard]] CAROM_INLINE T wall_velocity_scale(u32 substep) const {
         return 1 + mul(bias_factor, static_cast<T>(substep));

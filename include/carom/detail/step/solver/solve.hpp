@@ -2,6 +2,7 @@
 #pragma once
 
 #include <carom/detail/rules/stillness.hpp>
+#include <carom/detail/step/hinges/contacts.hpp>
 #include <carom/detail/step/solver/constraint_set.hpp>
 #include <carom/detail/step/solver/contacts.hpp>
 #include <carom/detail/step/solver/rolling_resistance.hpp>
@@ -13,7 +14,7 @@
 namespace carom::detail::inline CAROM_ABI {
 
 /// Every kind of constraint. A new set is added here, and nowhere else in the step.
-template <Scalar T> using ConstraintSets = SetList<T, ContactSet<T>, RollingResistanceSet<T>>;
+template <Scalar T> using ConstraintSets = SetList<T, ContactSet<T>, HingeSet<T>, RollingResistanceSet<T>>;
 
 template <Scalar T> struct SolverWorkspace {
     TierWorkspace<T> tiers;

@@ -63,7 +63,7 @@ template <Scalar T> bool try_review(const SolverInput<T>& input) {
 template <Scalar T> bool any_wall_contact_outside_bulk(const SolverInput<T>& input) {
     const std::span<const PairClasses> classes = input.pairs.walls.classes;
     for (u32 nth = 0; nth < classes.size(); ++nth)
-        for (const u32 lane : EachBit{classes[nth].needs_solver})
+        for (const u32 lane : EachBit{u32{classes[nth].needs_solver} | classes[nth].hinged})
             if (input.state.sims.tiers[input.state.wall_pairs.awake_batch(nth).a[lane]] != in_bulk) return true;
     return false;
 }

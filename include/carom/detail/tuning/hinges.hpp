@@ -1,0 +1,33 @@
+// The thresholds of hinges. See ../tuning.hpp.
+#pragma once
+
+#include <carom/detail/math/scalar.hpp>
+
+namespace carom::detail::tuning {
+
+/// Radians. A hinge that is this near to a stop, or to the angle that rotate_to holds, is there.
+template <Scalar T> inline constexpr T hinge_tolerance = T(1e-6);
+
+/// Radians. Slices are cut so that a motor or a spring turns its hinge no farther in each.
+template <Scalar T> inline constexpr T most_powered_turn = T(0.1);
+
+/// Share of its torque with which a motor plans to brake for the angle of rotate_to. The rest is for a load.
+template <Scalar T> inline constexpr T servo_braking = T(0.9);
+
+/// Passes over a hinge's contacts in a substep. It takes two as a rule, and one more for each that starts or stops.
+inline constexpr int most_hinge_passes = 32;
+
+/// Share of the impulses on a hinge. If they balance to within this, its substep is solved.
+template <Scalar T> inline constexpr T hinge_imbalance = T(1e-9);
+
+/// Radii a slice. A hit that changes a hinge's speed by less, at its far end, leaves it on its path for the rest of the
+/// slice. That spares a heavy hinge the search round all its circles after every hit.
+template <Scalar T> inline constexpr T hinge_path_slop = T(0.002);
+
+/// Pair tests that one search of a sim against a hinge counts for, since a turning wall takes many rounds.
+inline constexpr u32 hinge_test_cost = 4;
+
+/// Radians a second. A hinge that is slower is still, if the circles that it bears have settled.
+template <Scalar T> inline constexpr T borne_still_spin = T(0.01);
+
+} // namespace carom::detail::tuning
