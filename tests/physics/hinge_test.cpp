@@ -38,7 +38,7 @@ struct RoomFaults {
 };
 
 template <class T> void play_split_room(PlacedWorld<T>& scene, int run, RoomFaults& faults) {
-    constexpr Vec corner{3, 3};
+    const Vec corner{3, 3};
     Random& random = scene.random;
     const double gravity_scale = run % 4 == 0 ? 0 : 1;
     const double stop = run % 5 < 2 ? 0.4 : 0;

@@ -148,13 +148,17 @@ private:
     // A field added to a body stops these from compiling, and so cannot be left out.
     template <class T> void write_fields(const carom::CircleBody<T>& body) {
         const auto& [f1, f2, f3, f4, f5, f6, f7, f8, f9, f10, f11, f12, f13, f14, f15, f16, f17, f18, f19, f20, f21,
-                     f22, f23] = body;
-        write(f1, f2, f3, f4, f5, f6, f7, f8, f9, f10, f11, f12, f13, f14, f15, f16, f17, f18, f19, f20, f21, f22, f23);
+                     f22, f23, f24, f25] = body;
+        write(f1, f2, f3, f4, f5, f6, f7, f8, f9, f10, f11, f12, f13, f14, f15, f16, f17, f18, f19, f20, f21, f22, f23,
+              f24, f25);
     }
 
     template <class T> void write_fields(const carom::LineBody<T>& body) {
-        const auto& [f1, f2, f3, f4, f5, f6, f7, f8, f9, f10, f11, f12, f13, f14, f15, f16, f17] = body;
-        write(f1, f2, f3, f4, f5, f6, f7, f8, f9, f10, f11, f12, f13, f14, f15, f16, f17);
+        const auto& [f1, f2, f3, f4, f5, f6, f7, f8, f9, f10, f11, f12, f13, f14, f15, f16, f17, f18, f19, f20, hinge] =
+            body;
+        write(f1, f2, f3, f4, f5, f6, f7, f8, f9, f10, f11, f12, f13, f14, f15, f16, f17, f18, f19, f20);
+        const auto& [h1, h2, h3, h4, h5, h6, h7, h8, h9] = hinge;
+        write(h1, h2, h3, h4, h5, h6, h7, h8, h9);
     }
 
     template <class T> void write_one(carom::Vec2<T> v) { write(v.x, v.y); }
