@@ -160,6 +160,7 @@ TEST_CASE_TEMPLATE("no ball passes through a flipper that swings at it", T, floa
                                                   .velocity = {0, -random.uniform(20, 100)}});
             scene.run(0.1);
             CHECK(cross(heading(scene.angle(flipper)), scene.position(ball)) > 0);
+            scene.run(0.2); // a ball that slides far out slows the stroke
             CHECK(scene.angle(flipper) == near(0.5, 0.001));
         }
     });

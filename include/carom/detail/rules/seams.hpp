@@ -85,7 +85,9 @@ CAROM_NOINLINE bool is_seam_among(const State<T>& state, u32 categories, Functio
             if (surface_verdict({.one_way = other.is(collider_one_way)}, clearance) == Verdict::passes) return false;
             if (apart.beyond == 0 && !there.axis_is_point()) return apart.gap <= own_gap + step_height + rounding;
             // Each of two ends that meet may be off by the slop, but not by half the length of its segment.
-            const bool leads_on = length(there.end(apart.beyond) - end) > lesser(twice(slop), half(there.high));
+            // The far end of an arc may lie across a gap.
+            const bool leads_on = !other.is(collider_arc_face) &&
+                                  length(there.end(apart.beyond) - end) > lesser(twice(slop), half(there.high));
             return leads_on && apart.gap < own_gap;
         });
 }

@@ -1,7 +1,7 @@
 // When a circle on a parabola first touches the face of an arc. Its round ends are capsules of their own.
 //
-// A touch needs the circle both on the ring and within the span. Each round moves on by whichever of the two must take
-// longer, so none overshoots.
+// A touch needs the circle both on the ring and within the span. Each round moves on to no later than when the one that
+// is missing may come true, so none overshoots.
 #pragma once
 
 #include <carom/detail/core/function_ref.hpp>
@@ -64,12 +64,14 @@ approach_arc(const Trajectory<T>& trajectory, T radius, const Wall<T>& arc, T fr
             const Approach<T> touch{delay, apart, dot(then.velocity, apart.normal)};
             if (now.past_end(then.position) > 0) {
                 if (is_last) return std::nullopt;
-                const T margin = mul(tuning::arc_entry_step<T>, radius) + twice(rounding);
-                advance = greater(advance, time_to_span(now, then, margin, left));
+                advance = time_to_span(now, then, mul(tuning::arc_entry_step<T>, radius) + twice(rounding), left);
             } else if (touch.closing >= 0 || is_last) {
                 if (rule(touch, span_turns ? now : arc.after(delay)) == Ruling::impact) return touch;
                 if (is_last) return touch;
                 advance = time_to_ring(then, apart, mul(tuning::turning_search_step<T>, radius), left);
+            } else if (apart.gap < -tolerance) {
+                // It is on its way out of an overlap, and may come clear before it is back at this depth.
+                advance = lesser(advance, (apart.gap - tolerance) / touch.closing);
             }
         }
         delay += greater(advance, mul(delay, Limits<T>::epsilon));

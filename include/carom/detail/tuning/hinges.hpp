@@ -8,8 +8,9 @@ namespace carom::detail::tuning {
 /// Radians. A hinge that is this near to a stop, or to the angle that rotate_to holds, is there.
 template <Scalar T> inline constexpr T hinge_tolerance = T(1e-6);
 
-/// Radians. Slices are cut so that a motor or a spring turns its hinge no farther in each.
-template <Scalar T> inline constexpr T most_powered_turn = T(0.1);
+/// Radians. Slices are cut so that a motor or a spring turns its hinge no farther in each. At 0.1 a flipper's shot is
+/// 8% too weak.
+template <Scalar T> inline constexpr T most_powered_turn = T(0.04);
 
 /// Share of its torque with which a motor plans to brake for the angle of rotate_to. The rest is for a load.
 template <Scalar T> inline constexpr T servo_braking = T(0.9);

@@ -36,7 +36,9 @@ Meeting<T> planned_meeting(const State<T>& state, u32 slot, u32 other_body, cons
     const Trajectory<T> relative = sim.trajectory() - other;
     const T closing = dot(relative.velocity, apart.normal);
     const T normal_acceleration = dot(relative.acceleration, apart.normal);
-    const T time = apart.gap > 0 ? lesser(time_to_close(apart.gap, closing, normal_acceleration), dt) : 0;
+    const T time = apart.gap > mul(tuning::touch_tolerance<T>, sim.radius)
+                       ? lesser(time_to_close(apart.gap, closing, normal_acceleration), dt)
+                       : 0;
     const Vec2<T> point = sim.trajectory().position_at(time) + apart.normal * (sim.radius + half(lesser(apart.gap, 0)));
     return soft_meeting(state, state.sims.bodies[slot], other_body, point, apart.normal,
                         closing + mul(normal_acceleration, time), time);
@@ -108,6 +110,11 @@ public:
         } else if (was_touching) {
             hold({meeting, Novelty::first, true});
         }
+    }
+
+    /// Posts the meeting of two bodies at once, so that no later account or bounce stands for it.
+    CAROM_NOINLINE void tell_now(const StepContext<T>& step, State<T>& state, u32 a, u32 b) {
+        if (const u32* const index = latest_.find(unordered_key(a, b))) tell(step, state, held_[*index]);
     }
 
     /// As the slice ends. `pair` is in event order, and `now` is how it stands.

@@ -151,13 +151,16 @@ template <Scalar T> CAROM_NOINLINE void sleep_still_hinges(State<T>& state) {
 }
 
 /// How many equal slices `span` seconds need, so that no motor or spring turns its hinge too far in one. Within a slice
-/// a path is steady, and a motor cannot answer a hit.
+/// a path is steady, and a motor cannot answer a hit. A motor that goes round and round has no cuts, since it would
+/// need them for ever.
 template <Scalar T> CAROM_NOINLINE T slices_for_hinges(const State<T>& state, T span) {
     T slices = 0;
     each_hinge(state, [&](u32 body, const Line<T>& line) {
         if (line.hinge.asleep) return;
         HingeDrive drive = drive_of(state, body, line.body.angle);
-        if (motor_direction(drive, line.body.angle) == 0 && drive.stiffness == 0) return;
+        const bool has_stroke =
+            motor_direction(drive, line.body.angle) != 0 && (drive.holds || has_stops(line.body.hinge));
+        if (!has_stroke && drive.stiffness == 0) return;
         drive.torque += precise(line.hinge.load_torque);
         const double turn = clamp(fly_hinge(drive, line.body.angular_velocity, span).turn, lesser(drive.least_turn, 0),
                                   greater(drive.most_turn, 0));

@@ -162,9 +162,9 @@ void stall_on_hinge(ImpactPhase<T>& phase, const ToiEvent<T>& event, const WallH
         line.hinge.slice.is_stalled = true;
         redirect_hinge(phase, body, time, line.body.angle + mul(line.body.angular_velocity, time), T(0), hit.slot);
     }
-    const SweptCapsule<T> wall = state.geometry.colliders[hit.collider].wall.after(time).capsule;
-    if (phase.budget.is_wedged(sim.impacts())) return ride_to_the_end(phase, hit.slot, wall);
-    const Vec2<T> lift = hit.normal * lift_from_turning(wall, sim, sim.velocity, hit.apart);
+    const Wall<T> wall = state.geometry.colliders[hit.collider].wall.after(time);
+    if (phase.budget.is_wedged(sim.impacts())) return ride_to_the_end(phase, hit.slot, wall.capsule);
+    const Vec2<T> lift = hit.normal * lift_from_curving(wall, sim, sim.velocity, hit.apart);
     keep_pace(phase, hit.slot, hit.velocity, {{}, wall.velocity_at(sim.position) - lift, {}}, hit.normal);
     cover_trajectory(phase, hit.slot);
     find_impacts_around(phase, hit.slot, none);
@@ -214,8 +214,8 @@ template <Scalar T> CAROM_NOINLINE void resolve_hinge_impact(ImpactPhase<T>& pha
     if (bounces) {
         launch(phase, slot, circle.velocity, hit.normal);
     } else {
-        const SweptCapsule<T> wall = collider.wall.after(time).capsule;
-        const Vec2<T> lift = hit.normal * lift_from_turning(wall, sim, circle.velocity, hit.apart);
+        const Wall<T> wall = collider.wall.after(time);
+        const Vec2<T> lift = hit.normal * lift_from_curving(wall, sim, circle.velocity, hit.apart);
         const Vec2<T> wall_velocity = wall.velocity_at(point) - lift;
         phase.work.pinches.note_dead_hit(state, slot, event.b, hit.normal, length(hit.velocity - wall_velocity));
         slide_along(phase, slot, {hit.normal, wall_velocity, hit.velocity, circle.velocity}, true);

@@ -7,16 +7,18 @@
 
 namespace carom::detail::inline CAROM_ABI {
 
-/// A turning wall curves into a circle that slides along it, by a little more between each two weak hits. Once the
-/// circle is past `max_penetration`, this speed of parting wins that much back: v^2 = 2 a depth, where a is the
-/// Coriolis and centrifugal acceleration in the wall's frame.
+/// A wall that turns or bends curves into a circle that slides along it, by a little more between each two weak hits.
+/// Once the circle is past `max_penetration`, this speed of parting wins that much back: v^2 = 2 a depth, where a is
+/// the Coriolis and centrifugal acceleration in the wall's frame.
 template <Scalar T>
-T lift_from_turning(const SweptCapsule<T>& wall, const BodySim<T>& sim, Vec2<T> velocity, const Separation<T>& apart) {
+CAROM_NOINLINE T lift_from_curving(const Wall<T>& wall, const BodySim<T>& sim, Vec2<T> velocity,
+                                   const Separation<T>& apart) {
     const T depth = clamp(-apart.gap - mul(tuning::max_penetration<T>, sim.radius), 0,
                           mul(tuning::most_turning_lift<T>, sim.radius));
-    const T spin = magnitude(wall.spin);
+    if (wall.is_arc()) return root(mul(twice(greater(wall.centrifugal(sim.position, sim.velocity), 0)), depth));
+    const T spin = magnitude(wall.capsule.spin);
     const T acceleration = mul(spin, twice(length(velocity - wall.velocity_at(sim.position))) +
-                                         mul(spin, length(sim.position - wall.pivot)));
+                                         mul(spin, length(sim.position - wall.capsule.pivot)));
     return root(mul(twice(acceleration), depth));
 }
 
@@ -154,6 +156,10 @@ CAROM_NOINLINE bool try_mount(ImpactPhase<T>& phase, const WallHit<T>& hit, Vec2
 template <Scalar T>
 bool stay_on_wall(ImpactPhase<T>& phase, const WallHit<T>& hit, const Slide<T>& slide, bool keeps_speed) {
     BodySim<T>& sim = phase.state.sims[hit.slot];
+    // A sim can go far along an arc, and meet it again, within the slice.
+    if (hit.wall.is_arc() && phase.step.listeners.touches())
+        phase.contacts.reporter.tell_now(phase.step, phase.state, phase.state.sims.bodies[hit.slot],
+                                         phase.state.geometry.colliders[hit.collider].body);
     const Vec2<T> relative = hit.velocity - hit.surface.velocity_at(sim.position);
     if (phase.work.pinches.note_dead_hit(phase.state, hit.slot, hit.collider, hit.normal, length(relative))) {
         if (hit.wall.capsule.spin != 0) {
@@ -197,8 +203,8 @@ template <Scalar T> CAROM_NOINLINE void resolve_wall_impact(ImpactPhase<T>& phas
         ++phase.result.over_budget;
         bounces = false;
     }
-    if (hit.surface.spin != 0)
-        wall.velocity -= hit.normal * lift_from_turning(hit.surface, sim, circle.velocity, hit.apart);
+    if (hit.surface.spin != 0 || hit.wall.is_arc())
+        wall.velocity -= hit.normal * lift_from_curving(hit.wall, sim, circle.velocity, hit.apart);
     const T impulse = exchange_impulse(circle, wall, hit.normal, bounces ? pair.restitution : 0, hit.friction,
                                        bounces ? pair.kick : 0);
     ++phase.result.count;

@@ -104,10 +104,11 @@ template <Scalar T> T corner_depth(const ImpactPhase<T>& phase, const BodySim<T>
 }
 
 /// True if a hit on a wall goes no farther in than `depth` in a slice, and stays within `max_penetration`.
-/// `centrifugal` is the wall's.
+/// `centrifugal` is the wall's. It counts only where an arc falls away: an impact now would not keep the inside of one
+/// from curving into the sim, so that is left to the next touch.
 template <Scalar T>
 bool may_sink(const StepContext<T>& step, const BodySim<T>& sim, const Approach<T>& touch, T centrifugal, T depth) {
-    const T normal_acceleration = greater(dot(sim.acceleration, touch.separation.normal) + greater(centrifugal, 0), 0);
+    const T normal_acceleration = greater(dot(sim.acceleration, touch.separation.normal) + lesser(centrifugal, 0), 0);
     const T travel = mul(touch.closing + mul(normal_acceleration, half(step.dt)), step.dt);
     const T penetration = sim.is_steered() ? tuning::steered_penetration<T> : tuning::max_penetration<T>;
     const T depth_left = greater(touch.separation.gap + mul(penetration, sim.radius), 0);

@@ -87,7 +87,7 @@ private:
         return first + tuning::shortest_cut<T> <= longest ? first : longest;
     }
 
-    // A motor may run for ever, so a large world makes no cuts for one.
+    // A spring may swing for ever, so a large world makes no cuts for hinges.
     T cut_for_hinges(const State<T>& state, T longest, u32 moving) {
         const u32 most_cuts = lesser(tuning::cut_allowance / (moving + 1), tuning::most_cuts);
         if (hinge_cuts_ >= most_cuts) return longest;

@@ -49,7 +49,11 @@ public:
                 friction = keep(LaneMask<T>::from_bits(all_lanes ^ 1U << contact.lane), friction);
                 state.wall_pairs.awake_batch(contact.nth).tangent_force[contact.lane] = 0;
             } else {
-                state.sims[slot].acceleration += rounded<T>(contact.motion.point.outward) * contact.motion.centrifugal;
+                // It is a weight like any other, and no strain that would call for a firmer tier.
+                const Vec2<T> centrifugal = rounded<T>(contact.motion.point.outward) * contact.motion.centrifugal;
+                BodySim<T>& sim = state.sims[slot];
+                sim.acceleration += centrifugal;
+                sim.external_dv = greater(sim.external_dv, mul(length(contact.motion.pull + centrifugal), dt));
             }
         });
         if (!empty()) drop_speculation(state, walls);
@@ -87,7 +91,8 @@ private:
         const BodySim<T>& sim = state.sims[slot];
         const Wall<T>& arc = state.geometry.colliders[batch.b[lane]].wall;
         const ArcMotion<T> motion(state, slot, arc, sim.position, sim.velocity, dt);
-        if (!(motion.angle > tuning::least_bend_angle<T>)) return;
+        const T gained_angle = mul(length(sim.acceleration), square(dt)) / static_cast<T>(motion.point.distance);
+        if (!(motion.angle + gained_angle > tuning::least_bend_angle<T>)) return;
 
         const T gap = walls.gaps[nth].gap[lane];
         const T slop = mul(tuning::ride_gap<T>, sim.radius) +
