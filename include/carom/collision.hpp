@@ -97,7 +97,8 @@ template <class T>
     const detail::SweptCapsule<T> capsule = detail::capsule_of(b);
     if (b.one_way && !detail::starts_clear(capsule, a.position, a.radius)) return std::nullopt;
     return detail::impact_of(a, capsule.separation(a.position, a.radius), max_time, [&](T horizon) {
-        return detail::approach_capsule(detail::Trajectory<T>{a.position, a.velocity, {}}, a.radius, capsule, horizon,
+        return detail::approach_capsule(detail::Trajectory<T>{a.position, a.velocity, {}}, a.radius,
+                                        detail::Wall<T>{{}, capsule}, horizon,
                                         [](const detail::Approach<T>& touch, const detail::Wall<T>&) {
                                             return touch.closing > 0 ? detail::Ruling::impact : detail::Ruling::ignore;
                                         });

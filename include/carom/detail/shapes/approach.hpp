@@ -92,8 +92,8 @@ CAROM_NOINLINE T time_past_seam(const SweptCapsule<T>& capsule, const Trajectory
 /// tangent plane shows that no touch is left before the horizon.
 template <Scalar T, TouchRule<T> Rule>
 CAROM_INLINE std::optional<Approach<T>> approach_steady_capsule(const Trajectory<T>& trajectory, T radius,
-                                                                const SweptCapsule<T>& capsule, T from, T horizon,
-                                                                Rule rule) {
+                                                                const Wall<T>& wall, T from, T horizon, Rule rule) {
+    const SweptCapsule<T>& capsule = wall.capsule;
     const T tolerance = mul(tuning::touch_tolerance<T>, radius);
     const Trajectory<T> relative = trajectory - Trajectory<T>{capsule.origin, capsule.velocity, {}};
     T delay = from;
@@ -105,7 +105,7 @@ CAROM_INLINE std::optional<Approach<T>> approach_steady_capsule(const Trajectory
         const bool is_last = round == tuning::most_capsule_rounds;
         if ((apart.gap <= tolerance && closing > 0) || next == delay || is_last) {
             const Approach<T> touch{delay, apart, closing};
-            const Ruling ruling = rule(touch, Wall<T>{{}, capsule}.after(delay));
+            const Ruling ruling = wall.moves() ? rule(touch, wall.after(delay)) : rule(touch, wall);
             if (ruling == Ruling::ignore) return std::nullopt;
             if (ruling == Ruling::impact || is_last) return touch;
             next = delay + time_past_seam(capsule, then, radius, touch);
@@ -178,13 +178,13 @@ std::optional<Approach<T>> approach_turning_capsule(const Trajectory<T>& traject
     return std::nullopt;
 }
 
-/// A circle and a capsule, both as they are at time 0, searched between the times `from` and `horizon`.
+/// A circle and a straight wall, both as they are at time 0, searched between the times `from` and `horizon`.
 /// `rule(approach, wall then)` judges each touch.
 template <Scalar T, TouchRule<T> Rule>
-std::optional<Approach<T>> approach_capsule(const Trajectory<T>& trajectory, T radius, const SweptCapsule<T>& capsule,
-                                            T horizon, Rule rule, T from = 0) {
-    return capsule.spin != 0 ? approach_turning_capsule(trajectory, radius, capsule, from, horizon, rule)
-                             : approach_steady_capsule(trajectory, radius, capsule, from, horizon, rule);
+std::optional<Approach<T>> approach_capsule(const Trajectory<T>& trajectory, T radius, const Wall<T>& wall, T horizon,
+                                            Rule rule, T from = 0) {
+    return wall.capsule.spin != 0 ? approach_turning_capsule(trajectory, radius, wall.capsule, from, horizon, rule)
+                                  : approach_steady_capsule(trajectory, radius, wall, from, horizon, rule);
 }
 
 } // namespace carom::detail::inline CAROM_ABI

@@ -85,7 +85,7 @@ CAROM_INLINE std::optional<Approach<T>> approach_wall(const Trajectory<T>& traje
                                                       T horizon, const Rule& rule, T from = 0) {
     if (wall.is_arc()) [[unlikely]]
         return approach_arc<T>(trajectory, radius, wall, from, horizon, rule);
-    return approach_capsule(trajectory, radius, wall.capsule, horizon, rule, from);
+    return approach_capsule(trajectory, radius, wall, horizon, rule, from);
 }
 
 } // namespace carom::detail::inline CAROM_ABI

@@ -70,7 +70,7 @@ template <Scalar T> struct SweptCapsule {
     }
 
     /// Where it is after `time` seconds.
-    [[nodiscard]] SweptCapsule after(T time) const {
+    [[nodiscard]] CAROM_NOINLINE SweptCapsule after(T time) const {
         SweptCapsule later = *this;
         later.pivot += velocity * time;
         later.origin += velocity * time;

@@ -136,8 +136,8 @@ CAROM_NOINLINE bool starts_ride(const ImpactPhase<T>& phase, u32 slot, u32 index
 /// Decides whether a touch of a collider, which stands as `wall` by then, is an impact. It confirms a one-way contact
 /// at once, even if an earlier impact then keeps the touch from happening.
 template <Scalar T>
-CAROM_INLINE Ruling rule_on_wall_touch(ImpactPhase<T>& phase, u32 slot, u32 index, const Approach<T>& touch,
-                                       const Wall<T>& wall) {
+CAROM_NOINLINE Ruling rule_on_wall_touch(ImpactPhase<T>& phase, u32 slot, u32 index, const Approach<T>& touch,
+                                         const Wall<T>& wall) {
     State<T>& state = phase.state;
     const Collider<T>& collider = state.geometry.colliders[index];
     const BodySim<T>& sim = state.sims[slot];

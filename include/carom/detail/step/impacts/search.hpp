@@ -84,13 +84,15 @@ CAROM_NOINLINE T find_wall_impact(ImpactPhase<T>& phase, u32 slot, u32 index, T 
         return ruling;
     };
 
-    const Wall<T> wall = collider.wall.after(now);
+    // Most walls are static, and need no copy.
+    const std::optional<Wall<T>> moved = collider.wall.moves() ? std::optional(collider.wall.after(now)) : std::nullopt;
+    const Wall<T>& wall = moved ? *moved : collider.wall;
     std::optional<Approach<T>> touch = approach_wall(sim.trajectory(), sim.radius, wall, horizon, rule, from);
     if (!touch && collider.is(collider_one_way) && !wall.is_arc()) [[unlikely]] {
         // A sim that is let through may clear the line and come down on it, all within the slice.
         const T clear = time_to_clear(wall.capsule, sim.trajectory(), sim.radius);
         if (from <= clear && clear <= horizon)
-            touch = approach_wall(sim.trajectory(), sim.radius, wall, horizon, rule, clear);
+            touch = approach_capsule(sim.trajectory(), sim.radius, wall, horizon, rule, clear);
     }
     const bool consumes = surface_of(sim, collider).projectile;
     if ((consumes || collider.is(collider_kicks) || sim.is(sim_kicks)) && from == 0) [[unlikely]] {
