@@ -222,3 +222,30 @@ TEST_CASE("to_svg is the same text in any locale") {
     CHECK(abroad == expected);
     WARN_MESSAGE(printf_has_comma, "de_DE.UTF-8 is not installed, so only the C++ locale was changed");
 }
+
+TEST_CASE_TEMPLATE("to_svg draws the curve of an arc, and frames only what it spans", T, float, double) {
+    for (const T down : {T(-1), T(1)}) {
+        carom::World<T> world({.gravity = {0, 10 * down}});
+        world.add_arc({.radius = 9, .sweep = T(test::pi)}, {.radius = 1, .position = {50, 50}, .one_way = true});
+        const std::string svg = carom::to_svg(world);
+
+        // It spans 20 by 11, so a unit is 40 pixels. A quarter of the outer face leads to its middle.
+        check_document(svg);
+        CHECK(size_of(svg) == near({840, 480}, 0));
+        const std::string group = only(svg, "static");
+        const std::string turn = down > 0 ? "A400.00 400.00 0 0 1 " : "A400.00 400.00 0 0 0 ";
+        CHECK(group.find(turn + (down > 0 ? "420.00 460.00" : "420.00 20.00")) != std::string::npos);
+        CHECK(group.find("A320.00 320.00") != std::string::npos);
+        const Stroke tick(group, "/><path d=\"M");
+        CHECK(tick.to - tick.from == near({0, -8 * static_cast<double>(down)}, 0.02));
+    }
+}
+
+TEST_CASE_TEMPLATE("to_svg draws a ring as two closed faces", T, float, double) {
+    carom::World<T> world;
+    world.add_arc({.radius = 3, .from = 1}, {.sensor = true});
+    const std::string svg = carom::to_svg(world);
+    check_document(svg);
+    CHECK(size_of(svg) == near({840, 840}, 0));
+    CHECK(only(svg, "sensor").find("ZM") != std::string::npos);
+}

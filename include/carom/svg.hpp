@@ -65,6 +65,24 @@ template <class T> Point closest_on_infinite(const LineBody<T>& line, Point poin
     return a + along * dot(point - a, along);
 }
 
+/// An arc in the world.
+struct Curve {
+    Point center{};
+    double radius = 0, from = 0, sweep = 0;
+    bool closed = false;
+
+    template <class T>
+    Curve(const Arc<T>& arc, const LineBody<T>& line)
+        : center(widen(line.position)), radius(static_cast<double>(arc.radius)),
+          from(static_cast<double>(line.angle) + static_cast<double>(arc.from)),
+          sweep(is_closed(arc) ? full_turn<double> : static_cast<double>(arc.sweep)), closed(is_closed(arc)) {}
+
+    /// From the centre, at a share of the sweep.
+    [[nodiscard]] Point direction_at(double share) const {
+        return {std::cos(from + share * sweep), std::sin(from + share * sweep)};
+    }
+};
+
 struct Box {
     Point lower{}, upper{};
     bool empty = true;
@@ -88,6 +106,16 @@ template <class T> Box bounds(const World<T>& world) {
         if (line.infinite) return;
         box.include(widen(line.world_a()), static_cast<double>(line.radius));
         box.include(widen(line.world_b()), static_cast<double>(line.radius));
+    });
+    world.each_arc([&](BodyId, const Arc<T>& arc, const LineBody<T>& line) {
+        const Curve curve(arc, line);
+        const auto include = [&](Point out) {
+            box.include(curve.center + out * curve.radius, static_cast<double>(line.radius));
+        };
+        include(curve.direction_at(0));
+        include(curve.direction_at(1));
+        for (const Point axis : {Point{1, 0}, Point{0, 1}, Point{-1, 0}, Point{0, -1}})
+            if (curve.closed || dot(axis, curve.direction_at(0.5)) >= std::cos(curve.sweep / 2)) include(axis);
     });
     const Point middle = box.center();
     world.each_line([&](BodyId, const LineBody<T>& line) {
@@ -177,6 +205,31 @@ template <class T> Text draw_line(const View& view, BodyId id, const LineBody<T>
     return group(look(line, false, false), id, 1, shapes);
 }
 
+template <class T> Text draw_arc(const View& view, BodyId id, const Arc<T>& arc, const LineBody<T>& line) {
+    const Curve curve(arc, line);
+    const double thickness = view.radius(static_cast<double>(line.radius));
+    const double outer = view.radius(curve.radius) + thickness;
+    const double inner = greater(view.radius(curve.radius) - thickness, 0);
+    // From the middle of the wall, since the centre of a shallow arc may be far off the page.
+    const auto at = [&](double share, double radius) {
+        const Point out = curve.direction_at(share);
+        return view.point(curve.center + out * curve.radius) + view.vector(out) * (radius - (outer - thickness));
+    };
+    const bool y_down = view.vector({0, 1}).y > 0;
+    const auto turn = [&](double radius, bool forward, Point to) {
+        return 'A' + pair({radius, radius}) + (forward == y_down ? " 0 0 1 " : " 0 0 0 ") + pair(to);
+    };
+    // Each face is drawn in quarters, since the two ends of half a turn or more fix its centre poorly.
+    Text path = 'M' + pair(at(0, outer));
+    for (const double share : {0.25, 0.5, 0.75, 1.0}) path += turn(outer, true, at(share, outer));
+    path += curve.closed ? "ZM" + pair(at(1, inner)) : turn(thickness, true, at(1, inner));
+    for (const double share : {0.75, 0.5, 0.25, 0.0}) path += turn(inner, false, at(share, inner));
+    if (!curve.closed) path += turn(thickness, true, at(0, outer));
+    Text shapes = "<path d=\"" + path + "Z\"/>";
+    if (line.one_way) shapes += stroke(at(0.5, inner), at(0.5, inner - 8));
+    return group(look(line, false, false), id, 1, shapes);
+}
+
 template <class T> Text draw_contact(const View& view, const Touch<T>& touch, T body_radius) {
     const Point point = view.point(widen(touch.point));
     const double size = lesser(view.radius(static_cast<double>(body_radius)) / 6, 2.5);
@@ -199,6 +252,9 @@ template <class T> [[nodiscard]] std::string to_svg(const World<T>& world) {
     svg::Text solids, sensors, contacts;
     world.each_line([&](BodyId id, const LineBody<T>& line) {
         (line.sensor ? sensors : solids) += svg::draw_line(view, id, line);
+    });
+    world.each_arc([&](BodyId id, const Arc<T>& arc, const LineBody<T>& line) {
+        (line.sensor ? sensors : solids) += svg::draw_arc(view, id, arc, line);
     });
     world.each_circle([&](BodyId id, const CircleBody<T>& circle) {
         (circle.sensor ? sensors : solids) += svg::draw_circle(view, id, circle, world.asleep(id));

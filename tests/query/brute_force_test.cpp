@@ -1,4 +1,5 @@
 // Each query against a walk over every body, on random worlds: after steps, and straight after edits.
+#include "query/random_outlines.hpp"
 #include "query/shape.hpp"
 #include "world/busy_world.hpp"
 
@@ -29,13 +30,19 @@ using Bodies = std::map<BodyId, std::vector<Piece>>;
 
 template <class T> Bodies bodies_seen(const World<T>& world, const QueryFilter& filter) {
     Bodies bodies;
-    const auto add = [&](BodyId id, const auto& body, bool one_way) {
+    const auto add = [&](BodyId id, const auto& body, const Piece& piece) {
         if (body.active && (body.category & filter.mask) != 0 && id != filter.ignore &&
             (filter.sensors || !body.sensor))
-            bodies[id].push_back({test::shape_of(body), one_way});
+            bodies[id].push_back(piece);
     };
-    world.each_circle([&](BodyId id, const carom::CircleBody<T>& circle) { add(id, circle, false); });
-    world.each_line([&](BodyId id, const carom::LineBody<T>& line) { add(id, line, line.one_way); });
+    world.each_circle(
+        [&](BodyId id, const carom::CircleBody<T>& circle) { add(id, circle, {test::shape_of(circle)}); });
+    world.each_line([&](BodyId id, const carom::LineBody<T>& line) {
+        add(id, line, {test::shape_of(line), line.one_way});
+    });
+    world.each_arc([&](BodyId id, const carom::Arc<T>& arc, const carom::LineBody<T>& line) {
+        add(id, line, {test::shape_of(arc, line), line.one_way});
+    });
     return bodies;
 }
 
@@ -113,10 +120,22 @@ private:
         return false;
     }
 
+    // A one-way arc stops what leaves its hole. A cast that comes near one of its ends is not judged.
+    double meets_inside(const Piece& arc, bool& sure) const {
+        const Shape path{from, to, arc.radius + radius};
+        const double hole = arc.curve.radius - path.radius;
+        sure =
+            sure && std::min(path.gap(arc.a), path.gap(arc.b)) > margin &&
+            std::abs(test::distance(path.closest(arc.curve.center), arc.curve.center) - hole) > margin + 0.1 * radius;
+        const std::vector<double> crossings = arc.curve.crossings(from, to, hole);
+        return !crossings.empty() && crossings[1] > 0 && arc.curve.spans(at(crossings[1])) ? crossings[1] : HUGE_VAL;
+    }
+
     double meets(const Piece& piece, const Bodies& bodies, bool& sure) const {
         sure = sure && std::abs(piece.gap(from) - radius) > margin &&
                std::abs(piece.end_distance(from, to) - piece.radius - radius) > margin;
         if (piece.gap(from) < radius || piece.gap(from, to) > radius) return HUGE_VAL;
+        if (piece.is_arc() && piece.one_way) return meets_inside(piece, sure);
         const double fraction = test::bisect(1, [&](double f) { return piece.gap(from, at(f)) <= radius; });
         const Point touched = piece.closest(at(fraction));
         if (test::distance(touched, piece.a) < margin || test::distance(touched, piece.b) < margin)
@@ -134,15 +153,18 @@ template <class T, class Check> void for_random_queries(Check check) {
     int queries = 0;
     int found = 0;
     for (const std::size_t size : {4U, 20U, 70U, 300U}) {
-        World<T> world = test::busy_world<T>(size, size);
+        World<T> played = test::busy_world<T>(size, size);
         test::Random random(size);
         const double reach = test::half_width(size) + 2;
         for (int round = 0; round < 12; ++round) {
             BodyId edited;
             if (round % 3 == 1)
-                for (int step = 0; step < round; ++step) world.step(T{1} / 60);
+                for (int step = 0; step < round; ++step) played.step(T{1} / 60);
             if (round % 3 == 2)
-                for (int edit = 0; edit < 3 * round; ++edit) edited = test::random_edit(world, random);
+                for (int edit = 0; edit < 3 * round; ++edit) edited = test::random_edit(played, random);
+
+            World<T> world = played;
+            if (round % 2 == 0) test::add_random_outlines(world, random, 2 + size / 8, reach);
 
             const std::vector<BodyId> ids = test::sorted_ids(world);
             const QueryFilter filter{.mask = random.chance(0.3) ? 5U : ~0U,
@@ -250,12 +272,15 @@ TEST_CASE_TEMPLATE("raycast_all matches brute force, nearest first and each body
 }
 
 TEST_CASE_TEMPLATE("each_overlap and each_contact match brute force after a step", T, float, double) {
-    World<T> world = test::busy_world<T>(5, 150);
+    World<T> played = test::busy_world<T>(5, 150);
+    test::Random random(5);
     int overlaps = 0;
     int contacts = 0;
     for (int round = 0; round < 4; ++round) {
-        test::play(world, 6, 40);
-        world.step(T{1} / 60);
+        test::play(played, 6, 40);
+        played.step(T{1} / 60);
+        World<T> world = played;
+        test::add_random_outlines(world, random, 20, test::half_width(150));
         const Bodies bodies = bodies_seen(world, {.sensors = true});
         const auto check_pair = [&](BodyId id, const carom::CircleBody<T>& circle, BodyId other, const auto& body) {
             if (id == other || !body.active || (body.mask & circle.category) == 0 || (circle.mask & body.category) == 0)
@@ -275,10 +300,14 @@ TEST_CASE_TEMPLATE("each_overlap and each_contact match brute force after a step
             if (!circle.active) return;
             world.each_circle([&](BodyId other, const auto& body) { check_pair(id, circle, other, body); });
             world.each_line([&](BodyId other, const auto& body) { check_pair(id, circle, other, body); });
+            world.each_arc([&](BodyId other, const auto&, const auto& body) { check_pair(id, circle, other, body); });
             world.each_contact(id, [&](const carom::Touch<T>& touch) {
                 ++contacts;
                 const Point centre = widen(circle.position);
-                const std::vector<Piece>& pieces = bodies.at(touch.other);
+                std::vector<Piece> pieces = bodies.at(touch.other);
+                // In the gap of an arc, it may touch both ends.
+                if (const Piece arc = pieces[0]; arc.is_arc() && !arc.curve.spans(centre))
+                    pieces = {{{arc.a, arc.a, arc.radius}}, {{arc.b, arc.b, arc.radius}}};
                 CHECK(std::any_of(pieces.begin(), pieces.end(), [&](const Piece& piece) {
                     return piece.gap(centre) < 1.02 * static_cast<double>(circle.radius) + margin &&
                            test::distance(piece.normal(centre), widen(touch.normal)) < 0.02;

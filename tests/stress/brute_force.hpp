@@ -48,10 +48,10 @@ struct Outline {
 
 template <class T> std::map<BodyId, Outline> active_outlines(const carom::World<T>& world) {
     std::map<BodyId, Outline> outlines;
-    const auto add = [&](BodyId id, const auto& body) {
+    const auto add = [&](BodyId id, const auto& body, const Shape& shape) {
         if (!body.active) return;
         Outline& outline = outlines[id];
-        outline.shapes.push_back(shape_of(body));
+        outline.shapes.push_back(shape);
         outline.sensor = body.sensor;
         outline.category = body.category;
         outline.mask = body.mask;
@@ -64,8 +64,10 @@ template <class T> std::map<BodyId, Outline> active_outlines(const carom::World<
             outline.one_way = body.one_way;
         }
     };
-    world.each_circle(add);
-    world.each_line(add);
+    const auto add_plain = [&](BodyId id, const auto& body) { add(id, body, shape_of(body)); };
+    world.each_circle(add_plain);
+    world.each_line(add_plain);
+    world.each_arc([&](BodyId id, const auto& arc, const auto& body) { add(id, body, shape_of(arc, body)); });
     return outlines;
 }
 
@@ -128,6 +130,9 @@ private:
         if (circle.projectile || other.projectile || other.one_way) return false;
         const Point centre = circle.shapes[0].a;
         const auto is_closest_on_face = [&](const Shape& shape) {
+            if (shape.is_arc())
+                return std::min(distance(shape.closest(centre), shape.a), distance(shape.closest(centre), shape.b)) >
+                       0.01 * shape.curve.radius * shape.curve.sweep;
             return shape.gap(centre) == other.gap(centre) &&
                    dot(centre - shape.a, shape.b - shape.a) > 0.01 * length_squared(shape.b - shape.a) &&
                    dot(centre - shape.b, shape.a - shape.b) > 0.01 * length_squared(shape.b - shape.a);

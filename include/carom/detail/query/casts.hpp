@@ -8,7 +8,7 @@
 #include <carom/detail/core/unshared.hpp>
 #include <carom/detail/query/shapes_near.hpp>
 #include <carom/detail/rules/seams.hpp>
-#include <carom/detail/shapes/cast.hpp>
+#include <carom/detail/shapes/cast_arc.hpp>
 
 #include <optional>
 
@@ -24,25 +24,41 @@ bool is_cast_seam(const State<T>& state, const Disc<T>& circle, const QueryFilte
     return beyond != 0 && is_seam_among(state, filter.mask, is_seen, {circle, shape.collider, beyond, T(0)}, T(0));
 }
 
+/// For a cast that touches a one-way wall with its centre at `center`: true if it has been clear of the front. Unless
+/// it came in over an end, one that touches the inside of an arc has come out of the hole.
+template <Scalar T> bool was_clear(const Capsule<T>& cast, const Wall<T>& wall, Vec2<T> center) {
+    if (!wall.is_arc()) return starts_clear(wall.capsule, cast.a, cast.radius);
+    const T slop = mul(tuning::clearance_slop<T>, cast.radius) + CapsuleCast<T>(cast, wall.capsule).skin();
+    return cast.radius + wall.capsule.radius == 0 || wall.separation(center, cast.radius).gap >= -slop;
+}
+
+/// True if a cast starts inside the shape that a collider is only a part of: the arc of a round end.
+template <Scalar T> CAROM_NOINLINE bool starts_inside_whole(const State<T>& state, const Capsule<T>& cast, u32 body) {
+    return starts_inside(cast, state.geometry.colliders[state.line_of(body).first_collider].wall);
+}
+
 /// A circle of `cast.radius` that goes from `cast.a` to `cast.b`, against one shape, before the fraction `limit`.
 template <Scalar T>
 std::optional<CastHit<T>> cast_at(const State<T>& state, const Capsule<T>& cast, const QueryFilter& filter,
                                   const Found<T>& shape, T limit) {
-    const CapsuleCast<T> path(cast, shape.wall.capsule);
-    std::optional<CastTouch<T>> touch = path.first_touch(limit);
-    if (touch && is_cast_seam(state, {path.center_at(touch->fraction), cast.radius}, filter, shape))
-        touch = path.first_touch_on_face(limit);
+    const bool one_way = is_one_way(state, shape.collider);
+    const auto center_at = [&](T fraction) { return cast.a + (cast.b - cast.a) * fraction; };
+    std::optional<CastTouch<T>> touch = cast_at_wall(cast, shape.wall, limit, one_way);
+    if (touch && is_cast_seam(state, {center_at(touch->fraction), cast.radius}, filter, shape))
+        touch = CapsuleCast<T>(cast, shape.wall.capsule).first_touch_on_face(limit);
     if (!touch) return std::nullopt;
+    if (shape.collider != none && state.geometry.colliders[shape.collider].is(collider_arc_end) &&
+        starts_inside_whole(state, cast, shape.body))
+        return std::nullopt;
     const auto clearance = [&] {
         // One that starts in touch with an end of the line has been stopped there.
-        const Disc<T> circle{path.center_at(touch->fraction), cast.radius};
+        const Disc<T> circle{center_at(touch->fraction), cast.radius};
         const T beyond = shape.wall.separation(circle.center, circle.radius).beyond;
-        const bool cleared = touch->fraction == 0 || starts_clear(shape.wall.capsule, cast.a, cast.radius) ||
+        const bool cleared = touch->fraction == 0 || was_clear(cast, shape.wall, circle.center) ||
                              is_over_ridge(state, filter.mask, {circle, shape.collider, beyond, T(0)});
-        return Clearance<T>{shape.wall.capsule.direction, -touch->normal, cleared};
+        return Clearance<T>{shape.wall.straightened_at(circle.center).direction, -touch->normal, cleared};
     };
-    if (surface_verdict({.one_way = is_one_way(state, shape.collider)}, clearance) == Verdict::passes)
-        return std::nullopt;
+    if (surface_verdict({.one_way = one_way}, clearance) == Verdict::passes) return std::nullopt;
     return optional_of(
         CastHit<T>{state.registry.id_at(shape.body), shape.entry.tag, touch->point, touch->normal, touch->fraction});
 }

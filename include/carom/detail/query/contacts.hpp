@@ -16,6 +16,14 @@ template <Scalar T> struct Neighbour {
     u32 circle_body;
 };
 
+/// True for the end of an arc whose face a circle lies beside. That end is then no surface of its own. `collider` may
+/// be `none`.
+template <Scalar T> bool is_hidden_end(const State<T>& state, u32 collider, Vec2<T> center) {
+    if (collider == none || !state.geometry.colliders[collider].is(collider_arc_end)) return false;
+    const u32 face = state.line_of(state.geometry.colliders[collider].body).first_collider;
+    return state.geometry.colliders[face].wall.separation(center, 0).beyond == 0;
+}
+
 template <Scalar T>
 void each_neighbour(const State<T>& state, u32 body, bool sensors,
                     FunctionRef<void(const Neighbour<Exactly<T>>&, const CollisionFilter&)> visit) {
@@ -34,6 +42,7 @@ void each_neighbour(const State<T>& state, u32 body, bool sensors,
                             if (!round && !is_round(other.collider)) return;
                             const SweptCapsule<T>& circle = round ? own.capsule : other.wall.capsule;
                             const u32 wall = round ? other.collider : collider;
+                            if (is_hidden_end(state, wall, circle.origin)) return;
                             const Separation<T> apart =
                                 (round ? other.wall : own).separation(circle.origin, circle.radius);
                             const T radius =

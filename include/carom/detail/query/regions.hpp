@@ -4,13 +4,14 @@
 #include <carom/detail/core/small_list.hpp>
 #include <carom/detail/core/unshared.hpp>
 #include <carom/detail/query/shapes_near.hpp>
-#include <carom/detail/shapes/crossing.hpp>
+#include <carom/detail/shapes/box_overlap.hpp>
+#include <carom/detail/shapes/crossing_arc.hpp>
 
 #include <optional>
 
 namespace carom::detail::inline CAROM_ABI {
 
-/// Calls `visit(id)` once for each body near `region` whose capsule `overlaps`. It gathers them first, so `visit` may
+/// Calls `visit(id)` once for each body near `region` whose wall `overlaps`. It gathers them first, so `visit` may
 /// change the world.
 template <Scalar T, class Overlaps>
 void each_overlapping(const State<T>& state, const Capsule<T>& region, const QueryFilter& filter,
@@ -18,7 +19,7 @@ void each_overlapping(const State<T>& state, const Capsule<T>& region, const Que
     SmallList<BodyId> found;
     bool any_line = false;
     each_shape_near(state, region, filter, [&](const Found<T>& shape) {
-        if (!overlaps(shape.wall.capsule)) return;
+        if (!overlaps(shape.wall)) return;
         found.push_back(state.registry.id_at(shape.body));
         any_line |= shape.entry.storage == StorageKind::line;
     });
@@ -35,28 +36,10 @@ void each_in_disc(const State<T>& state, const Disc<T>& disc, const QueryFilter&
                   FunctionRef<void(BodyId)> visit) {
     each_overlapping(
         state, capsule_around(disc), filter,
-        [&](const SweptCapsule<T>& capsule) {
-            return capsule.distance_squared(capsule.in_frame(disc.center - capsule.origin)) <
-                   square(disc.radius + capsule.radius);
+        [&](const Wall<T>& wall) {
+            return overlaps_wall(wall, wall.capsule.in_frame(disc.center - wall.capsule.origin), disc.radius);
         },
         visit);
-}
-
-template <Scalar T> bool overlaps_box(const SweptCapsule<T>& capsule, const Box<T>& box) {
-    const auto near_box = [&](Vec2<T> point) {
-        const Vec2<T> closest{clamp(point.x, box.low.x, box.high.x), clamp(point.y, box.low.y, box.high.y)};
-        return point == closest || length_squared(point - closest) < square(capsule.radius);
-    };
-    if (capsule.axis_is_point()) return near_box(capsule.origin);
-    const Crossing<T> axis = cross_slab(capsule.origin.x, capsule.direction.x, box.low.x, box.high.x)
-                                 .within(cross_slab(capsule.origin.y, capsule.direction.y, box.low.y, box.high.y))
-                                 .within({capsule.low, capsule.high});
-    if (!axis.empty() || (!capsule.infinite() &&
-                          (near_box(capsule.origin) || near_box(capsule.origin + capsule.direction * capsule.high))))
-        return true;
-    for (const Vec2<T> corner : {box.low, box.high, Vec2<T>{box.low.x, box.high.y}, Vec2<T>{box.high.x, box.low.y}})
-        if (capsule.separation(corner, 0).gap < 0) return true;
-    return false;
 }
 
 template <Scalar T>
@@ -64,7 +47,7 @@ void each_in_box(const State<T>& state, const Box<T>& box, const QueryFilter& fi
     const Capsule<T> region = capsule_around(box);
     each_overlapping(
         state, region.widened(mul(tuning::box_query_margin<T>, region.radius)), filter,
-        [&](const SweptCapsule<T>& capsule) { return overlaps_box(capsule, box); }, visit);
+        [&](const Wall<T>& wall) { return overlaps_box(wall, box); }, visit);
 }
 
 /// Searches a growing disc, so that a generous `max_distance` costs nothing.

@@ -47,14 +47,14 @@ public:
         return touch(crossing.enter, outward, reach_ - magnitude(height));
     }
 
-private:
-    // A length: how far rounding may have moved the start toward or away from the capsule.
-    [[nodiscard]] T rounding() const { return mul(tuning::rounding_error<T>, taxicab(cast_.a) + taxicab(start_)); }
-
-    // A length. A start that is no deeper only touches.
+    /// A length. A start that is no deeper only touches.
     [[nodiscard]] T skin() const {
         return lesser(mul(tuning::cast_skin<T>, cast_.radius) + mul(T(4), rounding()), half(reach_));
     }
+
+private:
+    // A length: how far rounding may have moved the start toward or away from the capsule.
+    [[nodiscard]] T rounding() const { return mul(tuning::rounding_error<T>, taxicab(cast_.a) + taxicab(start_)); }
 
     // A slide along a surface is worked out from a rounded normal and added to a rounded position, so it is never quite
     // level. But the roundings of a long one add up, and must not take it through the skin.

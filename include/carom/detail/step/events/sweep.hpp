@@ -3,7 +3,7 @@
 // Between impacts the relative path is cut into short chords, and each chord is crossed with the shape in closed form.
 #pragma once
 
-#include <carom/detail/shapes/crossing.hpp>
+#include <carom/detail/shapes/crossing_arc.hpp>
 #include <carom/detail/step/impacts/path_log.hpp>
 #include <carom/detail/store/state.hpp>
 
@@ -21,6 +21,11 @@ template <Scalar T> CAROM_INLINE u32 body_of(const State<T>& state, Part part) {
     return part.kind == PartKind::collider ? state.geometry.colliders[part.index].body : state.sims.bodies[part.index];
 }
 
+/// The face of an arc is swept with its ends, so their own colliders add nothing.
+template <Scalar T> CAROM_INLINE bool is_arc_end(const State<T>& state, Part part) {
+    return part.kind == PartKind::collider && state.geometry.colliders[part.index].is(collider_arc_end);
+}
+
 /// A time for which a sensor and another body overlap.
 template <Scalar T> struct OverlapSpan {
     static constexpr T before_slice = -1;
@@ -32,23 +37,24 @@ template <Scalar T> struct OverlapSpan {
 };
 
 /// The path of a part through the slice, read forward in time. A collider's is one segment that stands still, since its
-/// capsule holds its motion.
+/// wall holds its motion.
 template <Scalar T> class Track {
 public:
     /// `paths` may be null if the part is on its first segment.
     Track(const State<T>& state, const PathLog<T>* paths, Part part, Buffer<FinishedSegment<T>>& storage) {
         if (part.kind == PartKind::collider) {
             const Collider<T>& collider = state.geometry.colliders[part.index];
-            capsule = collider.wall.capsule;
+            wall = collider.wall;
+            if (wall.bend.is_closed()) wall.capsule.spin = 0; // a ring covers the same points however it turns
             round = collider.is(collider_round);
             if (round) {
-                only_.trajectory.position = capsule.origin;
-                capsule.origin = {};
+                only_.trajectory.position = wall.capsule.origin;
+                wall.capsule.origin = {};
             }
             return;
         }
         const BodySim<T>& sim = state.sims[part.index];
-        capsule.radius = sim.radius;
+        wall.capsule.radius = sim.radius;
         only_ = {sim.trajectory(), sim.clock, none};
         if (sim.is(sim_consumed)) end = sim.clock;
         if (sim.segment == 0) return;
@@ -68,7 +74,7 @@ public:
         return segments_[current_].trajectory.from(time - segments_[current_].start);
     }
 
-    SweptCapsule<T> capsule; // relative to its trajectory
+    Wall<T> wall; // relative to its trajectory
     bool round = true;
     T end = Limits<T>::huge; // seconds into the slice at which it is gone
 
@@ -97,8 +103,9 @@ CAROM_INLINE u32 chords_needed(const Trajectory<T>& relative, const SweptCapsule
 /// Appends the spans of one circle against one other shape, up to `horizon`.
 template <Scalar T>
 void sweep_tracks(Track<T>& circle, Track<T>& other, u64 pair, T horizon, Buffer<OverlapSpan<T>>& spans) {
-    const SweptCapsule<T>& capsule = other.capsule;
-    const T radius = circle.capsule.radius;
+    const Wall<T>& wall = other.wall;
+    const SweptCapsule<T>& capsule = wall.capsule;
+    const T radius = circle.wall.capsule.radius;
     horizon = lesser(horizon, lesser(circle.end, other.end));
     bool inside = false; // at the end of the last chord
     Vec2<T> last{};      // that end, in the capsule's frame
@@ -111,17 +118,15 @@ void sweep_tracks(Track<T>& circle, Track<T>& other, u64 pair, T horizon, Buffer
             const SweptCapsule<T> now = capsule.moves() ? capsule.after(start + delay) : capsule;
             return now.in_frame(relative.position_at(delay) - now.origin);
         };
-        const auto holds = [&](Vec2<T> local) {
-            return capsule.distance_squared(local) < square(radius + capsule.radius);
-        };
         const auto open = [&](T from, T delay) {
-            const Separation<T> apart = capsule.after(start + delay).separation(relative.position_at(delay), radius);
+            const Separation<T> apart =
+                Wall<T>{wall.bend, capsule.after(start + delay)}.separation(relative.position_at(delay), radius);
             spans.push_back(
                 {pair, from, OverlapSpan<T>::after_slice, apart.point(trajectory.position_at(delay), radius)});
         };
         if (start == 0) {
             last = local_at(0);
-            inside = holds(last);
+            inside = overlaps_wall(wall, last, radius);
             if (inside) open(OverlapSpan<T>::before_slice, 0);
         }
 
@@ -132,14 +137,15 @@ void sweep_tracks(Track<T>& circle, Track<T>& other, u64 pair, T horizon, Buffer
             const Vec2<T> from = last;
             const bool was_inside = inside;
             last = local_at(chord + 1 == chords ? span : before + each);
-            inside = holds(last);
-            if (was_inside && inside) continue; // the shape is convex
-            const Crossing<T> crossing = cross_capsule(capsule, from, last - from, radius);
-            const bool passes_through = 0 < crossing.enter && crossing.enter < crossing.leave && crossing.leave < 1;
-            if (!was_inside && !inside && !passes_through) continue;
-            const T entered = before + mul(each, clamp(crossing.enter, 0, 1));
-            if (!was_inside) open(start + entered, entered);
-            if (!inside) spans.back().to = start + before + mul(each, clamp(crossing.leave, 0, 1));
+            inside = overlaps_wall(wall, last, radius);
+            cross_wall(wall, {from, last - from, was_inside, inside}, radius, [&](T fraction, bool enters) {
+                const T delay = mul(each, fraction);
+                if (enters) {
+                    open(start + (before + delay), before + delay);
+                } else {
+                    spans.back().to = start + before + delay;
+                }
+            });
         }
         if (!(until < horizon)) return;
         start = until;
@@ -157,6 +163,7 @@ public:
         const u32 other_body = body_of(state, other);
         if (sensor_body == other_body || !senses(state.registry[sensor_body].filter, state.registry[other_body].filter))
             return;
+        if (is_arc_end(state, sensor) || is_arc_end(state, other)) return;
         Track<T> first(state, paths, sensor, sensor_segments_);
         Track<T> second(state, paths, other, other_segments_);
         if (!first.round && !second.round) return; // two lines never meet
