@@ -249,3 +249,21 @@ TEST_CASE_TEMPLATE("to_svg draws a ring as two closed faces", T, float, double) 
     CHECK(size_of(svg) == near({840, 840}, 0));
     CHECK(only(svg, "sensor").find("ZM") != std::string::npos);
 }
+
+TEST_CASE_TEMPLATE("to_svg fills each filled chain, under its edges", T, float, double) {
+    carom::World<T> world;
+    world.add_box({1, 1}, {.position = {1, 1}});
+    world.add_box({1, 1}, {.position = {5, 1}, .sensor = true});
+    world.add_box({1, 1}, {.position = {9, 1}});
+    world.add_chain({{2, 0}, {3, 0}, {3, 1}}, true);
+    const std::string svg = carom::to_svg(world);
+    check_document(svg);
+
+    const std::vector<std::string> solids = drawn(svg, "static");
+    REQUIRE(solids.size() == 2 + 4 + 4 + 3);
+    CHECK(solids[0].find("d=\"M20.00 200.00L180.00 200.00L180.00 40.00L20.00 40.00L20.00 200.00Z\"") !=
+          std::string::npos);
+    CHECK(solids[1].find("evenodd") != std::string::npos);
+    CHECK(solids[2].find("evenodd") == std::string::npos);
+    CHECK(drawn(svg, "sensor").at(0).find("evenodd") != std::string::npos);
+}

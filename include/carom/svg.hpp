@@ -170,9 +170,14 @@ inline Text open_group(Look look, double stroke_width) {
     return Text("<g class=\"") + look.name + "\" " + look.paint + " stroke-width=\"" + number(stroke_width) + "\">";
 }
 
-/// One line of the file. The title shows when the pointer rests on the shapes.
+/// The title shows when the pointer rests on the shapes.
+inline Text open_body(Look look, BodyId id, double stroke_width) {
+    return open_group(look, stroke_width) + "<title>body " + integer(id.index()) + "</title>";
+}
+
+/// One line of the file.
 inline Text group(Look look, BodyId id, double stroke_width, const Text& shapes) {
-    return open_group(look, stroke_width) + "<title>body " + integer(id.index()) + "</title>" + shapes + "</g>\n";
+    return open_body(look, id, stroke_width) + shapes + "</g>\n";
 }
 
 template <class T> Text draw_circle(const View& view, BodyId id, const CircleBody<T>& circle, bool asleep) {
@@ -203,6 +208,25 @@ template <class T> Text draw_line(const View& view, BodyId id, const LineBody<T>
         shapes += stroke(middle + front * radius, middle + front * (radius + 8));
     }
     return group(look(line, false, false), id, 1, shapes);
+}
+
+/// The insides of the filled chains that are sensors, or of the others. Their edges are drawn as lines.
+template <class T> Text draw_insides(const View& view, const World<T>& world, bool sensors) {
+    Text text;
+    BodyId chain{}; // the one whose path is open
+    const auto close = [&] { text += chain ? "Z\"/></g>\n" : ""; };
+    world.each_line([&](BodyId id, const LineBody<T>& line) {
+        if (!line.filled || !line.active || line.sensor != sensors) return;
+        if (id != chain) {
+            close();
+            chain = id;
+            text += open_body(look(line, false, false), id, 0) + "<path stroke=\"none\" fill-rule=\"evenodd\" d=\"M" +
+                    pair(view.point(widen(line.world_a())));
+        }
+        text += 'L' + pair(view.point(widen(line.world_b())));
+    });
+    close();
+    return text;
 }
 
 template <class T> Text draw_arc(const View& view, BodyId id, const Arc<T>& arc, const LineBody<T>& line) {
@@ -249,7 +273,9 @@ template <class T> [[nodiscard]] std::string to_svg(const World<T>& world) {
     const svg::View view(svg::bounds(world), world.settings().gravity.y > 0);
 
     // Sensors go over solids, which show through them, and contacts over both.
-    svg::Text solids, sensors, contacts;
+    svg::Text solids = svg::draw_insides(view, world, false);
+    svg::Text sensors = svg::draw_insides(view, world, true);
+    svg::Text contacts;
     world.each_line([&](BodyId id, const LineBody<T>& line) {
         (line.sensor ? sensors : solids) += svg::draw_line(view, id, line);
     });

@@ -23,6 +23,7 @@ constexpr double margin = 1e-3;
 
 struct Piece : Shape {
     bool one_way = false;
+    bool filled = false;
 };
 
 // A chain has several pieces.
@@ -38,7 +39,7 @@ template <class T> Bodies bodies_seen(const World<T>& world, const QueryFilter& 
     world.each_circle(
         [&](BodyId id, const carom::CircleBody<T>& circle) { add(id, circle, {test::shape_of(circle)}); });
     world.each_line([&](BodyId id, const carom::LineBody<T>& line) {
-        add(id, line, {test::shape_of(line), line.one_way});
+        add(id, line, {test::shape_of(line), line.one_way, line.filled});
     });
     world.each_arc([&](BodyId id, const carom::Arc<T>& arc, const carom::LineBody<T>& line) {
         add(id, line, {test::shape_of(arc, line), line.one_way});
@@ -52,18 +53,23 @@ template <class Gap> double least(const std::vector<Piece>& pieces, Gap gap) {
     return result;
 }
 
+bool holds(const std::vector<Piece>& pieces, Point p) { return pieces[0].filled && test::encloses(pieces, p); }
+
 double gap_to(const std::vector<Piece>& pieces, Point p) {
-    return least(pieces, [&](const Piece& piece) { return piece.gap(p); });
+    const double gap = least(pieces, [&](const Piece& piece) { return piece.gap(p); });
+    return holds(pieces, p) ? -gap - 2 * pieces[0].radius : gap;
 }
 
-// `query(callback)` must report each body with a negative gap once, and no other. Returns whether there was any.
-template <class Query, class Gap> bool check_overlaps(const Bodies& bodies, Query query, Gap gap) {
+// `query(callback)` must report each body with a negative gap or with `centre` inside it once, and no other. Returns
+// whether there was any.
+template <class Query, class Gap> bool check_overlaps(const Bodies& bodies, Point centre, Query query, Gap gap) {
     std::set<BodyId> found;
     query([&](BodyId id) { CHECK((bodies.contains(id) && found.insert(id).second)); });
     std::vector<BodyId> wrong;
     for (const auto& [id, pieces] : bodies) {
         const double body_gap = least(pieces, gap);
-        if (std::abs(body_gap) > margin && found.contains(id) != (body_gap < 0)) wrong.push_back(id);
+        if (std::abs(body_gap) > margin && found.contains(id) != (body_gap < 0 || holds(pieces, centre)))
+            wrong.push_back(id);
     }
     CHECK(wrong.empty());
     return !found.empty();
@@ -91,7 +97,7 @@ struct Cast {
         bool sure = true;
         for (const auto& [id, pieces] : bodies) {
             const double fraction = least(pieces, [&](const Piece& piece) { return meets(piece, bodies, sure); });
-            if (fraction <= 1) result[id] = fraction;
+            if (fraction <= 1 && !(pieces[0].filled && gap_to(pieces, from) < radius)) result[id] = fraction;
         }
         return sure ? std::optional(result) : std::nullopt;
     }
@@ -165,6 +171,7 @@ template <class T, class Check> void for_random_queries(Check check) {
 
             World<T> world = played;
             if (round % 2 == 0) test::add_random_outlines(world, random, 2 + size / 8, reach);
+            if (round % 6 == 4) world.step(T{1} / 10);
 
             const std::vector<BodyId> ids = test::sorted_ids(world);
             const QueryFilter filter{.mask = random.chance(0.3) ? 5U : ~0U,
@@ -198,7 +205,7 @@ TEST_CASE_TEMPLATE("overlap_circle matches brute force", T, float, double) {
     for_random_queries<T>([](const World<T>& world, const Bodies& bodies, auto& random, auto filter, Vec2<T> centre) {
         const T radius = random.chance(0.1) ? 0 : random.template log_uniform<T>(0.1, 20);
         return check_overlaps(
-            bodies, [&](auto report) { world.overlap_circle(centre, radius, report, filter); },
+            bodies, widen(centre), [&](auto report) { world.overlap_circle(centre, radius, report, filter); },
             [&](const Shape& shape) { return shape.gap(widen(centre)) - static_cast<double>(radius); });
     });
 }
@@ -207,7 +214,8 @@ TEST_CASE_TEMPLATE("overlap_box matches brute force", T, float, double) {
     for_random_queries<T>([](const World<T>& world, const Bodies& bodies, auto& random, auto filter, Vec2<T> centre) {
         const Vec2<T> half{random.template log_uniform<T>(0.05, 15), random.template log_uniform<T>(0.05, 15)};
         return check_overlaps(
-            bodies, [&](auto report) { world.overlap_box(centre - half, centre + half, report, filter); },
+            bodies, widen(centre),
+            [&](auto report) { world.overlap_box(centre - half, centre + half, report, filter); },
             [&](const Shape& shape) { return box_gap(shape, widen(centre - half), widen(centre + half)); });
     });
 }
@@ -308,7 +316,12 @@ TEST_CASE_TEMPLATE("each_overlap and each_contact match brute force after a step
                 // In the gap of an arc, it may touch both ends.
                 if (const Piece arc = pieces[0]; arc.is_arc() && !arc.curve.spans(centre))
                     pieces = {{{arc.a, arc.a, arc.radius}}, {{arc.b, arc.b, arc.radius}}};
+                const bool inside = holds(pieces, centre);
+                const double nearest = least(pieces, [&](const Piece& piece) { return piece.gap(centre); });
                 CHECK(std::any_of(pieces.begin(), pieces.end(), [&](const Piece& piece) {
+                    if (inside)
+                        return piece.gap(centre) < nearest + margin &&
+                               test::distance(-piece.normal(centre), widen(touch.normal)) < 0.02;
                     return piece.gap(centre) < 1.02 * static_cast<double>(circle.radius) + margin &&
                            test::distance(piece.normal(centre), widen(touch.normal)) < 0.02;
                 }));

@@ -92,6 +92,14 @@ struct Shape {
     }
 };
 
+// True if a closed chain of segments winds round p an odd number of times.
+template <class Segments> bool encloses(const Segments& segments, Point p) {
+    double angle = 0;
+    for (const Shape& segment : segments)
+        angle += std::atan2(side(p, segment.a, segment.b), dot(segment.a - p, segment.b - p));
+    return std::lround(angle / (2 * std::numbers::pi)) % 2 != 0;
+}
+
 template <class T> Shape shape_of(const carom::CircleBody<T>& circle) {
     return {widen(circle.position), widen(circle.position), static_cast<double>(circle.radius)};
 }

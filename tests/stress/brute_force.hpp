@@ -18,6 +18,7 @@ struct Outline {
     bool round = false;
     bool sensor = false;
     bool one_way = false;
+    bool filled = false;
     bool massless = true;
     bool projectile = false;
     std::uint32_t category = 0;
@@ -27,7 +28,7 @@ struct Outline {
     [[nodiscard]] double gap(Point point) const {
         double least = std::numeric_limits<double>::infinity();
         for (const Shape& shape : shapes) least = std::min(least, shape.gap(point));
-        return least;
+        return filled && encloses(shapes, point) ? -least - 2 * shapes[0].radius : least;
     }
 
     // One of the two must be round.
@@ -62,6 +63,7 @@ template <class T> std::map<BodyId, Outline> active_outlines(const carom::World<
             outline.projectile = body.remove_on_hit;
         } else {
             outline.one_way = body.one_way;
+            outline.filled = body.filled;
         }
     };
     const auto add_plain = [&](BodyId id, const auto& body) { add(id, body, shape_of(body)); };
@@ -129,6 +131,7 @@ private:
     static bool must_touch(const Outline& circle, const Outline& other) {
         if (circle.projectile || other.projectile || other.one_way) return false;
         const Point centre = circle.shapes[0].a;
+        if (other.filled && encloses(other.shapes, centre)) return false; // the edges let it out
         const auto is_closest_on_face = [&](const Shape& shape) {
             if (shape.is_arc())
                 return std::min(distance(shape.closest(centre), shape.a), distance(shape.closest(centre), shape.b)) >

@@ -89,3 +89,7 @@ TEST_CASE_TEMPLATE("the stays of a ball on an arc match brute force", T, float, 
         return world.add_arc(arc, like);
     });
 }
+
+TEST_CASE_TEMPLATE("the stays of a ball in a filled chain match brute force", T, float, double) {
+    check_flybys<T>(test::add_random_filled<T>);
+}

@@ -25,6 +25,7 @@ public:
         circle.active = true;
         circle.remove_on_hit = false; // its path must outlast it
         insert_circle(state, ball, refiltered(circle, ball_category, original_));
+        if (world.features.filled_chains > 0) copy_burial({circle.position, circle.radius});
         copy_surroundings(dt);
         copy_past();
     }
@@ -63,7 +64,8 @@ private:
         const T fall = mul(length(state.settings.gravity), magnitude(state.traits_of(ball).gravity_scale), dt);
         const T speed =
             length(now.velocity) + mul(magnitude(now.angular_velocity), now.radius) + fall + twice(strongest_drive_);
-        return {now.position, twice(now.radius) + mul(speed, dt)};
+        const T burial = state.registry.is_on(buried_list, ball) ? burial_depth_ : 0;
+        return {now.position, twice(now.radius) + mul(speed, dt) + burial};
     }
 
     void copy_surroundings(T dt) {
@@ -112,21 +114,41 @@ private:
         const Collider<T>& segment = world_.geometry.colliders[shape.collider];
         const Line<T>& original = world_.line_of(shape.body);
         if (const u32 copy = copy_of(shape.body); copy != none) {
-            if (!original.is_arc) add_segment(state, copy, segment.a, segment.b);
+            if (!original.is_arc && !state.line_of(copy).body.filled) add_segment(state, copy, segment.a, segment.b);
             return;
         }
-        LineBody<T> line = refiltered(original.body, copy_category, world_.registry.id_at(shape.body));
+        LineBody<T> line = claim_line(shape.body);
+        line.filled = false; // only some of its segments are copied
+        if (original.is_arc) return insert_arc(state, copy_of(shape.body), line, original.arc);
+        const Vec2<T> ends[] = {segment.a, segment.b};
+        insert_line<T>(state, copy_of(shape.body), line, ends, false, original.chain);
+    }
+
+    // The filled solids that the ball starts in are copied whole, so that it leaves them as it would in the world.
+    CAROM_NOINLINE void copy_burial(const Disc<T>& circle) {
+        burial_depth_ = way_out(world_, circle, filter_).depth;
+        Buffer<Vec2<T>> points;
+        each_filled_at(world_, circle.center, {filter_.struck(), original_, false}, [&](u32 body) {
+            const Entry<T>& entry = world_.registry[body];
+            if (!collides(filter_, entry.filter)) return;
+            points.clear();
+            world_.each_collider(entry, [&](u32 edge) { points.push_back(world_.geometry.colliders[edge].a); });
+            const LineBody<T> line = claim_line(body);
+            insert_line(state, copy_of(body), line, points.view(), true, true);
+        });
+    }
+
+    // Claims the copy of a line, and returns the fields to give it.
+    LineBody<T> claim_line(u32 body) {
+        LineBody<T> line = refiltered(world_.line_of(body).body, copy_category, world_.registry.id_at(body));
         line.velocity = {};
         line.angular_velocity = 0;
-        line.filled = false; // only some of its segments are copied
         // A hinge still yields to the ball, but nothing else turns it.
         line.hinge.stiffness = line.hinge.motor_speed = 0;
         line.hinge.imbalance = {};
         strongest_drive_ = greater(strongest_drive_, greater(magnitude(line.surface_speed), line.kick));
-        copies_.set(shape.body, claim_body(state));
-        if (original.is_arc) return insert_arc(state, copy_of(shape.body), line, original.arc);
-        const Vec2<T> ends[] = {segment.a, segment.b};
-        insert_line<T>(state, copy_of(shape.body), line, ends, false, original.chain);
+        copies_.set(body, claim_body(state));
+        return line;
     }
 
     // What the step remembers of the ball: the one-way lines that it has cleared, and whether it lies on something.
@@ -159,6 +181,7 @@ private:
     PairTable<u32> copies_;           // by body of the world; it stays set once the ball has knocked the copy away
     PairTable<bool> copied_segments_; // by collider of the world
     T strongest_drive_ = 0;           // the highest surface speed or kick so far
+    T burial_depth_ = 0;              // of the ball in a filled solid, at the start
 };
 
 } // namespace carom::detail::inline CAROM_ABI

@@ -39,6 +39,7 @@ template <Scalar T> void update_sim_proxy(State<T>& state, u32 slot) {
     state.sim_proxies.settle();
     state.sims.fat_bounds.radius[slot] = no_fat_bounds<T>;
     state.registry.add_to(edited_list, state.sims.bodies[slot]);
+    if (state.features.filled_chains > 0) state.registry.add_to(buried_list, state.sims.bodies[slot]);
 }
 
 template <Scalar T> void teleport_sim(State<T>& state, u32 slot, Vec2<T> position) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <carom/detail/edit/colliders.hpp>
+#include <carom/detail/edit/outlines.hpp>
 #include <carom/detail/store/departed.hpp>
 
 #include <span>
@@ -12,6 +13,7 @@ namespace carom::detail::inline CAROM_ABI {
 template <Scalar T> void count_line(FeatureCounts& features, const Line<T>& line, int sign) {
     const auto count = [&](u32& total, bool has) { total += has ? static_cast<u32>(sign) : 0; };
     count(features.chains, line.chain);
+    count(features.filled_chains, line.body.filled);
     count(features.one_way_lines, line.body.one_way);
     count(features.arcs, line.is_arc);
     count(features.hinges, is_hinged(line.body));
@@ -24,6 +26,7 @@ template <Scalar T> void pose_colliders(State<T>& state, const Entry<T>& entry) 
     const Vec2<T> turn = rotation(line.body.angle);
     u32 nth = 0;
     state.each_collider(entry, [&](u32 index) { pose_collider(state.geometry.colliders[index], line, nth++, turn); });
+    if (line.body.filled || line.outline != none) update_outline(state, entry);
 }
 
 /// Makes a line's proxies hold all that it sweeps in the next `time` seconds.
@@ -107,6 +110,7 @@ template <Scalar T> void add_segment(State<T>& state, u32 body, Vec2<T> a, Vec2<
 }
 
 template <Scalar T> void erase_line(State<T>& state, const Entry<T>& entry) {
+    if (state.geometry.lines[entry.where].outline != none) erase_outline(state.geometry, entry.where);
     remove_colliders(state, entry);
     count_line(state.features, state.geometry.lines[entry.where], -1);
     state.geometry.lines.remove(entry.where);

@@ -32,9 +32,27 @@ template <Scalar T> bool was_clear(const Capsule<T>& cast, const Wall<T>& wall, 
     return cast.radius + wall.capsule.radius == 0 || wall.separation(center, cast.radius).gap >= -slop;
 }
 
-/// True if a cast starts inside the shape that a collider is only a part of: the arc of a round end.
-template <Scalar T> CAROM_NOINLINE bool starts_inside_whole(const State<T>& state, const Capsule<T>& cast, u32 body) {
-    return starts_inside(cast, state.geometry.colliders[state.line_of(body).first_collider].wall);
+/// True if a cast starts inside a filled chain, or in the thickness of its edges. `stop` is where it meets one of
+/// those.
+template <Scalar T> bool starts_inside_filled(const State<T>& state, const Capsule<T>& cast, u32 body, Vec2<T> stop) {
+    const Outline<T> outline(state, body);
+    const Place place = outline.place_of(cast.a);
+    if (place == Place::inside) return true;
+    if (place == Place::on_edge) {
+        // A ray that starts on a thin edge is on the side that it goes on in.
+        const T ahead = lesser(half(length(stop - cast.a)), mul(tuning::edge_probe<T>, outline.rounding()));
+        if (outline.place_of(cast.a + normalized(stop - cast.a) * ahead) == Place::inside) return true;
+    }
+    const u32 edge = outline.edge_within(cast.a, cast.radius);
+    return edge != none && starts_inside(cast, state.geometry.colliders[edge].wall);
+}
+
+/// True if a cast starts inside the shape that a collider is only a part of: an arc or a filled chain.
+template <Scalar T>
+CAROM_NOINLINE bool starts_inside_whole(const State<T>& state, const Capsule<T>& cast, u32 body, Vec2<T> stop) {
+    const Line<T>& line = state.line_of(body);
+    return line.is_arc ? starts_inside(cast, state.geometry.colliders[line.first_collider].wall)
+                       : starts_inside_filled(state, cast, body, stop);
 }
 
 /// A circle of `cast.radius` that goes from `cast.a` to `cast.b`, against one shape, before the fraction `limit`.
@@ -47,8 +65,8 @@ std::optional<CastHit<T>> cast_at(const State<T>& state, const Capsule<T>& cast,
     if (touch && is_cast_seam(state, {center_at(touch->fraction), cast.radius}, filter, shape))
         touch = CapsuleCast<T>(cast, shape.wall.capsule).first_touch_on_face(limit);
     if (!touch) return std::nullopt;
-    if (shape.collider != none && state.geometry.colliders[shape.collider].is(collider_arc_end) &&
-        starts_inside_whole(state, cast, shape.body))
+    if (shape.collider != none && state.geometry.colliders[shape.collider].is(collider_arc_end | collider_filled) &&
+        starts_inside_whole(state, cast, shape.body, center_at(touch->fraction)))
         return std::nullopt;
     const auto clearance = [&] {
         // One that starts in touch with an end of the line has been stopped there.

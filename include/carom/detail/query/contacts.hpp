@@ -5,6 +5,7 @@
 #include <carom/detail/core/small_list.hpp>
 #include <carom/detail/query/shapes_near.hpp>
 #include <carom/detail/rules/surface.hpp>
+#include <carom/detail/store/read.hpp>
 
 namespace carom::detail::inline CAROM_ABI {
 
@@ -14,6 +15,7 @@ template <Scalar T> struct Neighbour {
     T gap;    // in radii of the smaller circle
     u32 wall; // the collider of the one that is not the circle, or `none` for a sim
     u32 circle_body;
+    bool is_inside = false; // the circle's centre is within a filled chain, and `wall` is its nearest edge
 };
 
 /// True for the end of an arc whose face a circle lies beside. That end is then no surface of its own. `collider` may
@@ -22,6 +24,37 @@ template <Scalar T> bool is_hidden_end(const State<T>& state, u32 collider, Vec2
     if (collider == none || !state.geometry.colliders[collider].is(collider_arc_end)) return false;
     const u32 face = state.line_of(state.geometry.colliders[collider].body).first_collider;
     return state.geometry.colliders[face].wall.separation(center, 0).beyond == 0;
+}
+
+/// The neighbours of an active body that are a filled chain and a circle with its centre in that. A search for
+/// `sensors` asks only whether they overlap, and is spared the search for the nearest edge.
+template <Scalar T>
+CAROM_NOINLINE void
+each_inside_neighbour(const State<T>& state, u32 body, bool sensors,
+                      FunctionRef<void(const Neighbour<Exactly<T>>&, const CollisionFilter&)> visit) {
+    const Entry<T>& entry = state.registry[body];
+    const QueryFilter filter{entry.filter.mask, state.registry.id_at(body), sensors};
+    const auto report = [&](u32 circle_body, u32 chain) {
+        const Pose<T> circle = read_pose(state, state.registry[circle_body]);
+        const Exit<T> exit = sensors ? Exit<T>{} : Outline<T>(state, chain).nearest_exit(circle.position);
+        const Separation<T> apart{-exit.normal, -(exit.depth + circle.radius), 0};
+        const u32 other = circle_body == body ? chain : circle_body;
+        visit({{state.registry.id_at(other), state.registry[other].tag, apart.point(circle.position, circle.radius),
+                circle_body == body ? exit.normal : apart.normal},
+               apart.gap / circle.radius,
+               exit.collider,
+               circle_body,
+               true},
+              state.registry[other].filter);
+    };
+    if (entry.storage != StorageKind::line)
+        return each_filled_at(state, read_pose(state, entry).position, filter, [&](u32 chain) { report(body, chain); });
+    if (!state.line_of(body).body.filled) return;
+    const Outline<T> outline(state, body);
+    each_shape_near(state, capsule_around(outline.bounds()), filter, [&](const Found<T>& other) {
+        if (other.entry.storage != StorageKind::line && outline.place_of(other.wall.capsule.origin) != Place::outside)
+            report(other.body, body);
+    });
 }
 
 template <Scalar T>
@@ -55,6 +88,7 @@ void each_neighbour(const State<T>& state, u32 body, bool sensors,
                                   other.entry.filter);
                         });
     };
+    if (state.features.filled_chains > 0 && state.active(entry)) each_inside_neighbour<T>(state, body, sensors, visit);
     if (entry.storage == StorageKind::sim) return search(none, wall_of(state.sims[entry.where].disc()));
     if (state.active(entry))
         state.each_collider(entry, [&](u32 collider) { search(collider, state.geometry.colliders[collider].wall); });
@@ -75,10 +109,11 @@ template <Scalar T> bool is_passing_through(const State<T>& state, const Neighbo
     return surface_verdict({.one_way = is_one_way(state, pair.wall)}, clearance) == Verdict::passes;
 }
 
-/// By the other body, and for each the closest first.
+/// By the other body, and for each the inside and then the closest first.
 template <Scalar T> void sort_neighbours(SmallList<Neighbour<T>>& neighbours) {
     neighbours.sort([](const Neighbour<T>& a, const Neighbour<T>& b) {
-        return a.touch.other != b.touch.other ? a.touch.other < b.touch.other : a.gap < b.gap;
+        if (a.touch.other != b.touch.other) return a.touch.other < b.touch.other;
+        return a.is_inside != b.is_inside ? a.is_inside : a.gap < b.gap;
     });
 }
 
@@ -94,10 +129,10 @@ template <Scalar T> void each_touch(const State<T>& state, u32 body, FunctionRef
             !is_passing_through(state, pair, body))
             found.push_back(pair);
     });
-    // A chain is one surface at a seam, but in a corner each side counts.
+    // A chain is one surface at a seam, but in a corner each side counts. From inside, only the nearest edge does.
     sort_neighbours(found);
     found.unique(is_same_body<T>, [](const Neighbour<T>& a, const Neighbour<T>& b) {
-        return dot(a.touch.normal, b.touch.normal) > tuning::corner_cosine<T>;
+        return a.is_inside || dot(a.touch.normal, b.touch.normal) > tuning::corner_cosine<T>;
     });
     for (const Neighbour<T>& pair : found)
         if (state.is_present(pair.touch.other)) visit(pair.touch);

@@ -11,8 +11,8 @@
 
 namespace carom::detail::inline CAROM_ABI {
 
-/// Calls `visit(id)` once for each body near `region` whose wall `overlaps`. It gathers them first, so `visit` may
-/// change the world.
+/// Calls `visit(id)` once for each body near `region` whose wall `overlaps`, or whose inside holds the middle of
+/// `region`. It gathers them first, so `visit` may change the world.
 template <Scalar T, class Overlaps>
 void each_overlapping(const State<T>& state, const Capsule<T>& region, const QueryFilter& filter,
                       const Overlaps& overlaps, FunctionRef<void(BodyId)> visit) {
@@ -23,6 +23,11 @@ void each_overlapping(const State<T>& state, const Capsule<T>& region, const Que
         found.push_back(state.registry.id_at(shape.body));
         any_line |= shape.entry.storage == StorageKind::line;
     });
+    if (state.features.filled_chains > 0)
+        each_filled_at(state, (region.a + region.b) * T(0.5), filter, [&](u32 body) {
+            found.push_back(state.registry.id_at(body));
+            any_line = true;
+        });
     if (any_line && state.features.chains > 0) {
         found.sort([](BodyId a, BodyId b) { return a < b; });
         found.unique([](BodyId a, BodyId b) { return a == b; });
@@ -55,6 +60,12 @@ template <Scalar T>
 std::optional<Nearest<T>> find_nearest(const State<T>& state, Vec2<T> point, T max_distance,
                                        const QueryFilter& filter) {
     std::optional<Nearest<T>> best;
+    if (state.features.filled_chains > 0) {
+        each_filled_at(state, point, filter, [&](u32 body) {
+            if (!best) best = optional_of(Nearest<T>{state.registry.id_at(body), state.registry[body].tag, point, 0});
+        });
+        if (best) return best;
+    }
     for (T radius = lesser(half(typical_spacing(state)), max_distance);;
          radius = lesser(best ? best->distance : mul(tuning::nearest_growth<T>, radius), max_distance)) {
         each_shape_near(state, {point, point, radius}, filter, [&](const Found<T>& shape) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <carom/detail/query/contacts.hpp>
+#include <carom/detail/rules/burial.hpp>
 #include <carom/detail/rules/hinges.hpp>
 #include <carom/detail/rules/stillness.hpp>
 #include <carom/detail/store/read.hpp>
@@ -47,6 +48,8 @@ template <Scalar T> bool is_at_rest(const State<T>& state) {
         if (is_driven(state, body)) return false;
     for (const u32 body : state.registry.lists[edited_list])
         if (is_in_overlap(state, body)) return false;
+    for (const u32 body : state.registry.lists[buried_list])
+        if (has_way_out(state, body)) return false;
     return true;
 }
 

@@ -1,7 +1,8 @@
 // The search that every query starts from: it spans all three sets of the broadphase, and changes nothing.
 #pragma once
 
-#include <carom/detail/store/state.hpp>
+#include <carom/detail/core/small_list.hpp>
+#include <carom/detail/store/outline.hpp>
 #include <carom/query.hpp>
 
 namespace carom::detail::inline CAROM_ABI {
@@ -48,6 +49,21 @@ CAROM_NOINLINE void each_shape_near(const State<T>& state, const Capsule<T>& reg
             return true;
         });
     }
+}
+
+/// Calls `visit(body)` for each filled chain that passes the filter and has the point inside it or on an edge, in the
+/// order of their indices.
+template <Scalar T>
+CAROM_NOINLINE void each_filled_at(const State<T>& state, Vec2<T> point, const QueryFilter& filter,
+                                   FunctionRef<void(u32)> visit) {
+    SmallList<u32> found;
+    const FilterBits filter_bits = filter.sensors ? solid_and_sensor_bits(filter.mask) : solid_bits(filter.mask);
+    each_filled_near(state, {point, point, 0}, filter_bits, [&](u32 body) {
+        if (state.registry.id_at(body) != filter.ignore && Outline<T>(state, body).place_of(point) != Place::outside)
+            found.push_back(body);
+    });
+    found.sort([](u32 a, u32 b) { return a < b; });
+    for (const u32 body : found) visit(body);
 }
 
 /// A box round everything that a query can find, cut to the range of coordinates.

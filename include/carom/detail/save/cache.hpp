@@ -64,7 +64,7 @@ template <class Archive, Scalar T> void transfer(Archive& archive, BodySims<T>& 
 }
 
 template <class Archive, Scalar T> void transfer(Archive& archive, Line<T>& line) {
-    auto& [body, start, start_angle, first_collider, chain, is_arc, arc, hinge] = line;
+    auto& [body, start, start_angle, first_collider, chain, is_arc, arc, hinge, outline] = line;
     auto& [torque, load_torque, load, is_pushed, asleep, slice] = hinge;
     archive(start_angle);
     if (body.active && is_hinged(body)) archive(load_torque, load, is_pushed, asleep);
@@ -73,13 +73,13 @@ template <class Archive, Scalar T> void transfer(Archive& archive, Line<T>& line
 
 /// The lines are left to the State, which takes them in the order of their ids.
 template <class Archive, Scalar T> void transfer(Archive& archive, Geometry<T>& geometry) {
-    auto& [lines, circles, colliders, marks] = geometry;
+    auto& [lines, circles, colliders, marks, outlines, filled] = geometry;
     archive(marks);
 }
 
 template <class Archive> void transfer(Archive& archive, FeatureCounts& features) {
-    auto& [damped, with_friction, odd_inertia, spin_braked, projectiles, chains, one_way_lines, arcs, hinges, kickers,
-           solid_categories, solid_masks, shared_bits] = features;
+    auto& [damped, with_friction, odd_inertia, spin_braked, projectiles, chains, filled_chains, one_way_lines, arcs,
+           hinges, kickers, solid_categories, solid_masks, shared_bits] = features;
     archive(solid_categories, solid_masks, shared_bits);
 }
 

@@ -123,6 +123,8 @@ private:
     void edits() {
         for (u32 body = 0; body < contents_.ids.size(); ++body) state_.registry.add_to(edited_list, body);
         state_.registry.prune(edited_list, [&](u32 body) { return contents_.ids[body].edited; });
+        // Adding the filled chains has listed all that they may bury, which only a cold start needs.
+        if (placement_ != nullptr) state_.registry.prune(buried_list, [](u32) { return false; });
     }
 
     void pairs() {

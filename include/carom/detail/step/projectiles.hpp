@@ -141,6 +141,10 @@ private:
         state.each_sim_near(region, wanted, [&](u32 slot) { sweep({slot, PartKind::sim}); });
         for (const SpatialIndex<T>* set : {&state.sensor_colliders, &state.solid_colliders})
             set->each(region, wanted, [&](u32 collider) { sweep({collider, PartKind::collider}); });
+        if (state.features.filled_chains > 0)
+            each_filled_near(state, region, wanted, [&](u32 chain) {
+                sweep({state.line_of(chain).first_collider, PartKind::inside});
+            });
     }
 
     // Fills `first_enter_`, and cancels the transitions that come after one.

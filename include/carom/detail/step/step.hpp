@@ -75,6 +75,7 @@ void run_slice(const StepContext<T>& step, State<T>& state, StepWorkspace<T, Set
     const bool has_hinges = state.features.hinges > 0;
     if (has_hinges) plan_hinges(state, step.dt);
     const u32 moving_lines = sweep_lines(step, state);
+    work.one_way.burials.begin_slice(state);
     list_awake(state, work.awake);
     rescale_contact_dv(step, state, work.awake);
     work.one_way.begin_slice(state);

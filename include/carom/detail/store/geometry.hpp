@@ -2,6 +2,7 @@
 #pragma once
 
 #include <carom/bodies.hpp>
+#include <carom/detail/broadphase/spatial_index.hpp>
 #include <carom/detail/shapes/wall.hpp>
 #include <carom/detail/store/marks.hpp>
 #include <carom/id.hpp>
@@ -76,6 +77,16 @@ template <Scalar T> struct Line {
     bool is_arc = false;
     Arc<T> arc{};
     HingeState<T> hinge{};
+    u32 outline = none; // of a filled chain: the root of its tree
+};
+
+/// A run of the edges of a filled chain. See store/outline.hpp.
+template <Scalar T> struct OutlineNode {
+    Box<T> box{};                   // in the chain's frame
+    u32 first = none, last = none;  // colliders
+    u32 children[2] = {none, none}; // its two halves
+
+    [[nodiscard]] bool is_leaf() const { return children[0] == none; }
 };
 
 template <Scalar T> CAROM_INLINE bool is_hinged(const LineBody<T>& line) { return line.hinge.inertia > 0; }
@@ -130,6 +141,14 @@ template <Scalar T> struct Geometry {
     Pool<StaticCircle<T>> circles;
     Pool<Collider<T>> colliders; // number 0 is never used, so that an empty lane can name it
     Marks marks;                 // by collider
+    Pool<OutlineNode<T>> outlines;
+    SpatialIndex<T> filled; // the active filled chains, by line
+
+    /// Calls `visit(index, collider)` for each edge of a run.
+    template <class Visit> void each_edge(const OutlineNode<T>& run, const Visit& visit) const {
+        for (u32 index = run.first, end = colliders[run.last].next; index != end; index = colliders[index].next)
+            visit(index, colliders[index]);
+    }
 
     u32 add_collider(const Collider<T>& collider) {
         if (colliders.size() == 0) colliders.add({});

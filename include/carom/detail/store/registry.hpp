@@ -22,6 +22,7 @@ enum BodyList : u8 {
     driven_list,  // moving and hinged lines, bodies under move_to or rotate_to, and kinematic circles that stopped
     forced_list,  // sims under apply_force or apply_torque
     sensing_list, // sims that sense others
+    buried_list,  // sims whose centres may be within a filled solid
     body_list_count,
 };
 

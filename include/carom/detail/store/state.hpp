@@ -20,6 +20,7 @@ struct FeatureCounts {
     u32 spin_braked = 0;   // sims with rolling resistance or angular deceleration
     u32 projectiles = 0;
     u32 chains = 0;
+    u32 filled_chains = 0;
     u32 one_way_lines = 0;
     u32 arcs = 0;
     u32 hinges = 0;

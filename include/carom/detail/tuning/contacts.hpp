@@ -41,11 +41,19 @@ template <Scalar T> inline constexpr T cast_skin_share = T(0.75);
 /// Tangent. The most that the normal of such a cast leans back. Only a slide of a few roundings needs it all.
 template <Scalar T> inline constexpr T most_cast_lean = T(0.02);
 
+/// Roundings. A ray that starts on the edge of a filled chain is followed this far to see which side it takes, which
+/// tells for any ray that is steeper than about a degree.
+template <Scalar T> inline constexpr T edge_probe = T(64);
+
 /// Radii. A circle this near to being clear of a one-way line has cleared it, so one that is placed on it stays there.
 template <Scalar T> inline constexpr T clearance_slop = T(0.01);
 
 /// Radii. A circle rolls from one one-way line on to the next if its depths in the two differ by no more than this.
 template <Scalar T> inline constexpr T one_way_handover = 5 * clearance_slop<T>;
+
+/// Edges of a filled solid that a buried circle tries, nearest first, before it counts as walled in. Each costs a ray,
+/// and this is enough for every side of a tile.
+inline constexpr u32 most_exits = 8;
 
 /// Radii. An edit that moves a circle farther than this has put it among other neighbours, so it drops its impulses.
 template <Scalar T> inline constexpr T teleport_distance = T(0.5);

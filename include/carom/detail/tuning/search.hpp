@@ -147,6 +147,9 @@ inline constexpr u32 most_waiting_boxes = 24;
 /// Ratio. A new tree absorbs the trees that are up to this many times its size, which keeps their number logarithmic.
 inline constexpr u32 tree_merge_ratio = 4;
 
+/// Edges in a leaf of a filled chain's tree. More make the tree smaller, and a box is then one leaf.
+inline constexpr u32 most_leaf_edges = 8;
+
 // Queries
 
 /// Cosine. Touches of one chain whose normals are over 60 degrees apart are the separate sides of a corner.

@@ -2,8 +2,8 @@
 // the exits.
 #pragma once
 
+#include <carom/detail/step/events/insides.hpp>
 #include <carom/detail/step/events/post.hpp>
-#include <carom/detail/step/events/sensor_search.hpp>
 #include <carom/detail/step/projectiles.hpp>
 
 namespace carom::detail::inline CAROM_ABI {
@@ -50,10 +50,7 @@ template <Scalar T> bool has_ended(const StepContext<T>& step, const State<T>& s
 /// Merges the sorted spans with the sorted open overlaps. Returns how many new overlaps were refused because of
 /// `max_pairs`.
 template <Scalar T> u32 find_transitions(const StepContext<T>& step, const State<T>& state, SensorWorkspace<T>& work) {
-    Buffer<OverlapSpan<T>>& spans = work.sweeper.spans;
-    stable_sort(spans, [](const OverlapSpan<T>& a, const OverlapSpan<T>& b) {
-        return a.pair != b.pair ? a.pair < b.pair : a.from < b.from;
-    });
+    const Buffer<OverlapSpan<T>>& spans = work.sweeper.spans;
     u32 overlaps = state.overlaps.size();
     u32 refused = 0;
     // About one for each new overlap. With millions, growing by stages would ask for several times the memory.
@@ -154,12 +151,18 @@ CAROM_NOINLINE u32 update_overlaps(const StepContext<T>& step, State<T>& state, 
                                    const PathLog<T>* paths, Projectiles<T>& projectiles, SensorWorkspace<T>& work) {
     SensorSearch<T> search(step.dt, state, awake, paths, work.sweeper, work.nearby_sensors);
     search.run();
+    const bool has_insides = state.features.filled_chains > 0;
+    const bool missed_insides = has_insides && !sweep_insides(state, paths, work.sweeper);
+    stable_sort(work.sweeper.spans, [](const OverlapSpan<T>& a, const OverlapSpan<T>& b) {
+        return a.pair != b.pair ? a.pair < b.pair : a.from < b.from;
+    });
+    if (has_insides) bridge_insides(state, paths, step.dt, work.sweeper);
     const u32 refused = find_transitions(step, state, work);
     projectiles.consume_at_first_enter(state, work.transitions);
     const u32 first_event = state.events.queue.size();
     if (!work.transitions.empty()) apply_transitions(step, state, work);
     if (!state.registry.parting_tags.empty()) restore_parting_tags(state, first_event, work.parting_tags);
-    return refused + (search.was_cut_short() ? 1 : 0);
+    return refused + (search.was_cut_short() || missed_insides ? 1 : 0);
 }
 
 /// Updates `State::overlaps`, and posts the enters and the exits. `paths` is the impact phase's. Returns how many

@@ -5,20 +5,20 @@
 
 #include <carom/detail/shapes/crossing_arc.hpp>
 #include <carom/detail/step/impacts/path_log.hpp>
-#include <carom/detail/store/state.hpp>
+#include <carom/detail/store/outline.hpp>
 
 namespace carom::detail::inline CAROM_ABI {
 
-enum class PartKind : u8 { sim, collider };
+enum class PartKind : u8 { sim, collider, inside };
 
-/// One shape of a body.
+/// One shape of a body. The inside of a filled chain is one, and is named by its first collider.
 struct Part {
     u32 index; // a slot or a collider
     PartKind kind;
 };
 
 template <Scalar T> CAROM_INLINE u32 body_of(const State<T>& state, Part part) {
-    return part.kind == PartKind::collider ? state.geometry.colliders[part.index].body : state.sims.bodies[part.index];
+    return part.kind == PartKind::sim ? state.sims.bodies[part.index] : state.geometry.colliders[part.index].body;
 }
 
 /// The face of an arc is swept with its ends, so their own colliders add nothing.
@@ -42,6 +42,7 @@ template <Scalar T> class Track {
 public:
     /// `paths` may be null if the part is on its first segment.
     Track(const State<T>& state, const PathLog<T>* paths, Part part, Buffer<FinishedSegment<T>>& storage) {
+        CAROM_ASSERT(part.kind != PartKind::inside, "an inside has no shape to sweep");
         if (part.kind == PartKind::collider) {
             const Collider<T>& collider = state.geometry.colliders[part.index];
             wall = collider.wall;
@@ -157,18 +158,39 @@ template <Scalar T> class OverlapSweeper {
 public:
     Buffer<OverlapSpan<T>> spans;
 
-    /// Appends the spans up to `horizon` seconds into the slice, if the first part senses the second.
+    /// Appends the spans up to `horizon` seconds into the slice, if the first part senses the second. An inside gives
+    /// only a span that ends before the slice, if it holds the other part then: see insides.hpp.
     CAROM_NOINLINE void sweep(const State<T>& state, const PathLog<T>* paths, Part sensor, Part other, T horizon) {
         const u32 sensor_body = body_of(state, sensor);
         const u32 other_body = body_of(state, other);
         if (sensor_body == other_body || !senses(state.registry[sensor_body].filter, state.registry[other_body].filter))
             return;
         if (is_arc_end(state, sensor) || is_arc_end(state, other)) return;
+        if (sensor.kind == PartKind::inside || other.kind == PartKind::inside) {
+            if (is_inside(state, paths, sensor, other, T(0)))
+                spans.push_back({ordered_key(sensor_body, other_body), OverlapSpan<T>::before_slice,
+                                 OverlapSpan<T>::before_slice,
+                                 center_at(state, paths, sensor.kind == PartKind::inside ? other : sensor, T(0))});
+            return;
+        }
         Track<T> first(state, paths, sensor, sensor_segments_);
         Track<T> second(state, paths, other, other_segments_);
         if (!first.round && !second.round) return; // two lines never meet
         sweep_tracks(first.round ? first : second, first.round ? second : first, ordered_key(sensor_body, other_body),
                      horizon, spans);
+    }
+
+    /// Where a circle is, `time` seconds into the slice.
+    CAROM_NOINLINE Vec2<T> center_at(const State<T>& state, const PathLog<T>* paths, Part circle, T time) {
+        T until = time;
+        return Track<T>(state, paths, circle, other_segments_).trajectory_from(time, until).position;
+    }
+
+    /// Of two parts one must be an inside, and the other a circle. True if the centre is in there at `time`.
+    CAROM_NOINLINE bool is_inside(const State<T>& state, const PathLog<T>* paths, Part first, Part second, T time) {
+        const bool is_first = first.kind == PartKind::inside;
+        const Vec2<T> center = center_at(state, paths, is_first ? second : first, time);
+        return Outline<T>(state, body_of(state, is_first ? first : second), time).place_of(center) == Place::inside;
     }
 
 private:

@@ -135,6 +135,7 @@ template <Scalar T> CAROM_NOINLINE void finish_hinges(State<T>& state) {
         if (!slice.is_planned) return;
         set_hinge_path(state, body, slice.end_angle,
                        is_on_stop(line.body.hinge, slice.end_angle, slice.end_spin) ? 0 : slice.end_spin);
+        if (line.body.filled) list_covered_sims(state, body);
     });
 }
 

@@ -197,6 +197,7 @@ CAROM_INLINE void exclude_walls(State<T>& state, OneWayTracker<T>& one_way, Forc
         exact |= solid & projectile_lanes<PairKind::wall>(state, batch);
         doubtful |= solid & collider_lanes_with(state, batch, collider_one_way);
     }
+    if (one_way.burials.any()) doubtful |= solid & collider_lanes_with(state, batch, collider_filled);
     if ((doubtful | exact | walls.off_faces) == 0) return;
 
     // An end that is out of reach is left to the impacts, which saves the search for a seam.

@@ -5,12 +5,15 @@
 #pragma once
 
 #include <carom/detail/rules/seams.hpp>
+#include <carom/detail/step/narrow/burials.hpp>
 #include <carom/detail/step/projectiles.hpp>
 
 namespace carom::detail::inline CAROM_ABI {
 
 template <Scalar T> class OneWayTracker {
 public:
+    Burials<T> burials; // the edges of a filled solid are one-way too, for a sim that is buried in it
+
     /// Takes over the last slice's contacts. Those of circles that this slice will not look at stay in the state.
     CAROM_INLINE void begin_slice(State<T>& state) {
         if (state.features.one_way_lines > 0 || !state.one_way_contacts.empty()) take_over(state);
@@ -20,6 +23,7 @@ public:
     /// slice.
     [[nodiscard]] CAROM_INLINE Verdict judge(const State<T>& state, u32 slot, u32 index, const Wall<T>& wall,
                                              const Trajectory<T>& trajectory, T time) const {
+        if (burials.lets_out(state, slot, state.geometry.colliders[index])) return Verdict::passes;
         return surface_verdict(surface_of(state.sims[slot], state.geometry.colliders[index]), [&] {
             return clearance(state, slot, index, wall.straightened_at(trajectory.position), trajectory, time);
         });

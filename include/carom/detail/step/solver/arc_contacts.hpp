@@ -88,6 +88,7 @@ private:
     void consider(State<T>& state, const ClassifiedPairs<T>& walls, u32 nth, u32 lane, T dt) {
         Batch<T>& batch = state.wall_pairs.awake_batch(nth);
         const u32 slot = batch.a[lane];
+        if (state.registry.is_on(buried_list, state.sims.bodies[slot])) return; // a ride would discard its ejection
         const BodySim<T>& sim = state.sims[slot];
         const Wall<T>& arc = state.geometry.colliders[batch.b[lane]].wall;
         const ArcMotion<T> motion(state, slot, arc, sim.position, sim.velocity, dt);

@@ -5,6 +5,7 @@
 #include <carom/detail/step/hinges/contacts.hpp>
 #include <carom/detail/step/solver/constraint_set.hpp>
 #include <carom/detail/step/solver/contacts.hpp>
+#include <carom/detail/step/solver/ejection.hpp>
 #include <carom/detail/step/solver/rolling_resistance.hpp>
 #include <carom/detail/step/solver/solution.hpp>
 #include <carom/detail/step/solver/tiers.hpp>
@@ -14,7 +15,8 @@
 namespace carom::detail::inline CAROM_ABI {
 
 /// Every kind of constraint. A new set is added here, and nowhere else in the step.
-template <Scalar T> using ConstraintSets = SetList<T, ContactSet<T>, HingeSet<T>, RollingResistanceSet<T>>;
+template <Scalar T>
+using ConstraintSets = SetList<T, ContactSet<T>, HingeSet<T>, RollingResistanceSet<T>, EjectionSet<T>>;
 
 template <Scalar T> struct SolverWorkspace {
     TierWorkspace<T> tiers;

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <carom/detail/store/validate/neighbours.hpp>
+#include <carom/detail/store/validate/outlines.hpp>
 
 namespace carom::detail::inline CAROM_ABI {
 
@@ -51,6 +52,8 @@ template <Scalar T> const char* first_broken_invariant(const State<T>& state, Or
         {"broadphase lookups", broadphase_lookups_match<T>},
         {"proxy sets", proxies_are_in_their_sets<T>},
         {"proxy bounds", proxies_hold_bodies<T>, only_if_genuine},
+        {"outlines", outlines_match_chains<T>},
+        {"buried sims", buried_sims_are_listed<T>, only_if_genuine},
         {"pair lists", has_safe_pair_lists<T>},
         {"contacts", has_safe_contacts<T>},
         {"ball pair count", ball_pair_count_matches<T>, only_if_genuine},

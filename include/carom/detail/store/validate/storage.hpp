@@ -245,6 +245,7 @@ template <Scalar T> bool feature_counts_match(const State<T>& state) {
         if (entry.storage == StorageKind::line) {
             const Line<T>& line = state.geometry.lines[entry.where];
             if (line.chain) ++counts.chains;
+            if (line.body.filled) ++counts.filled_chains;
             if (line.body.one_way) ++counts.one_way_lines;
             if (line.is_arc) ++counts.arcs;
             if (is_hinged(line.body)) ++counts.hinges;
@@ -262,12 +263,12 @@ template <Scalar T> bool feature_counts_match(const State<T>& state) {
         }
     }
     // The binding stops compiling when a count is added, which must then be recounted above.
-    const auto& [damped, with_friction, odd_inertia, spin_braked, projectiles, chains, one_way_lines, arcs, hinges,
-                 kickers, solid_categories, solid_masks, shared_bits] = state.features;
+    const auto& [damped, with_friction, odd_inertia, spin_braked, projectiles, chains, filled_chains, one_way_lines,
+                 arcs, hinges, kickers, solid_categories, solid_masks, shared_bits] = state.features;
     return damped == counts.damped && with_friction == counts.with_friction && odd_inertia == counts.odd_inertia &&
            spin_braked == counts.spin_braked && projectiles == counts.projectiles && chains == counts.chains &&
-           one_way_lines == counts.one_way_lines && arcs == counts.arcs && hinges == counts.hinges &&
-           kickers == counts.kickers;
+           filled_chains == counts.filled_chains && one_way_lines == counts.one_way_lines && arcs == counts.arcs &&
+           hinges == counts.hinges && kickers == counts.kickers;
 }
 
 /// The summary of the sims' filters may still cover sims that are gone, but it must cover all that are there.
