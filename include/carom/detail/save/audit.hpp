@@ -1,6 +1,7 @@
 // The last stage of reading a cache: checking that the state is safe, and then deriving what the cache leaves out.
 #pragma once
 
+#include <carom/detail/store/read.hpp>
 #include <carom/detail/store/validate/safety.hpp>
 
 namespace carom::detail::inline CAROM_ABI {
@@ -63,6 +64,10 @@ template <Scalar T> void derive_places(SpatialIndex<T>& index) {
 
 /// Fills in the fields that the cache leaves out. The state must have no unsafe part.
 template <Scalar T> void derive_uncached(State<T>& state) {
+    // Adding a hinge woke it, but the cache may have put it back to sleep.
+    for (u32 body = 0; state.features.hinges > 0 && body < state.registry.entries.size(); ++body)
+        if (is_hinge(state, state.registry[body]) && !needs_driving(state, body))
+            state.registry[body].lists &= static_cast<u8>(~(1U << driven_list));
     merge_body_lists(state.registry);
     for (u32 slot = 0; slot < state.sims.size(); ++slot)
         if (!state.sims[slot].is(sim_vacant)) state.features.admit(state.sim_filter(slot));
