@@ -96,18 +96,16 @@ private:
         Trail trail{};
     };
 
-    // A brick is a closed chain: one body, and so one event, whichever side or corner the ball meets.
+    // A box is one body, and so one event, whichever side or corner the ball meets.
     void next_round() {
         ++round_;
         world_.each_circle([this](carom::BodyId id, const carom::CircleBody<>&) { world_.remove(id); });
         balls_.clear();
-        const auto [x, y] = brick_half;
         for (std::size_t row = 0; row < row_colors.size(); ++row)
             for (std::size_t column = 0; column < 14; ++column) {
                 if (round_ > 1 && (row + std::min(column, 13 - column)) % (round_ % 3 + 2) == 0) continue;
                 const Vec at{108 + 72 * static_cast<float>(column), 160 + 28 * static_cast<float>(row)};
-                const carom::BodyId id = world_.add_chain({{-x, -y}, {x, -y}, {x, y}, {-x, y}}, true,
-                                                          {.position = at, .category = brick, .tag = brick});
+                const carom::BodyId id = world_.add_box(brick_half, {.position = at, .category = brick, .tag = brick});
                 bricks_[id] = row_colors[row];
             }
     }
