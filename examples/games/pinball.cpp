@@ -1,4 +1,4 @@
-// Pinball: flippers, bumpers and curved lanes, with a fast ball that never goes through them.
+// Pinball: hinged flippers, a spinner, bumpers and curved lanes, with a fast ball that never goes through them.
 
 #include "window/window.hpp"
 
@@ -8,23 +8,24 @@ namespace {
 
 using namespace window;
 
-enum class Kind { rail, ball, flipper, bumper, sling, target, rollover, orbit, drain };
+enum class Kind { rail, ball, flipper, spinner, bumper, sling, target, rollover, orbit, drain };
 
-// Lengths are in pixels, and x = 0 lies between the flippers.
+// Lengths are in pixels, and x = 0 lies between the flippers. Angles run clockwise from the right. The ball has mass 1.
 constexpr Vec table_origin{560, 0};
 constexpr Vec dome_center{16, 232};
 constexpr Vec plunger{216, 680};
 constexpr float ball_radius = 9;
+constexpr float degree = pi / 180;
 constexpr float flipper_rest = 0.5f, flipper_raised = -0.45f; // radians, for the left one
-constexpr float flipper_speed = 17;                           // radians a second
+constexpr float flipper_speed = 20;                           // radians a second
 constexpr Color cyan{0x45e3ff}, pink{0xff4f9a}, amber{0xffc247}, lime{0x8dff6a}, dark{0x150f33};
 
-/// Goes on from `points` round a circle. Angles are in degrees, clockwise from the right.
-std::vector<Vec> arc(std::vector<Vec> points, Vec center, float radius, float from, float to) {
-    constexpr int pieces = 32;
-    for (int i = 0; i <= pieces; ++i)
-        points.push_back(center + heading(std::lerp(from, to, static_cast<float>(i) / pieces) * pi / 180) * radius);
-    return points;
+/// The outline of the spinner, a star of four arms, turned by `angle` about `center`.
+std::array<Vec, 8> spinner_outline(Vec center = {}, float angle = 0) {
+    std::array<Vec, 8> corners;
+    for (std::size_t i = 0; i < corners.size(); ++i)
+        corners[i] = center + heading(angle + static_cast<float>(i) * 45 * degree) * (i % 2 == 0 ? 33.0f : 7.0f);
+    return corners;
 }
 
 class Pinball {
@@ -32,7 +33,17 @@ public:
     explicit Pinball(std::uint32_t seed) : random_(seed) {
         build_lanes();
         for (const float side : {-1.0f, 1.0f}) build_side(side);
-        for (const Vec at : {Vec{-45, 205}, Vec{62, 205}, Vec{8, 290}}) add_post(at, 27, Kind::bumper);
+        // The ball leaves a bumper at half the speed that it came with, plus the kick.
+        for (const Vec at : {Vec{-45, 205}, Vec{62, 205}, Vec{8, 290}})
+            world_.add_circle(
+                {.position = at, .radius = 27, .mass = 0, .restitution = 0.5f, .tag = Kind::bumper, .kick = 280});
+        // A hinge with no motor and no stops turns freely. This one is light, so that the ball brushes through it.
+        spinner_ = world_.add_chain(spinner_outline(), true,
+                                    {.position = {-160, 300},
+                                     .restitution = 0.5f,
+                                     .tag = Kind::spinner,
+                                     .filled = true,
+                                     .hinge = {.inertia = 80, .damping = 0.8f}});
         for (const float x : {-66.0f, -33.0f, 0.0f, 33.0f, 66.0f})
             targets_.push_back(add_post({x, 372 + x * x / 180}, 9, Kind::target));
         world_.add_line(carom::LineBody<>::horizontal(750, {.sensor = true, .tag = Kind::drain}));
@@ -53,12 +64,19 @@ public:
             tick, [this](const carom::Hit<>& hit) { on_hit(*hit.from(ball_)); },
             [this](const carom::SensorEnter<>& enter) { on_enter(enter); });
         trail_.follow(world_.position(ball_));
+        score_spinner();
         reset_targets();
     }
 
     void draw(Canvas& canvas) const {
         canvas = playfield_;
+        world_.each_arc([&](carom::BodyId, const carom::Arc<>& arc, const carom::LineBody<>& body) {
+            canvas.arc(body.position, arc.radius, body.angle + arc.from, arc.sweep, 2 * body.radius, cyan);
+        });
         world_.each_line([&](carom::BodyId, const carom::LineBody<>& line) { draw_line(canvas, line); });
+        // A flipper makes its whole stroke in a few steps. Faint copies at the angles on its way show that as a blur.
+        for (const float alpha : {0.25f, 0.5f, 0.75f}) draw_hinged(canvas, alpha, 0.4f * alpha);
+        draw_hinged(canvas, 1, 1);
         world_.each_circle([&](carom::BodyId id, const carom::CircleBody<>& body) { draw_post(canvas, id, body); });
         canvas.box(plunger + Vec{-9, 14 + 18 * pull_}, plunger + Vec{9, 40}, 3, pink);
         trail_.draw(canvas, ball_radius, white.faded(0.6f));
@@ -69,7 +87,8 @@ public:
         canvas.text({176, 110}, 40, pink, "PINBALL");
         draw_figure(canvas, {176, 230}, "SCORE", std::to_string(score_), white);
         draw_figure(canvas, {176, 330}, "MULTIPLIER", std::to_string(multiplier_) + "x", lime);
-        draw_figure(canvas, {176, 430}, "BALLS", std::to_string(balls_left_), cyan);
+        draw_figure(canvas, {176, 430}, "SPINS", std::to_string(turns_), amber);
+        draw_figure(canvas, {176, 530}, "BALLS", std::to_string(balls_left_), cyan);
         float y = 230;
         for (const char* words : {"Hold Space to launch", "Left and Right flip", "", "Light the three top lanes",
                                   "to raise the multiplier"})
@@ -82,26 +101,33 @@ private:
         world_.add_chain(points, false, {.radius = 3, .restitution = restitution, .tag = Kind::rail});
     }
 
+    void add_curve(Vec center, float radius, float from, float to) {
+        world_.add_arc({.radius = radius, .from = std::min(from, to), .sweep = std::abs(to - from)},
+                       {.radius = 3, .position = center, .restitution = 0.4f, .tag = Kind::rail});
+    }
+
     carom::BodyId add_post(Vec at, float radius, Kind kind) {
         const bool sensor = kind == Kind::rollover || kind == Kind::orbit;
         return world_.add_circle(
             {.position = at, .radius = radius, .mass = 0, .restitution = 0.6f, .sensor = sensor, .tag = kind});
     }
 
-    // A chain is one body with no bump at its joints, so a fast ball follows a curve of short segments smoothly.
+    // An arc is a true curve, and there is no bump where it shares an end with a line, so the ball keeps its speed.
     void build_lanes() {
-        add_rail(arc({{-200, 730}}, dome_center, 216, 180, 360));
+        const auto on_dome = [](float radius, float angle) { return dome_center + heading(angle) * radius; };
+        add_rail({{-200, 760}, {-200, 232}});
+        add_curve(dome_center, 216, 180 * degree, 360 * degree);
         add_rail({{232, 232}, {232, 692}, {200, 692}}, 0);
-        const std::vector<Vec> launch_lane = arc({{200, 730}}, dome_center, 184, 360, 305);
-        add_rail(launch_lane);
-        world_.add_line({.a = dome_center + heading(-52 * pi / 180) * 216,
-                         .b = launch_lane.back(),
+        add_rail({{200, 760}, {200, 232}}); // the inner wall of the launch lane
+        add_curve(dome_center, 184, 305 * degree, 360 * degree);
+        world_.add_line({.a = on_dome(216, 308 * degree),
+                         .b = on_dome(184, 305 * degree),
                          .radius = 1.5f,
                          .restitution = 0.5f,
                          .one_way = true, // a gate: out of the launch lane, and never back in
                          .tag = Kind::rail});
-        add_rail(arc({{-160, 290}}, dome_center, 176, 180, 226));
-        add_post(dome_center + heading(200 * pi / 180) * 196, 8, Kind::orbit);
+        add_curve(dome_center, 176, 172 * degree, 226 * degree); // the lane that leads to the spinner
+        add_post(on_dome(196, 200 * degree), 8, Kind::orbit);
         for (const float x : {-58.0f, -14.0f, 30.0f, 74.0f}) add_rail({{x, 96}, {x, 128}});
         for (const float x : {-36.0f, 8.0f, 52.0f}) add_post({x, 114}, 7, Kind::rollover);
     }
@@ -111,18 +137,32 @@ private:
             for (Vec& point : points) point.x *= side;
             return points;
         };
-        add_rail(mirrored(arc({}, {70, 360}, 130, 0, 42)));           // turns a falling ball inward
-        add_rail(mirrored(arc({{170, 478}}, {100, 540}, 70, 0, 60))); // the inlane
-        add_rail(mirrored({{135, 600.6f}, {84, 630}}));               // and its run down to the flipper
-        add_rail(mirrored({{136, 490}, {136, 548}, {98, 578}}));      // the back of the slingshot
-        world_.add_line(
-            {.a = {133 * side, 492}, .b = {97 * side, 573}, .radius = 4, .restitution = 0.4f, .tag = Kind::sling});
+        const float outward = side > 0 ? 0 : pi;
+        add_curve({70 * side, 360}, 130, outward, outward + 42 * degree * side); // turns a falling ball inward
+        add_rail(mirrored({{170, 478}, {170, 540}}));                            // the inlane
+        add_curve({100 * side, 540}, 70, outward, outward + 60 * degree * side);
+        add_rail(mirrored({Vec{100, 540} + heading(60 * degree) * 70, {84, 630}})); // its run down to the flipper
+        add_rail(mirrored({{136, 490}, {136, 548}, {98, 578}}));                    // the back of the slingshot
+        world_.add_line({.a = {133 * side, 492},
+                         .b = {97 * side, 573},
+                         .radius = 4,
+                         .restitution = 0.4f,
+                         .tag = Kind::sling,
+                         .kick = 300});
+
+        // rotate_to drives the hinge's motor. Its torque is limited, so a flipper takes a moment to gain its speed, and
+        // the ball slows it.
+        const float rest = -flipper_rest * side, raised = -flipper_raised * side;
         flippers_.push_back(world_.add_line({.b = {-66 * side, 0},
                                              .radius = 8,
                                              .position = {83 * side, 637},
-                                             .angle = -flipper_rest * side,
+                                             .angle = rest,
                                              .restitution = 0.25f,
-                                             .tag = Kind::flipper}));
+                                             .tag = Kind::flipper,
+                                             .hinge = {.inertia = 6000,
+                                                       .min_angle = std::min(rest, raised),
+                                                       .max_angle = std::max(rest, raised),
+                                                       .max_torque = 6e6f}}));
     }
 
     void work_plunger(bool held) {
@@ -138,19 +178,22 @@ private:
     void on_hit(const carom::Hit<>& hit) {
         const auto kind = hit.b_tag.as<Kind>();
         if (kind == Kind::bumper || kind == Kind::sling) {
-            // The kick tops the rebound up to a set speed, so that a rattle cannot gain energy for ever. It is a
-            // little uneven, or the ball could hop between the two slingshots on one exact arc.
-            const Vec away = rotated(-hit.normal, random_.between(-0.2f, 0.2f));
-            world_.apply_impulse(ball_,
-                                 away * std::max(0.0f, random_.between(380, 500) - dot(world_.velocity(ball_), away)));
             effects_.sparks(hit.point, 40, kind == Kind::bumper ? amber : pink, 8);
             if (kind == Kind::bumper) effects_.ripple(world_.position(hit.b), 28, 60, amber);
+            if (kind == Kind::sling) vary_kick(hit.b);
             award(kind == Kind::bumper ? 100 : 10, hit.point);
         } else if (kind == Kind::target) {
             world_.set_active(hit.b, false);
             effects_.sparks(hit.point, 40, lime);
             award(250, hit.point);
         }
+    }
+
+    // With the same kick every time, the ball could hop from one slingshot to the other for ever.
+    void vary_kick(carom::BodyId id) {
+        carom::LineBody<> sling = *world_.line(id);
+        sling.kick = random_.between(220, 380);
+        world_.set_line(id, sling);
     }
 
     void on_enter(const carom::SensorEnter<>& enter) {
@@ -169,6 +212,16 @@ private:
             world_.set_velocity(ball_, {});
             trail_.clear();
         }
+    }
+
+    // An angle is never wrapped, so it counts the turns. Each scores, either way round.
+    void score_spinner() {
+        const float turned = world_.angle(spinner_) - scored_angle_;
+        if (std::abs(turned) < 2 * pi) return;
+        scored_angle_ += std::copysign(2 * pi, turned);
+        ++turns_;
+        score_ += 100 * multiplier_;
+        effects_.ripple(world_.position(spinner_), 20, 48, lime);
     }
 
     // The bank comes back up once it is all down and the ball is out of the way.
@@ -200,11 +253,24 @@ private:
     }
 
     static void draw_line(Canvas& canvas, const carom::LineBody<>& line) {
-        if (line.sensor) return;
-        const Color color = line.tag == Kind::flipper ? amber : line.tag == Kind::sling || line.one_way ? pink : cyan;
-        if (line.tag != Kind::rail) canvas.glow(line.world_a(), line.world_b(), 24, color.faded(0.5f));
-        canvas.line(line.world_a(), line.world_b(), line.radius, color);
-        if (line.tag == Kind::flipper) canvas.disc(line.position, 3.5f, dark);
+        if (line.sensor || line.hinge.inertia > 0) return;
+        const bool lit = line.kick > 0 || line.one_way;
+        if (line.kick > 0) canvas.glow(line.world_a(), line.world_b(), 24, pink.faded(0.5f));
+        canvas.line(line.world_a(), line.world_b(), line.radius, lit ? pink : cyan);
+    }
+
+    /// Draws the flippers and the spinner as they stood `alpha` of the way through the last step.
+    void draw_hinged(Canvas& canvas, float alpha, float opacity) const {
+        for (const carom::BodyId id : flippers_) {
+            carom::LineBody<> flipper = *world_.line(id);
+            flipper.angle = world_.interpolated_angle(id, alpha);
+            canvas.glow(flipper.world_a(), flipper.world_b(), 24, amber.faded(0.3f * opacity));
+            canvas.line(flipper.world_a(), flipper.world_b(), flipper.radius, amber.faded(opacity));
+            canvas.disc(flipper.position, 3.5f, dark);
+        }
+        const Vec pivot = world_.position(spinner_);
+        canvas.polygon(spinner_outline(pivot, world_.interpolated_angle(spinner_, alpha)), lime.faded(opacity));
+        canvas.disc(pivot, 3.5f, dark);
     }
 
     void draw_post(Canvas& canvas, carom::BodyId id, const carom::CircleBody<>& body) const {
@@ -221,10 +287,11 @@ private:
     }
 
     carom::World<> world_{{.gravity = {0, 900}}};
-    carom::BodyId ball_;
+    carom::BodyId ball_, spinner_;
     std::vector<carom::BodyId> flippers_, targets_, lit_;
-    float pull_ = 0; // of the plunger, 0 to 1
-    int score_ = 0, multiplier_ = 1, balls_left_ = 3;
+    float pull_ = 0;         // of the plunger, 0 to 1
+    float scored_angle_ = 0; // of the spinner, when it last scored
+    int score_ = 0, multiplier_ = 1, turns_ = 0, balls_left_ = 3;
     Random random_;
     Effects effects_;
     Trail trail_;

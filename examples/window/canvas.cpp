@@ -124,6 +124,19 @@ void Canvas::ring(Vec center, float radius, float thickness, Color color) {
                  [=](Vec offset) { return color.faded(coverage(std::abs(length(offset) - middle) - half)); });
 }
 
+void Canvas::arc(Vec center, float radius, float from, float sweep, float thickness, Color color) {
+    const float middle = radius * scale_;
+    const float half = thickness * scale_ / 2;
+    // The arc is symmetric about its axis, so each pixel is folded onto one side, where there is only one end.
+    const Vec axis = heading(from + sweep / 2);
+    const Vec end = heading(sweep / 2) * middle;
+    paint_around(pixels_, to_pixels(center), middle + half, [=](Vec offset) {
+        const Vec folded{dot(axis, offset), std::abs(cross(axis, offset))};
+        const float distance = cross(end, folded) > 0 ? length(folded - end) : std::abs(length(folded) - middle);
+        return color.faded(coverage(distance - half));
+    });
+}
+
 void Canvas::ball(Vec center, float radius, Color color) {
     const float edge = radius * scale_;
     paint_around(pixels_, to_pixels(center), edge, [=](Vec offset) {

@@ -38,6 +38,8 @@ public:
 
     void disc(Vec center, float radius, Color color);
     void ring(Vec center, float radius, float thickness, Color color);
+    /// Part of a ring, with round ends. It starts at the angle `from` and runs clockwise for `sweep` radians.
+    void arc(Vec center, float radius, float from, float sweep, float thickness, Color color);
     /// A disc shaded as a glossy sphere.
     void ball(Vec center, float radius, Color color);
     /// A capsule: radius is half its thickness, as in carom::LineBody.
