@@ -6,13 +6,14 @@ from chart import Bar, draw_chart
 from runner import BenchError, Contender, execute, say
 from session import BOX2D_DEFAULT_SUBSTEPS, PEERS, failed_figures, machine, number, percent, times
 
-STANDARD = ["gas", "pile", "crowd", "plinko", "bullets", "arcade", "pool", "pit", "swarm"]
+STANDARD = ["gas", "pile", "crowd", "plinko", "bullets", "arcade", "pool", "pit", "swarm", "ring", "drum"]
 ARCADES = ["arcade_bouncy", "arcade_mixed", "arcade_floor", "arcade_fast"]
 ALL_SCENES = STANDARD + ARCADES + ["impact"]
 PACKED = ["pile", "crowd", "arcade", "pit"]
 FIGURES = ["escapes", "energy_drift", "mean_overlap", "worst_overlap", "height", "rms_speed", "top_speed", "laps",
            "crossings", "missed", "invented"]
-MOST_SUBSTEPS = 128  # that the search gives Box2D 3
+MOST_SUBSTEPS = 128  # that the search gives Box2D 3 in the pit
+MOST_RING_SUBSTEPS = 32  # likewise in the ring
 
 
 def held_to_box2d3(session, scene):
@@ -37,19 +38,25 @@ def verdict(session, contender, scene, box2d3=None):
     return (f"no: {', '.join(failures)}" if failures else "yes") + unjudged
 
 
+def sub_steps(count):
+    return f"{count} sub-step{'s' if count > 1 else ''}"
+
+
+def trial(session, program, scene, figure, **flags):
+    """One figure from one whole run of a scene, which is not reported."""
+    contender = Contender(program, program, flags)
+    session.build.make([program])
+    contender.run(session.build, f"scene/{scene}", {"size": session.choices.size, "seed": session.choices.seed}, "wall")
+    return contender.median(scene, figure)
+
+
 def matching_substeps(session):
     """The fewest sub-steps with which Box2D 3's mean overlap in the pit is at most carom's, or None. It bisects."""
-    def mean_overlap(program, **flags):
-        trial = Contender(program, program, flags)
-        session.build.make([program])
-        trial.run(session.build, "scene/pit", {"size": session.choices.size, "seed": session.choices.seed}, "wall")
-        return trial.median("pit", "mean_overlap")
-
-    goal = mean_overlap("scenes")
+    goal = trial(session, "scenes", "pit", "mean_overlap")
     too_few, enough = 0, MOST_SUBSTEPS + 1
     while enough - too_few > 1:
         substeps = (too_few + enough) // 2
-        overlap = mean_overlap("box2d3", substeps=substeps)
+        overlap = trial(session, "box2d3", "pit", "mean_overlap", substeps=substeps)
         say(f"The pit's mean overlap is {number(goal)} in carom, and {number(overlap)} with {substeps} sub-steps")
         too_few, enough = (too_few, substeps) if overlap <= goal else (substeps, enough)
     return enough if enough <= MOST_SUBSTEPS else None
@@ -71,15 +78,36 @@ def peers_in_pit(session, peer):
     return peers
 
 
+def peers_in_ring(session, peer):
+    """Box2D 3 runs the ring with the fewest sub-steps that keep every ball in. Any other peer runs it as it is."""
+    if peer.program != "box2d3":
+        return [peer]
+    if session.choice("length", 1) < 1:
+        session.note("Escapes are counted only at the full length, so Box2D 3 takes 1 sub-step in the ring.")
+        return [Contender(peer.label, peer.program)]
+    # More sub-steps do not always lose fewer balls, so this counts up and does not bisect.
+    for substeps in range(1, MOST_RING_SUBSTEPS + 1):
+        escapes = trial(session, "box2d3", "ring", "escapes", least_substeps=substeps)
+        say(f"With {sub_steps(substeps)}, {number(escapes)} balls leave Box2D 3's ring")
+        if escapes == 0:
+            remark = f"with {sub_steps(substeps)}"
+            return [Contender(peer.label, peer.program, {"least_substeps": substeps}, remark=remark)]
+    return [Contender(peer.label, peer.program, remark=f"with 1 sub-step; it loses balls with up to {substeps}")]
+
+
+MATCHED = {"pit": peers_in_pit, "ring": peers_in_ring}  # the scenes in which a search sets Box2D 3's sub-steps
+
+
 def compare(session, title, names, peers, rounds):
     """Prints carom and its peers on the named scenes. Returns carom's contender, and the peers' for each scene."""
     carom = Contender("carom", "scenes")
     rivals = {scene: peers for scene in names}
-    if others := [scene for scene in names if scene != "pit"]:
+    if others := [scene for scene in names if scene not in MATCHED]:
         session.measure_scenes([carom] + peers, others, rounds)
-    if "pit" in names:
-        rivals["pit"] = [each for peer in peers for each in peers_in_pit(session, peer)]
-        session.measure_scenes([carom] + rivals["pit"], ["pit"], rounds)
+    for scene, peers_in in MATCHED.items():
+        if scene in names:
+            rivals[scene] = [each for peer in peers for each in peers_in(session, peer)]
+            session.measure_scenes([carom] + rivals[scene], [scene], rounds)
     rows = []
     for scene in names:
         box2d3 = next((peer for peer in rivals[scene] if peer.program == "box2d3"), None)
@@ -101,7 +129,7 @@ def compare(session, title, names, peers, rounds):
 
 
 def scenes(session):
-    """the nine scenes beside Box2D 3 (or, without it, the other peers), with their quality and a chart"""
+    """the eleven scenes beside Box2D 3 (or, without it, the other peers), with their quality and a chart"""
     names = session.choice("scenes", STANDARD)
     peers = session.peers(["box2d3"] if "box2d3" in session.build.programs else list(PEERS))
     carom, rivals = compare(session, "Scenes", names, peers, rounds=5)

@@ -50,6 +50,11 @@ public:
             {.a = widen(a), .b = widen(b), .restitution = material_.restitution, .friction = material_.friction});
     }
 
+    void add_ring(float radius, float spin) {
+        world.add_arc({.radius = radius},
+                      {.angular_velocity = spin, .restitution = material_.restitution, .friction = material_.friction});
+    }
+
     Id add_chain(std::span<const Vec> points, bool closed) {
         std::vector<carom::Vec2<T>> wide;
         for (const Vec point : points) wide.push_back(widen(point));

@@ -4,12 +4,14 @@
 #include "arcade.hpp"
 #include "bullets.hpp"
 #include "crowd.hpp"
+#include "drum.hpp"
 #include "gas.hpp"
 #include "impact.hpp"
 #include "pile.hpp"
 #include "pit.hpp"
 #include "plinko.hpp"
 #include "pool.hpp"
+#include "ring.hpp"
 
 #include <array>
 #include <string_view>
@@ -18,6 +20,9 @@ namespace scenes {
 
 inline constexpr std::array standard_scenes{"gas",    "pile", "crowd", "plinko", "bullets",
                                             "arcade", "pool", "pit",   "swarm"};
+
+/// Balls in a ring that turns, which is an arc in carom and a polygon in its peers.
+inline constexpr std::array arc_scenes{"ring", "drum"};
 
 /// Loads that could be a cliff for an engine that is tuned to the standard scenes.
 inline constexpr std::array cliff_scenes{"arcade_bouncy", "arcade_mixed", "arcade_floor", "arcade_fast", "impact"};
@@ -38,6 +43,8 @@ bool with_scene(std::string_view name, const Options& options, const typename E:
     if (name == "pool") return found(Pool<E>(options, engine));
     if (name == "pit") return found(Pit<E>(options, engine));
     if (name == "swarm") return found(Crowd<E>(options, engine, swarm));
+    if (name == "ring") return found(Ring<E>(options, engine));
+    if (name == "drum") return found(Drum<E>(options, engine));
     if (name == "arcade_bouncy") return found(Arcade<E>(options, engine, arcade_bouncy));
     if (name == "arcade_mixed") return found(Arcade<E>(options, engine, arcade_mixed));
     if (name == "arcade_floor") return found(Arcade<E>(options, engine, arcade_floor));

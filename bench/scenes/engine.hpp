@@ -1,11 +1,14 @@
 // What a scene asks of a physics engine, so that each scene is written once for carom and for its peers.
 #pragma once
 
+#include <carom/detail/math/rotation.hpp>
 #include <carom/vec2.hpp>
 
+#include <array>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <numbers>
 
 namespace scenes {
 
@@ -44,16 +47,27 @@ struct WorldSetup {
     std::size_t disc_count = 0;
 };
 
+/// The 64 corners, anticlockwise about the origin, of the polygon that stands for a ring in an engine with no arcs.
+inline std::array<Vec, 64> ring_corners(float radius) {
+    std::array<Vec, 64> corners;
+    const float pitch = 2 * std::numbers::pi_v<float> / static_cast<float>(corners.size());
+    for (std::size_t index = 0; index < corners.size(); ++index)
+        corners[index] = carom::detail::rotation(pitch * static_cast<float>(index)) * radius;
+    return corners;
+}
+
 struct IgnoreEnters {
     void operator()(std::uint32_t /*sensor_tag*/, std::uint32_t /*other_tag*/) const {}
 };
 
 /// `step` advances by `dt` and reports each disc that entered a sensor. Its callback leaves the engine alone.
+/// `add_ring` adds a closed wall about the origin, which turns at `spin` radians a second.
 template <class E>
 concept Engine = std::constructible_from<E, WorldSetup, typename E::Options> &&
-    requires(E engine, const E view, typename E::Id id, Disc disc, Vec vec) {
+    requires(E engine, const E view, typename E::Id id, Disc disc, Vec vec, float radius, float spin) {
     { engine.add_disc(disc) } -> std::same_as<typename E::Id>;
     engine.add_wall(vec, vec);
+    engine.add_ring(radius, spin);
     engine.remove(id);
     { view.position(id) } -> std::same_as<Vec>;
     { view.velocity(id) } -> std::same_as<Vec>;

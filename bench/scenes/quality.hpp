@@ -55,7 +55,7 @@ struct DiscState {
     [[nodiscard]] bool finite() const { return std::isfinite(x + y + speed_squared); }
 };
 
-/// Of linear motion alone: the one scene that checks it has no friction, and so no spin.
+/// Of linear motion alone: the scenes that check it have no friction, and so no spin.
 inline double kinetic_energy(const std::vector<DiscState>& discs) {
     double energy = 0;
     for (const DiscState& disc : discs) energy += 0.5 * disc.mass * disc.speed_squared;

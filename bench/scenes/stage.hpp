@@ -1,4 +1,4 @@
-// What every scene is made of: an engine, a seeded generator, a box, and a record of the discs to measure.
+// What every scene is made of: an engine, a seeded generator, a box or a ring, and a record of the discs to measure.
 //
 // A scene is a class template over an Engine, built from (Options, the engine's Options), with:
 //   stage        its Stage
@@ -118,6 +118,11 @@ public:
         engine_->add_wall(upper_left, box.lower);
     }
 
+    void add_ring(float radius, float spin) {
+        ring_radius_ = radius;
+        engine_->add_ring(radius, spin);
+    }
+
     void step() { engine_->step(IgnoreEnters{}); }
 
     [[nodiscard]] std::vector<DiscState> states() const {
@@ -131,10 +136,13 @@ public:
         return discs;
     }
 
-    /// How many discs are outside the box, or no longer finite.
+    /// How many discs are outside the box or the ring, or no longer finite.
     [[nodiscard]] Figure escapes() const {
         const std::vector<DiscState> discs = states();
-        const auto escaped = [&](const DiscState& disc) { return !disc.finite() || (box_ && !box_->holds(disc)); };
+        const auto escaped = [&](const DiscState& disc) {
+            if (ring_radius_ && std::hypot(disc.x, disc.y) > *ring_radius_) return true;
+            return !disc.finite() || (box_ && !box_->holds(disc));
+        };
         return {"escapes", static_cast<double>(std::count_if(discs.begin(), discs.end(), escaped)), 0};
     }
 
@@ -143,6 +151,7 @@ private:
     typename E::Options engine_options_;
     std::optional<E> engine_;
     std::optional<Box> box_;
+    std::optional<float> ring_radius_;
 };
 
 template <class Scene> void run(Scene& scene, int frames) {

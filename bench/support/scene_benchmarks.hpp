@@ -87,6 +87,7 @@ void add_scenes(const SceneFlags& flags, const typename E::Options& engine_optio
         add("scene/" + name, body)->Iterations(1)->Unit(benchmark::kMillisecond);
     };
     for (const char* name : scenes::standard_scenes) add_scene(name);
+    for (const char* name : scenes::arc_scenes) add_scene(name);
     for (const char* name : scenes::cliff_scenes) add_scene(name);
 }
 

@@ -1,4 +1,4 @@
-// Each benchmark scene holds its quality. They run smaller here, but in full depth and for all their frames.
+// Each benchmark scene holds its quality. The large ones run smaller here, but in full depth and for all their frames.
 #include "support/support.hpp"
 
 #include "scenes/carom_engine.hpp"
@@ -69,18 +69,40 @@ TEST_CASE_TEMPLATE("the swarm overlaps no more than it does in Box2D 3", T, floa
     CHECK(quality["top_speed"] > 0);
 }
 
+TEST_CASE_TEMPLATE("the ring keeps its balls and their energy", T, float, double) {
+    CHECK(play<T>("ring", {})["rms_speed"] > 5);
+}
+
+TEST_CASE_TEMPLATE("the drum keeps its balls in, and tumbling", T, float, double) {
+    const scenes::Quality quality = play<T>("drum", {});
+    CHECK(quality["mean_overlap"] > 0);
+    CHECK(quality["rms_speed"] > 1);
+}
+
+TEST_CASE("the balls of a ring start inside it and apart, at any size") {
+    for (const double size : {0.001, 0.113, 0.5, 1.0, 10.0}) {
+        INFO("size ", size);
+        const scenes::Drum<scenes::Carom<>> drum({.size = size});
+        CHECK(drum.stage.bodies.size() == drum.stage.disc_count());
+        CHECK(drum.quality()["escapes"] == 0);
+        CHECK(drum.quality()["worst_overlap"] == 0);
+    }
+}
+
 TEST_CASE("the cliff scenes hold too") {
     for (const std::string name : scenes::cliff_scenes)
         play<float>(name, {.seed = 2, .size = name == "impact" ? 1 : 0.1});
 }
 
 TEST_CASE("a scene depends on its seed, and not on who listens") {
-    for (const char* name : scenes::standard_scenes) {
+    const auto check = [](const char* name) {
         INFO(std::string(name));
         const std::uint64_t hash = hash_after_a_while(name, 1);
         CHECK(hash_after_a_while(name, 1, {.listen = true}) == hash);
         CHECK(hash_after_a_while(name, 2) != hash);
-    }
+    };
+    for (const char* name : scenes::standard_scenes) check(name);
+    for (const char* name : scenes::arc_scenes) check(name);
 }
 
 TEST_CASE("a disc outside the box counts as an escape") {
@@ -88,4 +110,11 @@ TEST_CASE("a disc outside the box counts as an escape") {
     gas.stage.engine().set_position(gas.stage.bodies.front().id, {0, 100});
     CHECK(gas.quality()["escapes"] == 1);
     CHECK(gas.quality().failures() == "escapes");
+}
+
+TEST_CASE("a disc outside the ring counts as an escape") {
+    scenes::Drum<scenes::Carom<>> drum({});
+    drum.stage.engine().set_position(drum.stage.bodies.front().id, {18, 18});
+    CHECK(drum.quality()["escapes"] == 1);
+    CHECK(drum.quality().failures() == "escapes");
 }

@@ -49,11 +49,16 @@ public:
         return body;
     }
 
-    void add_wall(Vec a, Vec b) {
-        b2EdgeShape edge;
-        edge.SetTwoSided(to_metres(a), to_metres(b));
-        const b2FixtureDef fixture = fixture_def(edge);
-        ground_->CreateFixture(&fixture);
+    void add_wall(Vec a, Vec b) { add_edge(*ground_, a, b); }
+
+    void add_ring(float radius, float spin) {
+        b2BodyDef def;
+        def.type = b2_kinematicBody;
+        def.angularVelocity = spin;
+        b2Body* body = world_.CreateBody(&def);
+        const auto corners = scenes::ring_corners(radius);
+        Vec previous = corners.back();
+        for (const Vec corner : corners) add_edge(*body, std::exchange(previous, corner), corner);
     }
 
     void remove(Id body) { world_.DestroyBody(body); }
@@ -74,6 +79,13 @@ public:
 private:
     [[nodiscard]] b2Vec2 to_metres(Vec v) const { return (v / length_unit_).as<b2Vec2>(); }
     [[nodiscard]] Vec from_metres(b2Vec2 v) const { return carom::vec2(v) * length_unit_; }
+
+    void add_edge(b2Body& body, Vec a, Vec b) const {
+        b2EdgeShape edge;
+        edge.SetTwoSided(to_metres(a), to_metres(b));
+        const b2FixtureDef fixture = fixture_def(edge);
+        body.CreateFixture(&fixture);
+    }
 
     void BeginContact(b2Contact* contact) override {
         b2Fixture* sensor = contact->GetFixtureA();

@@ -5,6 +5,7 @@
 
 #include <box2d/box2d.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <numbers>
 #include <span>
@@ -23,9 +24,13 @@ public:
         /// If above 0, Box2D takes this many sub-steps with the stiffest contacts that they allow, and keeps its
         /// default restitution threshold and speed cap. So 4 gives its default settings.
         int substeps = 0;
+
+        /// Raises the sub-steps of the best settings to this many, and changes nothing else.
+        int least_substeps = 1;
     };
 
-    Box2D3(const scenes::WorldSetup& setup, const Options& options) : setup_(setup), substeps_(setup.packed ? 4 : 1) {
+    Box2D3(const scenes::WorldSetup& setup, const Options& options)
+        : setup_(setup), substeps_(std::max(setup.packed ? 4 : 1, options.least_substeps)) {
         b2SetLengthUnitsPerMeter(setup.length_unit);
         b2WorldDef def = b2DefaultWorldDef();
         def.gravity = setup.gravity.as<b2Vec2>();
@@ -97,6 +102,8 @@ public:
         b2CreateChain(body, &chain);
         return body;
     }
+
+    void add_ring(float radius, float spin) { set_spin(add_chain(scenes::ring_corners(radius), true), spin); }
 
     static void remove(Id id) { b2DestroyBody(id); }
     static Vec position(Id id) { return carom::vec2(b2Body_GetPosition(id)); }

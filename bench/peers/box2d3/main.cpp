@@ -10,7 +10,9 @@ int main(int argc, char** argv) {
     const b2Version version = b2GetVersion();
     const int workers = flags.integer("threads", 1, 1, 32);
     if (workers > 1 && version.minor < 2) bench::refuse("--threads needs Box2D 3.2, which has its own scheduler");
-    const peers::Box2D3::Options options{.workers = workers, .substeps = flags.integer("substeps", 0, 0, 1024)};
+    const peers::Box2D3::Options options{.workers = workers,
+                                         .substeps = flags.integer("substeps", 0, 0, 1024),
+                                         .least_substeps = flags.integer("least_substeps", 1, 1, 1024)};
 
     bench::add_scenes<peers::Box2D3>(scene_flags, options);
     bench::add_contacts<peers::Box2D3>(scene_flags.options, options);

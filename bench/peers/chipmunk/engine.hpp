@@ -69,6 +69,15 @@ public:
 
     void add_wall(Vec a, Vec b) { add_shape(cpSegmentShapeNew(cpSpaceGetStaticBody(space_), widen(a), widen(b), 0)); }
 
+    void add_ring(float radius, float spin) {
+        cpBody* body = cpSpaceAddBody(space_, cpBodyNewKinematic());
+        cpBodySetAngularVelocity(body, spin);
+        const auto corners = scenes::ring_corners(radius);
+        Vec previous = corners.back();
+        for (const Vec corner : corners)
+            add_shape(cpSegmentShapeNew(body, widen(std::exchange(previous, corner)), widen(corner), 0));
+    }
+
     void remove(Id id) {
         cpSpaceRemoveShape(space_, id.shape);
         cpSpaceRemoveBody(space_, id.body);
