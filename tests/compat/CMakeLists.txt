@@ -8,3 +8,5 @@ set_tests_properties(compat/public_names PROPERTIES LABELS suite)
 carom_add_doctest(carom_compat_substep_tests substep_budget_test.cpp)
 
 carom_add_doctest(carom_compat_contact_tests contact_events_test.cpp)
+
+carom_add_doctest(carom_compat_parts_tests parts_test.cpp)

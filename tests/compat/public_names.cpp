@@ -4,6 +4,7 @@
 
 // A game's header needs no more than fwd.hpp for this.
 void draw(const carom::World<>& world, carom::BodyId hero, const carom::Path<>& aim);
+void draw(const carom::Arc<>& arc, const carom::Hinge<>& hinge); // since 1.1
 
 #include <carom/carom.hpp>
 #include <carom/save.hpp>

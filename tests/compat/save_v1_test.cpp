@@ -1,5 +1,6 @@
 // Saves written by version 1.0, which every later version must open whole. Only what they hold is checked: the motion
 // from there on belongs to the simulation_version, which their headers give as 0 so that they always start cold.
+#include "save/raw_save.hpp"
 #include "support/support.hpp"
 #include "world/unusual_bodies.hpp"
 
@@ -93,4 +94,12 @@ TEST_CASE_TEMPLATE("a version 1 save keeps its open overlaps, and all that was p
     sample.step(0);
     REQUIRE(sample.events.exits.size() == 2);
     CHECK(sample.events.exits[1].other == sleeper);
+}
+
+TEST_CASE_TEMPLATE("a version 1 save has the hash that version 1.0 gave it, and gains no section", T, float, double) {
+    const Sample<T> sample;
+    CHECK(sample.world.hash() == (sizeof(T) == 4 ? 0xd806f25971d92bc0U : 0xc5ffae9be46aa34eU));
+    std::string names;
+    for (const auto& section : test::RawSave(carom::save(sample.world)).sections) names += section.name + ' ';
+    CHECK(names == "SETT IDEN CIRC LINE ORDR OVLP CONT EVNT CACH ");
 }

@@ -48,12 +48,21 @@ template <class T> std::optional<carom::World<T>> open(const test::Bytes& save) 
     return world;
 }
 
+template <class T, class Visit> void each_wall(const carom::World<T>& world, const Visit& visit) {
+    world.each_line(visit);
+    world.each_arc([&](carom::BodyId id, const carom::Arc<T>&, const carom::LineBody<T>& body) { visit(id, body); });
+}
+
 template <class T> void step(carom::World<T>& world) {
     world.step(
         T{1} / 60, [](const carom::Hit<T>&) {}, [](const carom::SensorExit<T>&) {}, [](const carom::ContactEnd<T>&) {});
     validate(world);
     world.each_circle([](carom::BodyId, const carom::CircleBody<T>& circle) {
         for (const T value : {circle.position.x, circle.position.y, circle.velocity.x, circle.velocity.y, circle.angle})
+            insist(std::isfinite(value));
+    });
+    each_wall(world, [](carom::BodyId, const carom::LineBody<T>& wall) {
+        for (const T value : {wall.position.x, wall.position.y, wall.angle, wall.angular_velocity})
             insist(std::isfinite(value));
     });
 }
@@ -71,7 +80,7 @@ template <class T> void query(const carom::World<T>& world) {
         for (const auto& bounce : world.predict(id, {5, -5}, T{1} / 16, 2).bounces) is_there(bounce.body);
     };
     world.each_circle(look_round);
-    world.each_line(look_round);
+    each_wall(world, look_round);
 }
 
 template <class T> void edit(carom::World<T>& world) {
@@ -79,6 +88,15 @@ template <class T> void edit(carom::World<T>& world) {
         if (id.index() % 4 == 0) world.remove(id);
         if (id.index() % 4 == 1) world.add_circle({.position = circle.position + carom::Vec2<T>{0.25, 1}});
         if (id.index() % 4 == 2) world.set_active(id, !circle.active);
+        if (id.index() % 4 == 3) world.apply_impulse_at(id, {1, 0}, circle.position + carom::Vec2<T>{0, 1});
+    });
+    world.each_arc([&](carom::BodyId id, const carom::Arc<T>& arc, const carom::LineBody<T>&) {
+        if (id.index() % 2 == 0) world.set_arc(id, {arc.radius + T{0.125}, arc.from, arc.sweep == 0 ? T{5} : 0});
+    });
+    world.each_line([&](carom::BodyId id, const carom::LineBody<T>& line) {
+        if (line.hinge.inertia == 0) return;
+        if (id.index() % 2 == 0) world.apply_torque(id, 1);
+        if (id.index() % 3 == 0) world.rotate_to(id, line.hinge.max_angle, 10);
     });
     validate(world);
 }

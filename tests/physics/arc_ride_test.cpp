@@ -339,3 +339,52 @@ TEST_CASE_TEMPLATE("predict agrees with the step round a loop", T, float, double
         }
     });
 }
+
+// Near the top of its climb it is too slow to ride, and near the end of the arc it may touch that end too.
+TEST_CASE_TEMPLATE("a ball that climbs to the very end of a dome comes back without a halt", T, float, double) {
+    constexpr double track = 2;
+    constexpr double end = 0.96;
+    in_every_placement<T>(Gravity::on, [](PlacedWorld<T>& scene) {
+        for (int climb = 0; climb < 150; ++climb) {
+            const double top = end - 0.004 + 0.00003 * climb;
+            const double start = top - scene.random.uniform(0.01, 0.02);
+            CAPTURE(top);
+            scene.restart();
+            scene.add_arc({.radius = track - rider_radius, .sweep = end}, {.restitution = 0.4});
+            const double speed = std::sqrt(2 * g * track * (std::sin(top) - std::sin(start)));
+            scene.add_circle(
+                {.position = heading(start) * track, .radius = rider_radius, .velocity = perp(heading(start)) * speed});
+            const double before = energy(scene.circles(), g);
+            scene.run(0.3);
+            REQUIRE(scene.most_impacts < 10);
+            REQUIRE(energy(scene.circles(), g) == near(before, 0.01 * g * rider_radius));
+        }
+    });
+}
+
+TEST_CASE_TEMPLATE("a ball keeps its speed in a curved lane that is just as wide as itself", T, float, double) {
+    in_every_placement<T>(Gravity::off, [](PlacedWorld<T>& scene) {
+        for (const double speed : {3, 10, 40}) {
+            const BodyId ball = start_ride(scene, 0.8, speed, {.restitution = 0});
+            scene.add_arc({.radius = 0.8 - rider_radius}, {.restitution = 0});
+            scene.run(2);
+            CHECK(scene.speed(ball) == near(speed, 0.001 * speed));
+        }
+    });
+}
+
+TEST_CASE_TEMPLATE("a few balls that tumble in a fast drum take few impacts, and stay in it", T, float, double) {
+    in_every_placement<T>(Gravity::on, [](PlacedWorld<T>& scene) {
+        for (const double spin : {1.5, 3.0, 10.0, 30.0}) {
+            CAPTURE(spin);
+            scene.restart();
+            scene.add_arc({.radius = 2}, {.angular_velocity = spin, .restitution = 0.4, .friction = 0.6});
+            for (const double y : {-0.21, 0.0, 0.21})
+                for (const double x : {-0.3, -0.09, 0.12, 0.33})
+                    scene.add_circle({.position = {x + scene.random.uniform(0, 0.01), y}, .radius = rider_radius});
+            scene.run(10);
+            CHECK(scene.most_impacts < 600);
+            for (const Circle& ball : scene.circles()) CHECK(length(ball.position) < 1.92);
+        }
+    });
+}

@@ -44,6 +44,30 @@ TEST_CASE_TEMPLATE("a steady step allocates nothing in a gas or a pile", T, floa
     CHECK(steady_allocations(boxed_balls<T>(10, T(0.3)), idle) == 0);
 }
 
+TEST_CASE_TEMPLATE("a steady step allocates nothing among arcs, hinges, boxes, kicks and torques", T, float, double) {
+    carom::World<T> world = boxed_balls<T>(10, T(0.3));
+    const carom::BodyId drum = world.add_arc({.radius = 5, .sweep = 5}, {.position = {8, 8}, .angular_velocity = 1});
+    world.add_arc({.radius = 3, .sweep = 3}, {.position = {16, 12}, .sensor = true});
+    world.add_arc({.radius = 3}, {.position = {50, 0}});
+    const carom::BodyId rider = world.add_circle({.position = {50, -2.5}, .velocity = {15, 0}, .group = 1});
+    world.add_box({1, 1}, {.position = {16, 16}, .kick = 3});
+    world.add_box({3, 3}, {.position = {24, 14}, .sensor = true});
+    world.add_box({3, 0.5}, {.position = {24, 6}, .hinge = {.inertia = 20, .motor_speed = 2, .max_torque = 5000}});
+    const carom::BodyId flipper =
+        world.add_line({.b = {4, 0},
+                        .position = {14, 3},
+                        .hinge = {.inertia = 5, .min_angle = -0.5, .max_angle = 0.5, .max_torque = 3000}});
+    int frame = 0;
+    const auto drive = [&](carom::World<T>& driven) {
+        const bool is_up = ++frame % 60 < 30;
+        driven.rotate_to(flipper, is_up ? T(0.5) : T(-0.5), 10);
+        driven.apply_torque(rider, is_up ? 1 : -1);
+        driven.apply_torque(flipper, 1);
+        driven.set_arc(drum, {.radius = 5, .sweep = is_up ? T(5) : T(4.5)});
+    };
+    CHECK(steady_allocations(world, drive) == 0);
+}
+
 TEST_CASE_TEMPLATE("a steady step allocates nothing while bodies come and go", T, float, double) {
     std::array<carom::BodyId, 30> shots{};
     std::size_t fired = 0;

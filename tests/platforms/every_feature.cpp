@@ -42,11 +42,14 @@ public:
                              .error_context = &errors_});
         build_lines();
         build_circles();
+        build_arcs();
+        build_hinges_and_boxes();
     }
 
     std::uint64_t play() {
         for (int frame = 0; frame < 400; ++frame) {
             edit(frame);
+            edit_parts(frame);
             step(frame);
             if (frame % 10 == 0) query(frame);
             if (frame % 10 == 5) collide_without_a_world(frame);
@@ -89,6 +92,8 @@ private:
                                                 .deceleration = part(i % 11 == 0 ? 150 : 0),
                                                 .fixed_rotation = i % 13 == 0,
                                                 .sense_mask = i % 9 == 0 ? brick : 0,
+                                                .group = i % 10 == 3 ? 1U : 0U,
+                                                .kick = part(i % 50 == 7 ? 150 : 0),
                                                 .angular_deceleration = part(i % 6 == 0 ? 300 : 0)}));
         }
         for (int i = 0; i < 8; ++i) {
@@ -98,6 +103,43 @@ private:
         }
         zone_ = world_.add_circle({.position = {0, 3}, .radius = 3, .mass = 0, .sensor = true});
         paddle_ = world_.add_circle({.position = {0, 8}, .radius = 1, .mass = 0});
+    }
+
+    void build_arcs() {
+        drum_ = world_.add_arc({.radius = 2, .sweep = 5},
+                               {.radius = part(10), .position = {-7, 21}, .angular_velocity = 1, .friction = part(40)});
+        world_.add_arc({.radius = 2, .from = 3, .sweep = 3}, {.position = {7, 6}, .one_way = true, .group = 1});
+        world_.add_arc({.radius = 3, .from = 1, .sweep = 4}, {.position = {-3, 9}, .velocity = {1, 0}, .sensor = true});
+        // Two rings outside the box: a smooth one, and a rough one that conveys.
+        for (const int i : {0, 1}) {
+            const T x = part(4000 + i * 1000);
+            world_.add_arc({.radius = 3},
+                           {.position = {x, 5}, .friction = part(i * 20), .surface_speed = part(i * 100)});
+            rider_ = world_.add_circle({.position = {x, part(250)}, .velocity = {14, 0}, .restitution = 0});
+        }
+    }
+
+    void build_hinges_and_boxes() {
+        bat_ = world_.add_line(
+            {.b = {-3, 0},
+             .radius = part(15),
+             .position = {9, 4},
+             .hinge = {.inertia = 3, .min_angle = part(-50), .max_angle = part(50), .max_torque = 3000}});
+        wheel_ = world_.add_box(
+            {2, part(20)},
+            {.position = {0, 11}, .friction = part(50), .hinge = {.inertia = 9, .motor_speed = 2, .max_torque = 200}});
+        world_.add_box({part(50), part(50)}, {.position = {-9, 8}, .angle = part(70), .kick = 4});
+        world_.add_chain({{-2, -2}, {2, -2}, {2, 2}, {0, 0}, {-2, 2}}, true,
+                         {.position = {4, 21}, .sensor = true, .filled = true});
+        // Outside the box: scales that fall asleep under a ball, and a block with a ball inside it.
+        world_.add_chain(
+            {{0, 0}, {2, 0}, {2, 1}}, false,
+            {.position = {60, 0},
+             .hinge = {
+                 .inertia = 1, .damping = 9, .stiffness = 100, .rest_angle = part(5), .imbalance = {part(50), 0}}});
+        world_.add_circle({.position = {part(6140), part(70)}, .restitution = 0});
+        world_.add_box({3, 2}, {.position = {70, 0}});
+        world_.add_circle({.position = {70, 1}, .restitution = 0});
     }
 
     [[nodiscard]] carom::BodyId ball(int pick) const { return balls_[static_cast<std::size_t>(pick) % balls_.size()]; }
@@ -121,6 +163,15 @@ private:
                                .category = shot,
                                .mask = ~shot});
         }
+    }
+
+    void edit_parts(int frame) {
+        world_.apply_torque(ball(frame * 3), 2);
+        if (frame % 3 == 0) world_.apply_torque(wheel_, -150);
+        if (frame % 20 == 0) world_.rotate_to(bat_, part(frame % 40 == 0 ? -50 : 20), 20);
+        if (frame % 45 == 9) world_.apply_impulse_at(bat_, {0, 5}, {7, 4});
+        if (frame % 45 == 19) world_.apply_impulse_at(rider_, {3, 0}, world_.position(rider_) + Vec{0, part(25)});
+        if (frame % 50 == 29) world_.set_arc(drum_, {.radius = part(200 + frame / 10), .sweep = part(frame % 100 * 7)});
     }
 
     void step(int frame) {
@@ -149,7 +200,11 @@ private:
         world_.each_contact(ball(frame), [&](const carom::Touch<T>& e) { digest_.add(e.other, e.point, e.normal); });
         world_.each_circle([&](carom::BodyId, const carom::CircleBody<T>& c) { digest_.add(c.position, c.angle); });
         world_.each_line([&](carom::BodyId, const carom::LineBody<T>& l) { digest_.add(l.world_a(), l.world_b()); });
-        digest_.add(world_.interpolated_position(ball(frame), part(37)));
+        world_.each_arc([&](carom::BodyId, const carom::Arc<T>& arc, const carom::LineBody<T>& l) {
+            digest_.add(arc.radius, arc.from, arc.sweep, l.world_a(), l.world_b());
+        });
+        digest_.add(world_.interpolated_position(ball(frame), part(37)), world_.interpolated_angle(wheel_, part(37)));
+        digest_.add(world_.arc(drum_).has_value(), world_.predict(rider_, {12, 3}, 1, 4).end_velocity);
 
         const carom::Path<T> path = world_.predict(ball(frame), {9, 14}, 2, 6);
         for (const Vec point : path.points) digest_.add(point);
@@ -185,7 +240,7 @@ private:
 
     carom::World<T> world_;
     std::vector<carom::BodyId> balls_;
-    carom::BodyId flipper_, paddle_, zone_;
+    carom::BodyId flipper_, paddle_, zone_, drum_, rider_, bat_, wheel_;
     Digest digest_;
     int errors_ = 0;
 };

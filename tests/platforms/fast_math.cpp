@@ -27,6 +27,7 @@ template <class T> void check(const char* text) {
                            .error_context = &errors});
     world.add_line(carom::LineBody<T>::vertical(4));
     const carom::BodyId ball = world.add_circle({.radius = 0.25, .velocity = {300, 0}});
+    const carom::BodyId ring = world.add_arc({}, {.position = {0, 9}});
     const auto before = world.hash();
 
     const auto refused = [&](bool accepted, const char* what) {
@@ -39,6 +40,14 @@ template <class T> void check(const char* text) {
     refused(world.contains(world.add_circle({.restitution = bad})), "add_circle took a restitution");
     refused(world.contains(world.add_line({.b = {1, bad}})), "add_line took an end");
     refused(world.contains(world.add_chain({{0, 0}, {1, 1}, {bad, 2}}, false)), "add_chain took a point");
+    refused(world.contains(world.add_circle({.kick = bad})), "add_circle took a kick");
+    refused(world.contains(world.add_line({.hinge = {.inertia = bad}})), "add_line took an inertia");
+    refused(world.contains(world.add_line({.hinge = {.inertia = 1, .max_angle = bad}})), "add_line took a stop");
+    refused(world.contains(world.add_box({1, bad})), "add_box took a size");
+    refused(world.contains(world.add_arc({.sweep = bad})), "add_arc took a sweep");
+    refused(world.set_arc(ring, {.radius = bad}), "set_arc took a radius");
+    refused(world.apply_torque(ball, bad), "apply_torque took it");
+    refused(world.apply_impulse_at(ball, {1, 0}, {0, bad}), "apply_impulse_at took a point");
     refused(world.set_position(ball, {0, bad}), "set_position took it");
     refused(world.set_velocity(ball, {bad, 0}), "set_velocity took it");
     refused(world.set_angle(ball, bad), "set_angle took it");

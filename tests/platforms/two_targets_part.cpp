@@ -36,6 +36,7 @@ struct GameWork {
 static_assert(carom::CircleBody<>{.tag = 1} == carom::CircleBody<>{.tag = 1});
 static_assert(carom::CircleBody<>{.tag = 1} != carom::CircleBody<>{});
 static_assert(carom::LineBody<>::horizontal(1) != carom::LineBody<>::vertical(1));
+static_assert(carom::Arc<>{.sweep = 1} != carom::Arc<>{} && carom::Hinge<>{.inertia = 1} != carom::Hinge<>{});
 static_assert(carom::Hit<>{.a_tag = 1, .b_tag = 2}.from(carom::Tag(2))->b_tag == 1);
 
 namespace {
@@ -51,6 +52,7 @@ public:
         use_bodies();
         build(like);
         edit();
+        use_parts();
         step();
         query();
         copy_and_save();
@@ -142,6 +144,18 @@ private:
         expect(!world_.add_circle({.radius = -1})); // print_error writes a line
     }
 
+    void use_parts() {
+        const carom::Arc<T> bowl{.radius = 2, .from = 3, .sweep = 3};
+        const carom::Hinge<T> hinge{.inertia = 1, .max_torque = 50};
+        const carom::BodyId arc = world_.add_arc({}, {.position = {40, 2}, .group = 1});
+        const carom::BodyId plank = world_.add_box({2, T(0.25)}, {.position = {50, 0}, .kick = 1, .hinge = hinge});
+        world_.add_circle({.position = {40, T(0.5)}, .velocity = {3, 0}});
+        world_.add_circle({.position = {51, 1}});
+        expect(world_.set_arc(arc, bowl) && *world_.arc(arc) == bowl && world_.line(plank)->hinge == hinge);
+        expect(world_.apply_torque(plank, 1) && world_.apply_impulse_at(plank, {0, 1}, {51, 0}));
+        expect(world_.rotate_to(plank, 1, 1) && world_.interpolated_angle(plank, 1) == 0);
+    }
+
     void step() {
         int hits = 0, enters = 0, exits = 0, begins = 0, ends = 0;
         const auto on_hit = [&](const carom::Hit<T>& hit) { hits += hit.from(hit.b) && hit.from(hit.a_tag); };
@@ -160,6 +174,7 @@ private:
         const auto count = [&](const auto&...) { ++seen; };
         world_.each_circle(count);
         world_.each_line(count);
+        world_.each_arc(count);
         world_.each_contact(ball_, count);
         world_.each_overlap(zone_, count);
         world_.overlap_circle({6, 1}, 1, count);

@@ -293,6 +293,7 @@ TEST_CASE_TEMPLATE("each_overlap and each_contact match brute force after a step
         const auto check_pair = [&](BodyId id, const carom::CircleBody<T>& circle, BodyId other, const auto& body) {
             if (id == other || !body.active || (body.mask & circle.category) == 0 || (circle.mask & body.category) == 0)
                 return;
+            if (circle.group != 0 && circle.group == body.group) return;
             const double gap = gap_to(bodies.at(other), widen(circle.position)) - static_cast<double>(circle.radius);
             if (std::abs(gap) < margin || gap > 1) return;
             const auto check_inside = [&](BodyId sensor, BodyId guest) {

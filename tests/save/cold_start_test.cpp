@@ -53,6 +53,24 @@ TEST_CASE_TEMPLATE("a cold start keeps every permanent section, the hash and the
     }
 }
 
+TEST_CASE_TEMPLATE("a rider, a loaded hinge and pending torques go on through a cold start much as before", T, float,
+                   double) {
+    test::each_playground_frame<T>([](const World<T>& world) {
+        World<T> warm = world;
+        World<T> cold = world;
+        start_cold(cold);
+        CHECK(cold.hash() == warm.hash());
+        CHECK((permanent_sections(cold) == permanent_sections(warm)));
+        test::coast(warm, 10);
+        test::coast(cold, 10);
+        for (const BodyId id : test::sorted_ids(warm)) {
+            CAPTURE(id);
+            CHECK(cold.position(id) == test::near(warm.position(id), 0.01));
+            CHECK(cold.angle(id) == test::near(warm.angle(id), 0.01));
+        }
+    });
+}
+
 TEST_CASE_TEMPLATE("a save with no cache starts cold", T, float, double) {
     World<T> world = test::busy_world<T>(6, 40);
     test::play(world, 1, 10);

@@ -45,8 +45,8 @@ struct Later : detail::Contents<float> {
 };
 
 World<float> played_world() {
-    World<float> world = test::busy_world<float>(3, 20);
-    test::play(world, 1, 10);
+    World<float> world = test::busy_world<float>(3, 20, test::Parts::plain);
+    test::play(world, 1, 10, test::Parts::plain);
     return world;
 }
 
@@ -108,6 +108,30 @@ TEST_CASE("optional sections that are empty are left out, and are read as their 
     CHECK(load_later(today, later) == "loaded");
     CHECK(later.circles.size() + later.lines.size() == world.size());
     CHECK((later.notes.empty() && later.score == 0 && later.gadgets.empty() && later.master == Gadget{}));
+}
+
+TEST_CASE("a world that uses nothing new has no new section, nor has one that no longer does") {
+    World<float> world = played_world();
+    world.step(1.0f / 60);
+    CHECK(added_names(carom::save(world)).empty());
+
+    const auto check_adds = [&](const char* names, carom::BodyId id) {
+        CHECK(added_names(carom::save(world)) == names);
+        world.remove(id);
+        CHECK(added_names(carom::save(world)).empty());
+    };
+    check_adds("CGRP ", world.add_circle({.group = 1}));
+    check_adds("CKCK ", world.add_circle({.kick = 1}));
+    check_adds("LGRP ", world.add_line({.group = 1}));
+    check_adds("LKCK ", world.add_line({.kick = 1}));
+    check_adds("LFIL ", world.add_box({1, 1}));
+    check_adds("LHNG ", world.add_line({.hinge = {.inertia = 1}}));
+    check_adds("ARCS ", world.add_arc({}));
+    const carom::BodyId ball = world.add_circle({});
+    world.apply_impulse_at(ball, {1, 0}, {0, 1});
+    CHECK(added_names(carom::save(world)).empty());
+    world.apply_torque(ball, 1);
+    check_adds("TORQ ", ball);
 }
 
 TEST_CASE("an optional section is written if any part is set, and comes back") {

@@ -1,8 +1,10 @@
 // A bad save is refused with its cause, and the world stays as it was.
 #include "save/raw_save.hpp"
 #include "support/compiled_saves.hpp"
+#include "support/layout.hpp"
 #include "world/busy_world.hpp"
 
+#include <cstring>
 #include <limits>
 #include <stdexcept>
 #include <type_traits>
@@ -33,6 +35,70 @@ template <class T> struct Target : test::Fixture<T> {
         const std::string message = refusal(bytes).value_or("it loaded");
         CHECK_MESSAGE((message.starts_with("load") && message.find(cause) != std::string::npos), message);
     }
+};
+
+// A save with each of the sections for arcs, torques, hinges and filled chains, in which numbers can be changed. Each
+// section is a count, and then records that start with an index.
+template <class T> class Forgery {
+public:
+    // The indices of its bodies.
+    enum Index : std::uint32_t { ring, bowl, plank, box, open_chain, one_way_loop, horizon, ball, parked_ball, none };
+
+    explicit Forgery(const char* section) : section_(section) {}
+
+    Forgery& count(std::uint32_t number) { return put(0, number); }
+    Forgery& index(std::size_t record, std::uint32_t body) { return put(start_of(record), body); }
+    template <class Value> Forgery& value(std::size_t record, std::size_t nth, Value number) {
+        return put(start_of(record) + 4 + nth * sizeof(T), number);
+    }
+
+    // With its cache and without, since the two are restored in different ways.
+    void check_refused(const char* cause) const {
+        for (const Bytes& save : warm_and_cold()) Target<T>().check_refused(save, cause);
+    }
+
+    void check_loads() const {
+        for (const Bytes& save : warm_and_cold()) CHECK(Target<T>().refusal(save).value_or("").empty());
+    }
+
+private:
+    static Bytes genuine() {
+        carom::World<T> world;
+        world.add_arc({.radius = 2}, {.radius = 0.5});
+        world.add_arc({.radius = 3, .sweep = 3});
+        const carom::BodyId hinged = world.add_line({.b = {1, 0}, .position = {9, 0}, .hinge = {.inertia = 1}});
+        world.add_box({1, 1}, {.position = {20, 0}});
+        world.add_chain({{30, 0}, {31, 0}, {31, 1}, {30, 1}}, false);
+        world.add_chain({{40, 0}, {41, 0}, {41, 1}}, true, {.one_way = true});
+        world.add_line(carom::LineBody<T>::horizontal(-9));
+        const carom::BodyId spun = world.add_circle({});
+        world.add_circle({.active = false});
+        world.step(T{1} / 60);
+        world.apply_torque(hinged, 1);
+        world.apply_torque(spun, 1);
+        return carom::save(world);
+    }
+
+    [[nodiscard]] std::size_t start_of(std::size_t record) const {
+        const std::size_t numbers = section_ == "ARCS" ? 3 : 1; // the hinges and the fills have one record
+        return 4 + record * (4 + numbers * sizeof(T));
+    }
+
+    template <class Value> Forgery& put(std::size_t at, Value number) {
+        std::uint64_t bits = 0;
+        std::memcpy(&bits, &number, sizeof number);
+        test::put_number(raw_.find(section_)->data, at, sizeof number, bits);
+        return *this;
+    }
+
+    [[nodiscard]] std::array<Bytes, 2> warm_and_cold() const {
+        RawSave cold = raw_;
+        cold.sections.erase(cold.find("CACH"));
+        return {raw_.sealed(), cold.sealed()};
+    }
+
+    std::string section_;
+    RawSave raw_{genuine()};
 };
 
 } // namespace
@@ -87,6 +153,69 @@ TEST_CASE_TEMPLATE("a save that claims 4 billion bodies is refused before anythi
     }
 }
 
+TEST_CASE_TEMPLATE("a false count of arcs, torques, hinges or filled chains is refused", T, float, double) {
+    for (const char* section : {"ARCS", "TORQ", "LHNG", "LFIL"}) {
+        INFO(std::string(section));
+        Forgery<T>(section).check_loads();
+        for (const std::uint32_t count : {0U, 3U, 4'000'000'000U})
+            Forgery<T>(section).count(count).check_refused("count");
+    }
+}
+
+TEST_CASE_TEMPLATE("a forged arc is refused with its cause", T, float, double) {
+    using F = Forgery<T>;
+    constexpr std::size_t radius = 0, from = 1, sweep = 2;
+    F("ARCS").value(1, sweep, T(4)).check_loads();
+    F("ARCS").value(1, radius, T(0)).check_refused("arc.radius");
+    F("ARCS").value(0, radius, T(0.5)).check_refused("half the thickness");
+    F("ARCS").value(1, from, std::numeric_limits<T>::quiet_NaN()).check_refused("arc.from");
+    for (const T angle : {T(-1), T(7)}) F("ARCS").value(1, sweep, angle).check_refused("arc.sweep");
+    for (const std::uint32_t body : {F::ring, F::ball, F::none}) F("ARCS").index(1, body).check_refused("has no line");
+    F("ARCS").index(0, F::bowl).index(1, F::ring).check_refused("out of order");
+    for (const std::uint32_t body : {F::plank, F::box, F::open_chain, F::horizon})
+        F("ARCS").index(1, body).check_refused("the points of a line");
+}
+
+TEST_CASE_TEMPLATE("a forged torque is refused with its cause", T, float, double) {
+    using F = Forgery<T>;
+    F("TORQ").value(1, 0, T(-5)).check_loads();
+    for (const T torque : {T(1e30), T(-1e30), std::numeric_limits<T>::infinity(), std::numeric_limits<T>::quiet_NaN()})
+        F("TORQ").value(1, 0, torque).check_refused("torque is");
+    for (const std::uint32_t body : {F::ring, F::box, F::parked_ball, F::none})
+        F("TORQ").index(1, body).check_refused("cannot act");
+    F("TORQ").index(1, ~0U).check_refused("cannot act");
+    F("TORQ").index(0, F::ball).index(1, F::ball).check_refused("cannot act");
+}
+
+TEST_CASE_TEMPLATE("a forged hinge is refused with its cause", T, float, double) {
+    using F = Forgery<T>;
+    const std::array fields{"hinge.inertia",     "hinge.damping",    "hinge.min_angle",   "hinge.max_angle",
+                            "hinge.stiffness",   "hinge.rest_angle", "hinge.motor_speed", "hinge.max_torque",
+                            "hinge.imbalance.x", "hinge.imbalance.y"};
+    for (std::size_t nth = 0; nth < fields.size(); ++nth)
+        for (const T number : {T(1e30), std::numeric_limits<T>::quiet_NaN()})
+            F("LHNG").value(0, nth, number).check_refused(fields[nth]);
+    for (const std::size_t nth : {0U, 1U, 4U, 7U}) {
+        F("LHNG").value(0, nth, T(2)).check_loads();
+        F("LHNG").value(0, nth, T(-2)).check_refused(fields[nth]);
+    }
+    F("LHNG").value(0, 0, T(1e-20)).check_refused("hinge.inertia");
+    F("LHNG").value(0, 0, T(0)).check_refused("a saved torque cannot act");
+    F("LHNG").value(0, 2, T(1)).check_refused("must not be above");
+    F("LHNG").index(0, F::ring).check_refused("an arc cannot have a hinge");
+    F("LHNG").index(0, F::horizon).check_refused("must have ends");
+    for (const std::uint32_t body : {F::ball, F::none}) F("LHNG").index(0, body).check_refused("bad flag or index");
+}
+
+TEST_CASE_TEMPLATE("a save that fills what has no inside is refused with its cause", T, float, double) {
+    using F = Forgery<T>;
+    for (const std::uint32_t body : {F::ring, F::plank, F::open_chain, F::horizon})
+        F("LFIL").index(0, body).check_refused("only a closed chain");
+    F("LFIL").index(0, F::one_way_loop).check_refused("filled and one_way");
+    for (const std::uint32_t body : {F::ball, F::none}) F("LFIL").index(0, body).check_refused("bad flag or index");
+    F("LFIL").value(0, 0, std::uint8_t{2}).check_refused("bad flag or index");
+}
+
 // A checksum stops accidents, not someone who edits a save. scripts/fuzz goes much further.
 TEST_CASE_TEMPLATE("a save that was changed and sealed again is refused, or is safe to use", T, float, double) {
     const RawSave original(good_save<T>());
@@ -102,9 +231,7 @@ TEST_CASE_TEMPLATE("a save that was changed and sealed again is refused, or is s
         if (target.refusal(raw.sealed())) continue;
         ++loaded;
         target.run(2);
-        target.world.each_circle([](carom::BodyId, const carom::CircleBody<T>& circle) {
-            REQUIRE(std::isfinite(circle.position.x + circle.position.y + circle.velocity.x + circle.velocity.y));
-        });
+        REQUIRE(test::count_not_finite(target.world) == 0);
     }
     CHECK(loaded > 20);
     CHECK(loaded < 380);

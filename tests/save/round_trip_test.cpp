@@ -39,6 +39,16 @@ TEST_CASE_TEMPLATE("a loaded world goes on bit for bit, whatever it held before"
     }
 }
 
+TEST_CASE_TEMPLATE("a save goes on bit for bit with a rider, a sleeping loaded hinge and pending torques", T, float,
+                   double) {
+    test::each_playground_frame<T>([](const World<T>& world) {
+        World<T> copy = world;
+        World<T> loaded = reloaded(world);
+        CHECK((carom::save(loaded) == carom::save(world)));
+        CHECK(test::coast(loaded, 10) == test::coast(copy, 10));
+    });
+}
+
 TEST_CASE_TEMPLATE("an empty world, and one with an out-of-range body, both load", T, float, double) {
     World<T> world;
     CHECK(reloaded(world).hash() == world.hash());

@@ -50,6 +50,12 @@ TEST_CASE_TEMPLATE("a world survives the failure of any allocation in an edit, a
                 world.add_circle({.position = spot, .radius = game.length(0.3), .sensor = i % 5 == 0});
             }
             world.add_chain({{0, 0}, {game.length(1), 0}, {0, game.length(1)}}, true);
+            const carom::BodyId ring = world.add_arc({.radius = game.length(3)});
+            world.set_arc(ring, {.radius = game.length(4), .sweep = 5});
+            const carom::Hinge<T> hinge{.inertia = game.length(game.scale), .max_torque = game.length(game.scale)};
+            const carom::BodyId wheel = world.add_box({game.length(2), game.length(1)}, {.group = 1, .hinge = hinge});
+            world.apply_torque(wheel, hinge.max_torque);
+            world.rotate_to(wheel, 1, 10);
             world.remove(game.ids[0]);
             world.raycast_all({game.length(-9), 0}, {game.length(9), 0}, [](const carom::CastHit<T>&) {});
             for (int i = 0; i < 2; ++i) {

@@ -24,6 +24,7 @@ struct Outline {
     std::uint32_t category = 0;
     std::uint32_t mask = 0;
     std::uint32_t sense_mask = 0;
+    std::uint32_t group = 0;
 
     [[nodiscard]] double gap(Point point) const {
         double least = std::numeric_limits<double>::infinity();
@@ -36,14 +37,17 @@ struct Outline {
         return round ? other.gap(shapes[0].a) - shapes[0].radius : other.gap(*this);
     }
 
+    [[nodiscard]] bool meets(const Outline& other) const {
+        return (category & other.mask) != 0 && (other.category & mask) != 0 && (group == 0 || group != other.group);
+    }
+
     [[nodiscard]] bool senses(const Outline& other) const {
-        const bool meet = (round || other.round) && (category & other.mask) != 0 && (other.category & mask) != 0;
-        return this != &other && meet && (sensor || (sense_mask & other.category) != 0);
+        return this != &other && (round || other.round) && meets(other) &&
+               (sensor || (sense_mask & other.category) != 0);
     }
 
     [[nodiscard]] bool collides(const Outline& other) const {
-        const bool meet = (category & other.mask) != 0 && (other.category & mask) != 0;
-        return meet && !senses(other) && !other.senses(*this) && !(massless && other.massless);
+        return meets(other) && !senses(other) && !other.senses(*this) && !(massless && other.massless);
     }
 };
 
@@ -56,6 +60,7 @@ template <class T> std::map<BodyId, Outline> active_outlines(const carom::World<
         outline.sensor = body.sensor;
         outline.category = body.category;
         outline.mask = body.mask;
+        outline.group = body.group;
         if constexpr (requires { body.sense_mask; }) {
             outline.round = true;
             outline.sense_mask = body.sense_mask;

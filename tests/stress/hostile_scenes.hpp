@@ -233,6 +233,64 @@ template <class T> void damaged_saves(Run<T>& run, std::size_t size) {
     carom::load(run.world, bytes);
 }
 
+// Every tenth is a ring with a ball that rides it. The others are open, and every hundredth turns.
+template <class T> void many_arcs(Run<T>& run, std::size_t size) {
+    const std::size_t columns = test::square_side(size);
+    for (std::size_t i = 0; i < size; ++i) {
+        const carom::Vec2<T> centre = test::lattice<T>(i, columns, 3);
+        const carom::Arc<T> open{1, run.random.template uniform<T>(-3, 3), run.random.template uniform<T>(0.1, 6)};
+        run.world.add_arc(i % 10 == 0 ? carom::Arc<T>{} : open,
+                          {.position = centre, .angular_velocity = i % 100 == 1 ? T(3) : 0});
+        if (i % 10 != 0) continue;
+        run.world.add_circle({.position = centre + carom::Vec2<T>{0.75, 0}, .radius = 0.25, .velocity = {0, 10}});
+    }
+    run.step(10);
+}
+
+// Lanes round one centre, so that each ring's bounding box holds all the smaller ones.
+template <class T> void nested_arcs(Run<T>& run, std::size_t size) {
+    for (std::size_t i = 0; i < size; ++i) {
+        const T radius = 2 * static_cast<T>(i + 1);
+        run.world.add_arc({.radius = radius});
+        if (i % (size / 20 + 1) == 0) run.world.add_circle({.position = {radius + 1, 0}, .velocity = {20, 20}});
+    }
+    run.step(10);
+}
+
+// A gear, with balls in a ring round its middle at a share of its radius.
+template <class T> void add_gear(Run<T>& run, std::size_t size, double share, const carom::LineBody<T>& like) {
+    const double radius = static_cast<double>(size) / 100;
+    const auto around = [](std::size_t nth, std::size_t count, double reach) {
+        const double angle = 2 * test::pi * static_cast<double>(nth) / static_cast<double>(count);
+        return carom::Vec2<T>{static_cast<T>(reach * std::cos(angle)), static_cast<T>(reach * std::sin(angle))};
+    };
+    std::vector<carom::Vec2<T>> points(size);
+    for (std::size_t i = 0; i < size; ++i) points[i] = around(i, size, radius + (i % 16 < 8 ? 0 : 0.1));
+    run.world.add_chain(points, true, like);
+    for (std::size_t i = 0, count = size / 100; i < count; ++i) {
+        run.world.add_circle({.position = around(i, count, share * radius + 1), .velocity = around(i, count, -20)});
+    }
+    run.step(10);
+}
+
+template <class T> void filled_chain(Run<T>& run, std::size_t size) { add_gear(run, size, 1, {.filled = true}); }
+template <class T> void buried_balls(Run<T>& run, std::size_t size) { add_gear(run, size, 0.9, {.filled = true}); }
+template <class T> void filled_sensor(Run<T>& run, std::size_t size) {
+    add_gear(run, size, 0.9, {.sensor = true, .filled = true});
+}
+
+// They land on a balanced plank, one deep.
+template <class T> void balls_on_hinge(Run<T>& run, std::size_t size) {
+    const T half = static_cast<T>(size) * T(0.55);
+    run.set_gravity(10);
+    run.world.add_line({.a = {-half, 0}, .b = {half, 0}, .friction = T(0.5), .hinge = {.inertia = half * half}});
+    for (std::size_t i = 0; i < size; ++i) {
+        const T x = (static_cast<T>(i) + T(0.5)) * T(1.1) - half;
+        run.world.add_circle({.position = {x, run.random.template uniform<T>(0.5, 0.6)}, .restitution = T(0.3)});
+    }
+    run.step(20);
+}
+
 template <class T> struct Scene {
     const char* name;
     void (*play)(Run<T>&, std::size_t size);
@@ -240,17 +298,33 @@ template <class T> struct Scene {
 };
 
 template <class T>
-inline constexpr std::array<Scene<T>, 20> scenes{{
-    {"solid_clump", solid_clump<T>, 100'000},         {"masked_clump", masked_clump<T>, 100'000},
-    {"sensor_clump", sensor_clump<T>, 100'000},       {"dust_beside_planet", dust_beside_planet<T>, 10'000},
-    {"far_clusters", far_clusters<T>, 10'000},        {"bullet_through_crowd", bullet_through_crowd<T>, 2'000},
-    {"endless_fall", endless_fall<T>, 10'000},        {"wedged_balls", wedged_balls<T>, 100},
-    {"overfull_box", overfull_box<T>, 2'000},         {"one_circle_many_contacts", one_circle_many_contacts<T>, 10'000},
-    {"vanishing_steps", vanishing_steps<T>, 2'000},   {"huge_steps", huge_steps<T>, 2'000},
-    {"jumping_steps", jumping_steps<T>, 2'000},       {"short_segments", short_segments<T>, 100'000},
-    {"long_segments", long_segments<T>, 100'000},     {"zero_length_segments", zero_length_segments<T>, 100'000},
-    {"sorted_order", sorted_order<T>, 100'000},       {"all_removed", all_removed<T>, 100'000},
-    {"test_then_spawn", test_then_spawn<T>, 100'000}, {"damaged_saves", damaged_saves<T>, 10'000},
+inline constexpr std::array<Scene<T>, 26> scenes{{
+    {"solid_clump", solid_clump<T>, 100'000},
+    {"masked_clump", masked_clump<T>, 100'000},
+    {"sensor_clump", sensor_clump<T>, 100'000},
+    {"dust_beside_planet", dust_beside_planet<T>, 10'000},
+    {"far_clusters", far_clusters<T>, 10'000},
+    {"bullet_through_crowd", bullet_through_crowd<T>, 2'000},
+    {"endless_fall", endless_fall<T>, 10'000},
+    {"wedged_balls", wedged_balls<T>, 100},
+    {"overfull_box", overfull_box<T>, 2'000},
+    {"one_circle_many_contacts", one_circle_many_contacts<T>, 10'000},
+    {"vanishing_steps", vanishing_steps<T>, 2'000},
+    {"huge_steps", huge_steps<T>, 2'000},
+    {"jumping_steps", jumping_steps<T>, 2'000},
+    {"short_segments", short_segments<T>, 100'000},
+    {"long_segments", long_segments<T>, 100'000},
+    {"zero_length_segments", zero_length_segments<T>, 100'000},
+    {"sorted_order", sorted_order<T>, 100'000},
+    {"all_removed", all_removed<T>, 100'000},
+    {"test_then_spawn", test_then_spawn<T>, 100'000},
+    {"damaged_saves", damaged_saves<T>, 10'000},
+    {"many_arcs", many_arcs<T>, 100'000},
+    {"nested_arcs", nested_arcs<T>, 100'000},
+    {"filled_chain", filled_chain<T>, 100'000},
+    {"buried_balls", buried_balls<T>, 100'000},
+    {"filled_sensor", filled_sensor<T>, 100'000},
+    {"balls_on_hinge", balls_on_hinge<T>, 10'000},
 }};
 
 } // namespace hostile

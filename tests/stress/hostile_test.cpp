@@ -134,3 +134,55 @@ TEST_CASE_TEMPLATE("a save that is cut, flipped or claims 4 billion bodies is re
     const Played<T> saved(hostile::damaged_saves<T>, 3);
     CHECK(saved.world.size() == saved.size);
 }
+
+TEST_CASE_TEMPLATE("among 100,000 arcs, each rider keeps its ring and its speed", T, float, double) {
+    const Played<T> arcs(hostile::many_arcs<T>);
+    CHECK(arcs.met_no_limit());
+    const auto from_centre = [](const auto& body) {
+        return std::hypot(std::fmod(body.position.x, T(3)) - T(1.5), std::fmod(body.position.y, T(3)) - T(1.5));
+    };
+    CHECK(arcs.greatest(from_centre) < 0.755);
+    CHECK(arcs.greatest([](const auto& body) { return std::abs(length(body.velocity) - 10); }) < 0.05);
+}
+
+TEST_CASE_TEMPLATE("100,000 rings round one centre keep each ball in its lane", T, float, double) {
+    const Played<T> rings(hostile::nested_arcs<T>);
+    CHECK(rings.pairs_refused == 0);
+    std::size_t lane = 0;
+    rings.world.each_circle([&](carom::BodyId, const carom::CircleBody<T>& body) {
+        CHECK(length(body.position) == test::near(2 * static_cast<double>(lane) + 3, 0.55));
+        lane += rings.size / 20 + 1;
+    });
+}
+
+TEST_CASE_TEMPLATE("a filled chain of 100,000 points keeps balls out, and moves out those that are inside", T, float,
+                   double) {
+    const auto depth = [](const auto& body) { return 1000 - length(body.position); };
+    const Played<T> gear(hostile::filled_chain<T>);
+    CHECK(gear.pairs_refused == 0);
+    CHECK(gear.greatest(depth) == 0);
+    // They start 99 deep, and their own speed would take them 3.3 deeper.
+    CHECK(Played<T>(hostile::buried_balls<T>).greatest(depth) < 99);
+}
+
+TEST_CASE_TEMPLATE("a filled sensor of 100,000 points sees every ball inside it", T, float, double) {
+    const Played<T> zone(hostile::filled_sensor<T>);
+    carom::BodyId sensor;
+    zone.world.each_line([&](carom::BodyId id, const auto&) { sensor = id; });
+    std::size_t inside = 0;
+    zone.world.each_overlap(sensor, [&](carom::BodyId) { ++inside; });
+    CHECK(inside == zone.size / 100);
+}
+
+TEST_CASE_TEMPLATE("one hinge bears 10,000 balls", T, float, double) {
+    const Played<T> balls(hostile::balls_on_hinge<T>);
+    CHECK(balls.pairs_refused == 0);
+    carom::LineBody<T> plank;
+    balls.world.each_line([&](carom::BodyId, const carom::LineBody<T>& line) { plank = line; });
+    const carom::Vec2<T> up = perp(normalized(plank.world_b()));
+    CHECK(balls.greatest([&](const auto& body) { return T(0.5) - dot(body.position, up); }) < 0.05);
+    // Each falls by at most 0.1, which gives it a speed of 1.41, so the mean of the squares cannot pass 2.
+    double squares = 0;
+    balls.world.each_circle([&](carom::BodyId, const auto& body) { squares += length_squared(body.velocity); });
+    CHECK(squares < 2 * static_cast<double>(balls.size));
+}

@@ -4,10 +4,11 @@
 // It validates the world after every edit and every step, and throws a BrokenInvariant if that fails.
 #pragma once
 
+#include "fences.hpp"
 #include "play_step.hpp"
+#include "random_bodies.hpp"
 #include "support/fixture.hpp"
 #include "support/invariants.hpp"
-#include "support/random.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -17,22 +18,26 @@
 
 namespace test {
 
-template <class T> class RandomGame {
+template <class T> class RandomGame : public RandomBodies<T> {
+    using Bodies = RandomBodies<T>;
+
 public:
     using Vec = carom::Vec2<T>;
+    using Bodies::random, Bodies::scale, Bodies::spot, Bodies::length;
 
     carom::World<T> world;
-    Random random;
-    double scale;                    // the arena is about 20 of these across
     std::vector<carom::BodyId> ids;  // of all but the walls; some are stale
     EventLog<T> events;              // of the last step
     T dt = 0;                        // of the last step
     bool edited_inside_step = false; // in the last step
     std::size_t lost = 0;            // times that a solid ball's centre has crossed a wall
 
-    explicit RandomGame(std::uint64_t seed) : random(seed), scale(random.log_uniform(0.01, 100)) {
+    explicit RandomGame(std::uint64_t seed, Parts parts = Parts::all) : Bodies(seed, parts) {
         change_settings();
         add_walls();
+        if (with_parts(0.4)) add_curved_divider();
+        if (with_parts(0.5)) add_pen();
+        if (with_parts(0.3)) add_block();
         for (std::size_t count = 5 + random.below(40); count > 0; --count) {
             add_body();
             validate("after adding a body");
@@ -42,8 +47,9 @@ public:
     // The three parts of `play_step`. This one makes some edits, and picks a random length for the step.
     void prepare() {
         while (random.chance(0.3)) edit();
-        dt = random.chance(0.9) ? T(1) / 60 : random.chance(0.1) ? 0 : random.log_uniform<T>(1e-4, 0.3);
+        dt = random.chance(0.9) ? T(1) / 60 : random.chance(0.1) ? 0 : random.template log_uniform<T>(1e-4, 0.3);
         remove_strays();
+        note_rings();
         events.clear();
         edited_inside_step = false;
     }
@@ -69,8 +75,10 @@ public:
     void inspect() {
         validate("after a step");
         for (const Guarded& ball : guarded_) {
-            if (world.contains(ball.id) && sides(world.position(ball.id)) != ball.sides) ++lost;
+            if (world.contains(ball.id) && fences_.is_crossing(ball.sides, sides(world.position(ball.id)))) ++lost;
         }
+        if (edited_inside_step) return;
+        for (const Ring& ring : rings_) lost += count_crossings(ring);
     }
 
     void edit() {
@@ -78,35 +86,34 @@ public:
         validate("after an edit");
     }
 
-    Vec spot() { return random.direction<T>(scale * 9.9 * std::sqrt(random.uniform(0, 1))); }
-    [[nodiscard]] T length(double in_scales) const { return static_cast<T>(scale * in_scales); }
-
 private:
-    static constexpr std::uint32_t wall_category = 8;
-
-    struct Wall {
-        carom::Vec2<double> a, b;
-    };
+    using Point = Fences::Point;
+    using Bodies::circle, Bodies::line, Bodies::hinge, Bodies::arc, Bodies::line_for, Bodies::wall_category;
+    using Bodies::with_parts, Bodies::sometimes, Bodies::velocity, Bodies::restitution, Bodies::group, Bodies::kick,
+        Bodies::moment;
 
     struct Guarded {
         carom::BodyId id;
         std::uint32_t sides;
+        Vec start;
     };
 
+    // A solid ring among `ids`, as it was before the step.
+    struct Ring {
+        carom::BodyId id;
+        carom::LineBody<T> body;
+        T radius;
+    };
+
+    static Point point(Vec v) { return {v.x, v.y}; }
     static carom::BodyId subject_of(const carom::SensorEnter<T>& event) { return event.other; }
     static carom::BodyId subject_of(const carom::SensorExit<T>& event) { return event.sensor; }
     static carom::BodyId subject_of(const auto& event) { return event.a; }
 
-    void validate(const char* moment) const { require_invariants(world, moment); }
-
-    Vec velocity() { return random.direction<T>(scale * random.log_uniform(0.1, random.chance(0.1) ? 3000 : 30)); }
-    T sometimes(double chance, double high) { return random.chance(chance) ? random.uniform<T>(0, high) : 0; }
-    T restitution() { return random.chance(0.3) ? 1 : sometimes(0.7, 1); }
-    std::uint32_t some_categories() { return static_cast<std::uint32_t>(1 + random.below(7)); }
-    std::uint32_t mask() { return random.chance(0.8) ? ~0U : wall_category | some_categories(); }
+    void validate(const char* when) const { require_invariants(world, when); }
 
     void change_settings() {
-        world.set_settings({.gravity = random.direction<T>(random.chance(0.7) ? 10 * scale : 0),
+        world.set_settings({.gravity = random.template direction<T>(random.chance(0.7) ? 10 * scale : 0),
                             .sleep = random.chance(0.7),
                             .restitution_mix = static_cast<carom::Mix>(random.below(3)),
                             .friction_mix = static_cast<carom::Mix>(random.below(3)),
@@ -130,98 +137,155 @@ private:
                                 .infinite = !chained && random.chance(0.3),
                                 .category = wall_category};
         if (chained) world.add_chain(std::span<const Vec>(points), true, wall);
-        const auto add_wall = [&](Vec a, Vec b, bool as_body) {
-            walls_.push_back({{a.x, a.y}, {b.x, b.y}});
+        const auto add_wall = [&](Vec a, Vec b, bool is_outer) {
+            fences_.add({.edges = {{point(a), point(b)}}, .is_outer = is_outer});
             wall.a = a;
             wall.b = b;
-            if (as_body) world.add_line(wall);
+            if (!is_outer || !chained) world.add_line(wall);
         };
-        for (std::size_t i = 0; i < count; ++i) add_wall(points[i], points[(i + 1) % count], !chained);
+        for (std::size_t i = 0; i < count; ++i) add_wall(points[i], points[(i + 1) % count], true);
         const Vec middle = spot() / T(2);
-        const Vec along = random.direction<T>(30 * scale);
+        const Vec along = random.template direction<T>(30 * scale);
         wall.radius = 0;
-        add_wall(middle - along, middle + along, true);
+        add_wall(middle - along, middle + along, false);
     }
 
-    // A bit for each wall, set on its inner side.
-    [[nodiscard]] std::uint32_t sides(Vec point) const {
-        std::uint32_t bits = 0;
-        for (std::size_t i = 0; i < walls_.size(); ++i) {
-            const carom::Vec2<double> from_wall = carom::Vec2<double>{point.x, point.y} - walls_[i].a;
-            if (cross(walls_[i].b - walls_[i].a, from_wall) > 0) bits |= 1U << i;
+    carom::LineBody<T> inner_wall(Vec position) {
+        return {.radius = sometimes(0.3, 0.3 * scale),
+                .position = position,
+                .restitution = restitution(),
+                .friction = sometimes(0.5, 1),
+                .surface_speed = sometimes(0.1, 5 * scale),
+                .category = wall_category,
+                .kick = kick()};
+    }
+
+    // An open arc across the arena. Its ends are beyond the farthest corner, which is 20 from the middle.
+    void add_curved_divider() {
+        const double radius = random.log_uniform(16, 200);
+        const double distance = radius + random.uniform(-5, 5);
+        const double least_half =
+            std::acos((distance * distance + radius * radius - 22 * 22) / (2 * distance * radius));
+        const double half = random.uniform(least_half, pi);
+        const Vec centre = random.template direction<T>(scale * distance);
+        const double facing = std::atan2(-point(centre).y, -point(centre).x);
+        world.add_arc({length(radius), static_cast<T>(facing - half), static_cast<T>(2 * half)}, inner_wall(centre));
+        fences_.add({.centre = point(centre), .radius = length(radius)});
+    }
+
+    // A ring, two arcs that make a ring, or an arc that a line closes.
+    void add_pen() {
+        carom::LineBody<T> wall = inner_wall(spot() / T(2));
+        carom::Arc<T> curve{length(random.uniform(1.5, 8)), random.template uniform<T>(-7, 7)};
+        Fences::Region pen{.centre = point(wall.position), .radius = curve.radius};
+        const std::size_t kind = random.below(3);
+        if (kind > 0) curve.sweep = random.template uniform<T>(2, 6);
+        const carom::BodyId first = world.add_arc(curve, wall);
+        if (kind == 1) world.add_arc({curve.radius, curve.from + curve.sweep, T(2 * pi) - curve.sweep}, wall);
+        if (kind == 2) {
+            const carom::LineBody<T> ends = world.line(first).value();
+            wall.a = ends.world_b();
+            wall.b = ends.world_a();
+            wall.position = {};
+            world.add_line(wall);
+            pen.edges.push_back({point(wall.a), point(wall.b)});
         }
-        return bits;
+        fences_.add(pen);
+    }
+
+    void add_block() {
+        carom::LineBody<T> wall = inner_wall(spot());
+        wall.angle = sometimes(0.5, 6);
+        const carom::BodyId block = world.add_box(random.template point<T>(0.2 * scale, 3 * scale), wall);
+        Fences::Region inside{.may_be_left = true};
+        world.each_line([&](carom::BodyId id, const carom::LineBody<T>& side) {
+            if (id == block) inside.edges.push_back({point(side.world_a()), point(side.world_b())});
+        });
+        fences_.add(inside);
+    }
+
+    [[nodiscard]] std::uint32_t sides(Vec position) const { return fences_.sides(point(position)); }
+
+    void note_rings() {
+        rings_.clear();
+        world.each_arc([&](carom::BodyId id, const carom::Arc<T>& curve, const carom::LineBody<T>& body) {
+            const bool is_solid = body.active && !body.sensor && !body.one_way;
+            const bool is_static = body.velocity == Vec{} && body.angular_velocity == 0;
+            if (curve.sweep == 0 && is_solid && is_static && body.category != wall_category)
+                rings_.push_back({id, body, curve.radius});
+        });
+    }
+
+    [[nodiscard]] std::size_t count_crossings(const Ring& ring) const {
+        if (world.line(ring.id) != ring.body) return 0; // an order has moved it
+        const auto is_inside = [&](Vec at) {
+            return carom::length(point(at) - point(ring.body.position)) < ring.radius;
+        };
+        const auto has_crossed = [&](const Guarded& guarded) {
+            const auto ball = world.circle(guarded.id);
+            if (!ball || is_inside(guarded.start) == is_inside(ball->position)) return false;
+            return (ball->category & ring.body.mask) != 0 && (ball->mask & ring.body.category) != 0 &&
+                   (ball->sense_mask & ring.body.category) == 0 && (ball->group == 0 || ball->group != ring.body.group);
+        };
+        return static_cast<std::size_t>(std::count_if(guarded_.begin(), guarded_.end(), has_crossed));
     }
 
     // Sensors and bodies of mass 0 leave the arena freely. What is left, and solid, has to stay on its side of each
     // wall.
     void remove_strays() {
-        const std::uint32_t in_arena = (1U << (walls_.size() - 1)) - 1;
         guarded_.clear();
         for (const carom::BodyId id : ids) {
             if (!world.contains(id)) continue;
             const std::uint32_t now = sides(world.position(id));
             const auto ball = world.circle(id);
-            if ((now & in_arena) != in_arena) {
+            if (!fences_.is_in_arena(now)) {
                 world.remove(id);
                 validate("after removing a stray");
             } else if (ball && ball->mass > 0 && !ball->sensor) {
-                guarded_.push_back({id, now});
+                guarded_.push_back({id, now, ball->position});
             }
         }
         std::erase_if(ids, [&](carom::BodyId id) { return !world.contains(id) && random.chance(0.05); });
     }
 
-    carom::CircleBody<T> circle(Vec position) {
-        return {.position = position,
-                .radius = length(random.chance(0.2) ? random.log_uniform(0.03, 3) : random.uniform(0.3, 0.8)),
-                .velocity = random.chance(0.7) ? velocity() : Vec{},
-                .angular_velocity = sometimes(0.3, 30),
-                .mass = random.chance(0.12)  ? 0
-                        : random.chance(0.7) ? 1
-                                             : random.log_uniform<T>(1e-3, 1e4),
-                .inertia_factor = random.uniform<T>(0.2, 1),
-                .restitution = restitution(),
-                .friction = sometimes(0.5, 1.5),
-                .rolling_resistance = sometimes(0.2, 0.3),
-                .gravity_scale = 1 - sometimes(0.2, 2),
-                .linear_damping = sometimes(0.2, 3),
-                .angular_damping = sometimes(0.2, 3),
-                .deceleration = sometimes(0.1, 5 * scale),
-                .sensor = random.chance(0.12),
-                .fixed_rotation = random.chance(0.1),
-                .remove_on_hit = random.chance(0.05),
-                .category = some_categories(),
-                .mask = mask(),
-                .sense_mask = random.chance(0.08) ? some_categories() : 0,
-                .tag = random.bits(),
-                .angular_deceleration = sometimes(0.1, 20)};
+    // An arc, often with a ball that runs along its inside.
+    void add_arc() {
+        const carom::Arc<T> curve = arc();
+        const carom::LineBody<T> body = line_for(curve, spot());
+        ids.push_back(world.add_arc(curve, body));
+        if (random.chance(0.5)) return;
+        carom::CircleBody<T> rider = circle({});
+        const Vec outward = random.template direction<T>();
+        rider.position = body.position + outward * (curve.radius - body.radius - rider.radius);
+        rider.velocity = body.velocity + perp(outward) * length(random.log_uniform(1, 300));
+        ids.push_back(world.add_circle(rider));
     }
 
-    carom::LineBody<T> line(Vec position) {
-        return {.a = random.point<T>(-3 * scale, 3 * scale),
-                .b = random.point<T>(-3 * scale, 3 * scale),
-                .radius = sometimes(0.3, (random.chance(0.3) ? 2 : 0.5) * scale),
-                .position = position,
-                .angle = sometimes(0.5, 6),
-                .velocity = random.chance(0.2) ? velocity() : Vec{},
-                .angular_velocity = sometimes(0.2, 10),
-                .restitution = restitution(),
-                .friction = sometimes(0.5, 1.5),
-                .surface_speed = sometimes(0.2, 5 * scale),
-                .sensor = random.chance(0.25),
-                .one_way = random.chance(0.2),
-                .category = some_categories(),
-                .mask = mask(),
-                .tag = random.bits()};
+    // A box, or a polygon that may be concave and may run either way round.
+    void add_filled() {
+        carom::LineBody<T> body = line(spot());
+        body.one_way = false;
+        if (random.chance(0.5))
+            return ids.push_back(world.add_box(random.template point<T>(0.1 * scale, 3 * scale), body));
+        std::vector<Vec> points(3 + random.below(7));
+        const double turn = (random.chance(0.5) ? 2 : -2) * pi / static_cast<double>(points.size());
+        for (std::size_t i = 0; i < points.size(); ++i) {
+            const double angle = turn * static_cast<double>(i);
+            const double reach = random.uniform(0.5, 4);
+            points[i] = {length(reach * std::cos(angle)), length(reach * std::sin(angle))};
+        }
+        body.filled = true;
+        ids.push_back(world.add_chain(std::span<const Vec>(points), true, body));
     }
 
     void add_body() {
+        if (with_parts(0.08)) return add_arc();
+        if (with_parts(0.05)) return add_filled();
         if (random.chance(0.85)) return ids.push_back(world.add_circle(circle(spot())));
         carom::LineBody<T> body = line(spot());
-        body.infinite = random.chance(0.1);
+        body.infinite = random.chance(0.1) && body.hinge.inertia == 0;
         if (body.infinite || random.chance(0.7)) return ids.push_back(world.add_line(body));
-        const std::vector<Vec> points{body.a, body.b, body.b + random.direction<T>(2 * scale)};
+        const std::vector<Vec> points{body.a, body.b, body.b + random.template direction<T>(2 * scale)};
         ids.push_back(world.add_chain(std::span<const Vec>(points), random.chance(0.5), body));
     }
 
@@ -238,6 +302,7 @@ private:
 
     // The call may not suit the body, or the id may be stale. Then it is refused.
     void edit(carom::BodyId id) {
+        if (with_parts(world.line(id) ? 0.5 : 0.2)) return edit_part(id);
         switch (random.below(12)) {
         case 0: world.remove(id); break;
         case 1:
@@ -248,17 +313,67 @@ private:
         case 3: world.set_angular_velocity(id, sometimes(0.5, 10)); break;
         case 4: world.set_radius(id, length(random.log_uniform(0.1, 2))); break;
         case 5: world.set_active(id, random.chance(0.6)); break;
-        case 6: world.apply_impulse(id, random.direction<T>(3 * scale)); break;
-        case 7: world.apply_force(id, random.direction<T>(100 * scale)); break;
-        case 8: world.move_to(id, world.position(id) + random.direction<T>(scale)); break;
-        case 9: world.rotate_to(id, random.uniform<T>(-3, 3), 20); break;
+        case 6: world.apply_impulse(id, random.template direction<T>(3 * scale)); break;
+        case 7: world.apply_force(id, random.template direction<T>(100 * scale)); break;
+        case 8: world.move_to(id, world.position(id) + random.template direction<T>(scale)); break;
+        case 9: world.rotate_to(id, random.template uniform<T>(-3, 3), 20); break;
         default:
             if (world.circle(id)) world.set_circle(id, circle(world.position(id)));
-            if (world.line(id)) world.set_line(id, line(world.position(id)));
+            if (world.line(id)) replace_line(id);
         }
     }
 
-    std::vector<Wall> walls_; // the last one is the divider
+    void replace_line(carom::BodyId id) {
+        const auto curve = world.arc(id);
+        carom::LineBody<T> body = curve ? line_for(*curve, world.position(id)) : line(world.position(id));
+        body.filled = !curve && with_parts(world.line(id).value().filled ? 0.7 : 0.1);
+        world.set_line(id, body);
+    }
+
+    // The edits that only a game with every part makes.
+    void edit_part(carom::BodyId id) {
+        auto body = world.line(id);
+        if (const auto curve = world.arc(id)) return reshape(id, *curve);
+        switch (random.below(body ? 6 : 3)) {
+        case 0: world.apply_torque(id, moment(random.uniform(-100, 100))); break;
+        case 1: {
+            const Vec at = world.position(id) + random.template direction<T>(scale);
+            world.apply_impulse_at(id, random.template direction<T>(3 * scale), at);
+            break;
+        }
+        case 2:
+            if (auto ball = world.circle(id)) {
+                ball->group = group();
+                ball->kick = kick();
+                world.set_circle(id, *ball);
+            } else {
+                world.set_angle(id, random.template uniform<T>(-3, 3));
+            }
+            break;
+        case 3:
+            body->hinge = random.chance(0.8) ? hinge() : carom::Hinge<T>{};
+            body->group = group();
+            world.set_line(id, *body);
+            break;
+        default: {
+            const T speed = random.template log_uniform<T>(0.5, 60);
+            world.rotate_to(id, random.chance(0.3) ? body->hinge.max_angle : random.template uniform<T>(-3, 3), speed);
+        }
+        }
+    }
+
+    // An arc grows or shrinks a little, opens or closes, or becomes another.
+    void reshape(carom::BodyId id, carom::Arc<T> curve) {
+        switch (random.below(3)) {
+        case 0: curve.radius *= random.template uniform<T>(0.9, 1.1); break;
+        case 1: curve.sweep = curve.sweep == 0 ? random.template uniform<T>(3, 6) : 0; break;
+        default: curve = arc();
+        }
+        world.set_arc(id, curve);
+    }
+
+    Fences fences_;
+    std::vector<Ring> rings_;
     std::vector<Guarded> guarded_;
 };
 

@@ -1,5 +1,6 @@
 // What has to hold whatever a game does.
 #include "stress/brute_force.hpp"
+#include "stress/either_parts.hpp"
 #include "stress/random_game.hpp"
 #include "support/compiled_saves.hpp"
 #include "support/layout.hpp"
@@ -8,6 +9,7 @@
 #include <limits>
 #include <map>
 #include <set>
+#include <string>
 
 using namespace test;
 
@@ -17,9 +19,10 @@ constexpr int steps_in_a_game = 150;
 
 // Each test takes its own seeds, so that together they see more games.
 template <class T, class Play> void for_games(std::uint64_t first_seed, std::uint64_t count, Play play) {
+    const Parts parts = either_parts();
     for (std::uint64_t seed = first_seed; seed < first_seed + count; ++seed) {
         CAPTURE(seed);
-        RandomGame<T> game(seed);
+        RandomGame<T> game(seed, parts);
         play(game);
     }
 }
@@ -95,6 +98,15 @@ template <class T> void make_refused_calls(carom::World<T>& world, BodyId live, 
         static_cast<bool>(world.add_circle({.mass = -1})),
         static_cast<bool>(world.add_line({.b = {huge, 0}})),
         static_cast<bool>(world.add_chain({{0, 0}, {1, 0}, {nan, 1}}, false)),
+        static_cast<bool>(world.add_circle({.kick = -1})),
+        static_cast<bool>(world.add_arc({.sweep = 7})),
+        static_cast<bool>(world.add_arc({}, {.hinge = {.inertia = 1}})),
+        static_cast<bool>(world.add_box({1, nan})),
+        static_cast<bool>(world.add_chain({{0, 0}, {1, 0}, {1, 1}}, false, {.filled = true})),
+        world.set_arc(live, {.radius = 2, .from = nan}),
+        world.set_line(live, {.b = {1, 0}, .hinge = {.inertia = 1, .min_angle = 1}}),
+        world.apply_torque(live, nan),
+        world.apply_impulse_at(live, {1, 1}, {nan, 0}),
         world.set_settings({.gravity = {0, nan}}),
         world.set_circle(live, {.position = {1, 1}, .restitution = 2}),
         world.set_position(live, {0, huge}),
@@ -107,12 +119,43 @@ template <class T> void make_refused_calls(carom::World<T>& world, BodyId live, 
         world.set_position(stale, {1, 1}),
         world.set_active(stale, false),
         world.apply_impulse(stale, {1, 1}),
+        world.set_arc(stale, {}),
+        world.apply_torque(stale, 1),
+        world.apply_impulse_at(stale, {1, 1}, {}),
         world.move_to(stale, {1, 1}),
         world.step(-1).awake > 0,
         carom::load(world, std::array<std::byte, 40>{}),
     };
     REQUIRE(std::count(accepted.begin(), accepted.end(), true) == 0);
     REQUIRE(world.hash() == before);
+}
+
+template <class T>
+void count_hit(const carom::World<T>& world, const carom::Hit<T>& hit, std::map<std::string, int>& hits) {
+    const auto wall = world.line(hit.b);
+    if (!wall) return;
+    const bool moves = wall->velocity != carom::Vec2<T>{} || wall->angular_velocity != 0;
+    if (world.arc(hit.b)) ++hits[wall->one_way ? "one-way arc" : moves ? "moving arc" : "static arc"];
+    if (wall->filled) ++hits["filled"];
+    if (wall->hinge.inertia > 0) ++hits["hinge"];
+    if (wall->kick > 0) ++hits["kick"];
+}
+
+// A pivot must go where it would with no ball in the world.
+template <class T> void check_hinges(const carom::World<T>& before, const RandomGame<T>& game) {
+    carom::World<T> empty = before;
+    empty.each_circle([&](BodyId id, const auto&) { empty.remove(id); });
+    empty.step(game.dt);
+    before.each_line([&](BodyId id, const carom::LineBody<T>& line) {
+        const carom::Hinge<T>& hinge = line.hinge;
+        if (hinge.inertia == 0) return;
+        CAPTURE(id);
+        const carom::Vec2<double> pivot = widen(empty.position(id));
+        REQUIRE(game.world.position(id) == near(pivot, 1e-4 * (game.scale + length(pivot))));
+        if (hinge.min_angle == hinge.max_angle || line.angle < hinge.min_angle || line.angle > hinge.max_angle) return;
+        const T angle = game.world.angle(id);
+        REQUIRE(angle == near(std::clamp(angle, hinge.min_angle, hinge.max_angle), 1e-5));
+    });
 }
 
 template <class T> void play_in_lockstep(RandomGame<T>& game, RandomGame<T>& twin) {
@@ -134,6 +177,27 @@ TEST_CASE_TEMPLATE("no centre crosses a static wall, and every number stays fini
             REQUIRE(count_not_finite(game.world) == 0);
         }
     });
+}
+
+TEST_CASE_TEMPLATE("balls hit every kind of part, and no hit moves a pivot or turns a hinge past its stops", T, float,
+                   double) {
+    std::map<std::string, int> hits;
+    for (std::uint64_t seed = 7000; seed < 7030; ++seed) {
+        CAPTURE(seed);
+        RandomGame<T> game(seed, Parts::all);
+        for (int step = 0; step < steps_in_a_game; ++step) {
+            CAPTURE(step);
+            game.prepare();
+            const carom::World<T> before = game.world;
+            game.step();
+            game.inspect();
+            REQUIRE(game.lost == 0);
+            for (const carom::Hit<T>& hit : game.events.hits) count_hit(before, hit, hits);
+            if (!game.edited_inside_step) check_hinges(before, game);
+        }
+    }
+    for (const char* kind : {"static arc", "moving arc", "one-way arc", "filled", "hinge", "kick"})
+        CHECK_MESSAGE(hits[kind] > 20, std::string(kind));
 }
 
 TEST_CASE_TEMPLATE("events come in order, every enter and begin is closed once, and they agree with brute force", T,

@@ -29,7 +29,7 @@ struct Report {
 double milliseconds() { return 1000.0 * static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
 
 template <class Game> void play_game(std::uint64_t seed, std::uint64_t steps, Report& report) {
-    Game game(seed);
+    Game game(seed, seed % 5 == 0 ? test::Parts::plain : test::Parts::all);
     for (std::uint64_t step = 0; step < steps; ++step) {
         game.prepare();
         const double start = milliseconds();
@@ -71,7 +71,8 @@ int main(int argc, char** argv) {
         std::fputs("usage: soak [STEPS [FIRST_SEED]]\n"
                    "Both are whole numbers, and STEPS is at least 1. The defaults are 10000000 and 1.\n"
                    "Each seed is a game of 500 steps: in float if it is odd, and in double if it is even.\n"
-                   "Every third is on rough ground, and the others are in an arena.\n",
+                   "Every third is on rough ground, and the others are in an arena.\n"
+                   "Every fifth has no arcs, hinges, filled chains, kicks, groups or torques.\n",
                    stderr);
         return 2;
     }

@@ -1,5 +1,6 @@
 // What has to hold on any ground.
 #include "stress/brute_force.hpp"
+#include "stress/either_parts.hpp"
 #include "stress/terrain_game.hpp"
 
 using namespace test;
@@ -8,16 +9,16 @@ namespace {
 
 // Each test takes its own seeds, so that together they see more games.
 template <class T, class Check>
-void for_terrains(Play play, std::uint64_t first_seed, std::uint64_t count, Check check) {
+void for_terrains(Parts parts, Play play, std::uint64_t first_seed, std::uint64_t count, Check check) {
     for (std::uint64_t seed = first_seed; seed < first_seed + count; ++seed) {
         CAPTURE(seed);
-        TerrainGame<T> game(seed, play);
+        TerrainGame<T> game(seed, play, parts);
         check(game);
     }
 }
 
 template <class T> void check_none_lost(Play play, std::uint64_t first_seed, std::uint64_t count, int steps) {
-    for_terrains<T>(play, first_seed, count, [&](TerrainGame<T>& game) {
+    for_terrains<T>(either_parts(), play, first_seed, count, [&](TerrainGame<T>& game) {
         game.listens = false;
         for (int step = 0; step < steps && game.lost == 0; ++step) play_step(game);
         CHECK(game.lost == 0);
@@ -52,9 +53,10 @@ TEST_CASE_TEMPLATE("no ball of a pour falls through the ground, though it is one
 }
 
 TEST_CASE_TEMPLATE("once at_rest is true, nothing moves", T, float, double) {
+    const Parts parts = either_parts();
     for (const Play play : {Play::putts, Play::pour}) {
         int rests = 0;
-        for_terrains<T>(play, 400, play == Play::putts ? 60 : 3, [&](TerrainGame<T>& game) {
+        for_terrains<T>(parts, play, 400, play == Play::putts ? 60 : 3, [&](TerrainGame<T>& game) {
             if (game.random.chance(0.7)) switch_sleep_off(game.world);
             for (int step = 0; step < 1200 && !game.world.at_rest(); ++step) game.world.step(game.dt);
             if (!game.world.at_rest()) return;
@@ -69,7 +71,7 @@ TEST_CASE_TEMPLATE("once at_rest is true, nothing moves", T, float, double) {
 
 TEST_CASE_TEMPLATE("balls on hills go the same way with sleep on and off", T, float, double) {
     int sleepers = 0;
-    for_terrains<T>(Play::putts, 500, 60, [&](TerrainGame<T>& game) {
+    for_terrains<T>(either_parts(), Play::putts, 500, 60, [&](TerrainGame<T>& game) {
         // Balls that strike each other would blow up the smallest difference.
         for (const BodyId ball : game.balls) {
             carom::CircleBody<T> body = game.world.circle(ball).value();
@@ -93,9 +95,10 @@ TEST_CASE_TEMPLATE("balls on hills go the same way with sleep on and off", T, fl
 
 TEST_CASE_TEMPLATE("on any ground, every begin has one end, and the open contacts match brute force", T, float,
                    double) {
+    const Parts parts = either_parts();
     for (const Play play : {Play::putts, Play::pour, Play::presses}) {
         std::size_t begins = 0;
-        for_terrains<T>(play, 600, 5, [&](TerrainGame<T>& game) {
+        for_terrains<T>(parts, play, 600, 5, [&](TerrainGame<T>& game) {
             OpenContacts contacts;
             for (int step = 0; step < 150; ++step) {
                 CAPTURE(step);
@@ -118,7 +121,7 @@ TEST_CASE_TEMPLATE("who listened to earlier steps does not change the motion, an
                    double) {
     std::ptrdiff_t events = 0;
     std::ptrdiff_t differences = 0;
-    for_terrains<T>(Play::pour, 700, 6, [&](TerrainGame<T>& game) {
+    for_terrains<T>(either_parts(), Play::pour, 700, 6, [&](TerrainGame<T>& game) {
         TerrainGame<T> twin = game;
         for (int step = 0; step < 200; ++step) {
             CAPTURE(step);
@@ -139,8 +142,9 @@ TEST_CASE_TEMPLATE("who listened to earlier steps does not change the motion, an
 
 TEST_CASE_TEMPLATE("on any ground, a cast from a cast's end is stopped", T, float, double) {
     int checked = 0;
+    const Parts parts = either_parts();
     for (const Play play : {Play::putts, Play::shots})
-        for_terrains<T>(play, 800, 20, [&](TerrainGame<T>& game) {
+        for_terrains<T>(parts, play, 800, 20, [&](TerrainGame<T>& game) {
             for (int cast = 0; cast < 100; ++cast) checked += check_cast_again(game) ? 1 : 0;
         });
     CHECK(checked > 1000);

@@ -49,6 +49,7 @@ template <class T> std::size_t count_not_finite(const carom::World<T>& world) {
     };
     world.each_circle(visit);
     world.each_line(visit);
+    world.each_arc([&](carom::BodyId id, const carom::Arc<T>&, const carom::LineBody<T>& body) { visit(id, body); });
     return count;
 }
 

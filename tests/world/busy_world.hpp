@@ -1,11 +1,13 @@
 // A seeded world that has some of everything, and a seeded game to play on it.
 #pragma once
 
+#include "support/parts.hpp"
 #include "support/support.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <utility>
 #include <vector>
 
 namespace test {
@@ -13,13 +15,33 @@ namespace test {
 // Half the width of a busy world's box.
 inline double half_width(std::size_t bodies) { return 3 + std::sqrt(static_cast<double>(bodies)); }
 
-template <class T> carom::BodyId add_random_body(carom::World<T>& world, Random& random, double reach) {
+template <class T> carom::Hinge<T> random_hinge(Random& random) {
+    const T stop = random.chance(0.5) ? 3 : 0;
+    return {.inertia = random.log_uniform<T>(0.2, 20),
+            .damping = random.chance(0.5) ? T{2} : 0,
+            .min_angle = -stop,
+            .max_angle = stop,
+            .stiffness = random.chance(0.4) ? T{40} : 0,
+            .rest_angle = random.uniform<T>(-1, 1),
+            .motor_speed = random.chance(0.3) ? T{2} : 0,
+            .max_torque = random.chance(0.6) ? T{60} : 0,
+            .imbalance = random.direction<T>(random.chance(0.3) ? 1 : 0)};
+}
+
+template <class T> carom::Arc<T> small_arc(Random& random) {
+    return {random.uniform<T>(0.8, 2.5), random.uniform<T>(-3, 3), random.chance(0.3) ? 0 : random.uniform<T>(1, 6)};
+}
+
+template <class T> carom::BodyId add_random_body(carom::World<T>& world, Random& random, double reach, Parts parts) {
+    const auto with_parts = [&](double chance) { return parts == Parts::all && random.chance(chance); };
     const carom::Vec2<T> position = random.point<T>(-reach, reach);
     const std::uint32_t category = 1U << random.below(3);
     const carom::Tag tag = random.bits();
     const bool sensor = random.chance(0.08);
     const bool active = random.chance(0.95);
-    if (random.chance(0.88)) {
+    const std::uint32_t group = with_parts(0.15) ? 1 : 0;
+    const T kick = with_parts(0.04) ? 2 : 0;
+    if (random.chance(parts == Parts::all ? 0.8 : 0.88)) {
         const bool pushed = random.chance(0.85);
         return world.add_circle({.position = position,
                                  .radius = random.chance(0.01) ? T{2} : random.uniform<T>(0.2, 0.6),
@@ -38,7 +60,9 @@ template <class T> carom::BodyId add_random_body(carom::World<T>& world, Random&
                                  .category = category,
                                  .mask = random.chance(0.1) ? 3U : ~0U,
                                  .sense_mask = random.chance(0.03) ? 2U : 0U,
-                                 .tag = tag});
+                                 .tag = tag,
+                                 .group = group,
+                                 .kick = kick});
     }
     carom::LineBody<T> line{.a = random.point<T>(-2, 2),
                             .b = random.point<T>(-2, 2),
@@ -52,15 +76,68 @@ template <class T> carom::BodyId add_random_body(carom::World<T>& world, Random&
                             .active = active,
                             .one_way = random.chance(0.15),
                             .category = category,
-                            .tag = tag};
+                            .tag = tag,
+                            .group = group,
+                            .kick = kick};
+    if (with_parts(0.25)) return world.add_arc(small_arc<T>(random), line);
+    if (with_parts(0.35)) line.hinge = random_hinge<T>(random);
+    if (!line.one_way && with_parts(0.2)) return world.add_box(random.point<T>(0.3, 1.5), line);
     if (random.chance(0.7)) return world.add_line(line);
     const std::vector<carom::Vec2<T>> points{line.a, line.b, random.point<T>(-2, 2)};
     return world.add_chain(points, random.chance(0.3), line);
 }
 
+// The states of arcs and hinges that last from one step to the next.
+struct Playground {
+    carom::BodyId ring, rider;  // the rider loops the loop for ever
+    carom::BodyId scales, load; // both are asleep, and the load bends the spring of the scales
+    carom::BodyId flipper;      // it holds the angle of a rotate_to against its own weight
+    carom::BodyId gate;         // a hinge that is asleep with nothing on it
+};
+
+// It takes up 8 to each side of `at`, and 2 above and below. The world needs a gravity of 10, and is stepped.
+template <class T> Playground add_playground(carom::World<T>& world, carom::Vec2<T> at) {
+    using Vec = carom::Vec2<T>;
+    const Playground added{
+        .ring = world.add_arc({.radius = 2}, {.position = at - Vec{6, 0}}),
+        .rider = world.add_circle({.position = at - Vec{6, 1.5}, .velocity = {12, 0}, .restitution = 0}),
+        .scales = world.add_chain({{0, 0}, {2, 0}, {2, 1}}, false,
+                                  {.position = at, .hinge = {.inertia = 1, .damping = 9, .stiffness = 100}}),
+        .load = world.add_circle({.position = at + Vec{1.5, 0.5}, .restitution = 0}),
+        .flipper = world.add_box(
+            {1, 0.25},
+            {.position = at + Vec{6, 0}, .kick = 1, .hinge = {.inertia = 1, .max_torque = 90, .imbalance = {1, 0}}}),
+        .gate = world.add_line({.b = {0, 1}, .position = at - Vec{2, 0}, .hinge = {.inertia = 1}})};
+    world.rotate_to(added.flipper, 0.5, 10);
+    for (int step = 0; step < 600 && !world.asleep(added.scales); ++step) world.step(T{1} / 60);
+    REQUIRE((world.asleep(added.scales) && world.asleep(added.load) && world.asleep(added.gate)));
+    REQUIRE(world.angle(added.scales) == near(-0.156, 0.01));
+    REQUIRE(world.angle(added.flipper) == near(0.5, 0.01));
+    REQUIRE(length(world.position(added.rider) - world.position(added.ring)) == near(1.5, 0.01));
+    REQUIRE(length(world.velocity(added.rider)) > 8);
+    return added;
+}
+
+// Calls `visit(world)` before each step of a playground. On some frames torques are pending, and they wake the scales.
+template <class T, class Visit> void each_playground_frame(const Visit& visit) {
+    carom::World<T> world({.gravity = {0, -10}});
+    const Playground playground = add_playground<T>(world, {});
+    for (int frame = 0; frame < 24; ++frame) {
+        CAPTURE(frame);
+        if (frame % 4 == 1) world.apply_torque(playground.rider, 3);
+        if (frame % 8 == 7) world.apply_torque(playground.scales, 200);
+        if (frame == 10) world.apply_torque(playground.gate, 50);
+        if (frame == 12) world.rotate_to(playground.flipper, -0.5, 10);
+        if (frame < 7) REQUIRE(world.asleep(playground.scales));
+        visit(std::as_const(world));
+        world.step(T{1} / 60);
+    }
+    REQUIRE_FALSE(world.asleep(playground.load));
+}
+
 // A box of `bodies` bodies in motion, crossed by an infinite sensor. On its lid are balls that have fallen asleep,
-// one of them inside a sensor.
-template <class T> carom::World<T> busy_world(std::uint64_t seed, std::size_t bodies) {
+// one of them inside a sensor. With every part, there is a playground above them.
+template <class T> carom::World<T> busy_world(std::uint64_t seed, std::size_t bodies, Parts parts = Parts::all) {
     carom::World<T> world({.gravity = {0, -10},
                            .on_error = [](const carom::Error& error) { FAIL_CHECK(doctest::String(error.message)); }});
     const T half = static_cast<T>(half_width(bodies));
@@ -72,9 +149,10 @@ template <class T> carom::World<T> busy_world(std::uint64_t seed, std::size_t bo
         sleeper = world.add_circle({.position = {x, half + T{0.5}}, .restitution = 0});
     for (int step = 0; step < 600 && !world.asleep(sleeper); ++step) world.step(T{1} / 60);
     REQUIRE(world.asleep(sleeper));
+    if (parts == Parts::all) add_playground<T>(world, {0, half + 5});
 
     Random random(seed);
-    for (std::size_t i = 0; i < bodies; ++i) add_random_body(world, random, half_width(bodies) - 3);
+    for (std::size_t i = 0; i < bodies; ++i) add_random_body(world, random, half_width(bodies) - 3, parts);
     return world;
 }
 
@@ -82,23 +160,39 @@ template <class T> std::vector<carom::BodyId> sorted_ids(const carom::World<T>& 
     std::vector<carom::BodyId> ids;
     world.each_circle([&](carom::BodyId id, const auto&) { ids.push_back(id); });
     world.each_line([&](carom::BodyId id, const auto&) { ids.push_back(id); });
+    world.each_arc([&](carom::BodyId id, const auto&, const auto&) { ids.push_back(id); });
     std::sort(ids.begin(), ids.end());
     ids.erase(std::unique(ids.begin(), ids.end()), ids.end());
     return ids;
 }
 
+template <class T> void edit_part(carom::World<T>& world, carom::BodyId id, Random& random) {
+    std::optional<carom::LineBody<T>> line = world.line(id);
+    if (world.arc(id)) {
+        world.set_arc(id, small_arc<T>(random));
+    } else if (line && !line->infinite && random.chance(0.4)) {
+        line->hinge = line->hinge.inertia > 0 ? carom::Hinge<T>{} : random_hinge<T>(random);
+        line->group = 1 - line->group;
+        world.set_line(id, *line);
+    } else if (random.chance(0.7)) {
+        world.apply_torque(id, random.uniform<T>(-20, 20));
+    } else {
+        world.apply_impulse_at(id, random.direction<T>(), world.position(id) + carom::Vec2<T>{0, 0.25});
+    }
+}
+
 // One valid edit, which spares the box. Returns the body that it added or changed.
-template <class T> carom::BodyId random_edit(carom::World<T>& world, Random& random) {
+template <class T> carom::BodyId random_edit(carom::World<T>& world, Random& random, Parts parts = Parts::all) {
     const std::vector<carom::BodyId> ids = sorted_ids(world);
     const carom::BodyId id = ids[1 + random.below(ids.size() - 1)];
     const std::optional<carom::CircleBody<T>> circle = world.circle(id);
     const bool pushed = circle && circle->mass > 0;
     const double reach = half_width(ids.size()) - 4;
     const carom::Vec2<T> nudge = random.direction<T>();
-    switch (random.below(10)) {
+    switch (random.below(parts == Parts::all ? 13 : 10)) {
     case 0: world.remove(id); break;
     case 1: world.set_position(id, random.point<T>(-reach, reach)); break;
-    case 2: world.set_radius(id, random.uniform<T>(0.1, 1)); break;
+    case 2: world.set_radius(id, random.uniform<T>(0.1, world.arc(id) ? 0.5 : 1)); break;
     case 3: world.set_active(id, !world.active(id)); break;
     case 4: world.set_angle(id, nudge.x); break;
     case 5: pushed ? world.apply_force(id, nudge * 50) : world.move_to(id, world.position(id) + nudge / 4); break;
@@ -106,7 +200,9 @@ template <class T> carom::BodyId random_edit(carom::World<T>& world, Random& ran
     case 7:
         if (circle) world.set_circle(id, {.position = circle->position, .mass = pushed ? T{0} : T{1}, .category = 4});
         break;
-    default: return add_random_body(world, random, reach);
+    case 8:
+    case 9: return add_random_body(world, random, reach, parts);
+    default: edit_part(world, id, random);
     }
     return id;
 }
@@ -119,11 +215,16 @@ public:
     template <class T> void write_bodies(const carom::World<T>& world) {
         const auto write_body = [&](carom::BodyId id, const auto& body) {
             write_fields(body);
-            write(id, world.asleep(id), world.interpolated_position(id, 0.5));
+            write(id, world.asleep(id), world.interpolated_position(id, 0.5), world.interpolated_angle(id, 0.5));
             world.each_contact(id, [&](const carom::Touch<T>& touch) { write(touch.other, touch.normal); });
         };
         world.each_circle(write_body);
         world.each_line(write_body);
+        world.each_arc([&](carom::BodyId id, const carom::Arc<T>& arc, const carom::LineBody<T>& body) {
+            const auto& [radius, from, sweep] = arc;
+            write(radius, from, sweep);
+            write_body(id, body);
+        });
         write(world.hash(), world.at_rest());
     }
 
@@ -171,16 +272,24 @@ private:
     std::vector<std::uint64_t> words_;
 };
 
-// Steps and edits in turn. It ends on edits, so that forces, targets and exits are left pending.
-template <class T>
-Transcript play(carom::World<T>& world, std::uint64_t seed, int steps, carom::Executor executor = {}) {
+// Steps with no edits.
+template <class T> Transcript coast(carom::World<T>& world, int steps, carom::Executor executor = {}) {
+    Transcript transcript;
+    transcript.write_bodies(world);
+    for (int step = 0; step < steps; ++step) transcript.step(world, executor);
+    transcript.write_bodies(world);
+    return transcript;
+}
+
+// Steps and edits in turn. It ends on edits, so that forces, torques, targets and exits are left pending.
+template <class T> Transcript play(carom::World<T>& world, std::uint64_t seed, int steps, Parts parts = Parts::all) {
     Random random(seed);
     Transcript transcript;
     transcript.write_bodies(world);
     for (int step = 1; step <= steps; ++step) {
-        transcript.step(world, executor);
+        transcript.step(world);
         const int edits = step == steps ? 12 : step % 8 == 0 ? 3 : 0;
-        for (int i = 0; i < edits; ++i) transcript.write(random_edit(world, random));
+        for (int i = 0; i < edits; ++i) transcript.write(random_edit(world, random, parts));
     }
     transcript.write_bodies(world);
     return transcript;

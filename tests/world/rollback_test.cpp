@@ -34,6 +34,20 @@ TEST_CASE_TEMPLATE("a copy goes on bit for bit, with the same events and new ids
     }
 }
 
+TEST_CASE_TEMPLATE("a rollback goes on bit for bit with a rider, a sleeping loaded hinge and pending torques", T, float,
+                   double) {
+    World<T> stranger = busy_world<T>(99, 60);
+    test::each_playground_frame<T>([&](const World<T>& world) {
+        World<T> copy = world;
+        play(stranger, 7, 2);
+        stranger = world;
+        const Transcript expected = test::coast(copy, 10);
+        CHECK(test::coast(stranger, 10) == expected);
+        copy = world;
+        CHECK(test::coast(copy, 10) == expected);
+    });
+}
+
 TEST_CASE_TEMPLATE("a copy or a move owes nothing to its source", T, float, double) {
     auto source = std::make_unique<World<T>>(busy_world<T>(1, 60));
     play(*source, 1, 10);

@@ -44,8 +44,7 @@ void three_threads(std::size_t count, Task task) {
 }
 
 // Touching discs in a box, with a few fast ones shot in.
-template <class T> World<T> pile(int columns, int rows) {
-    World<T> world({.gravity = {0, -10}});
+template <class T> void add_pile(World<T>& world, int columns, int rows) {
     const auto width = static_cast<T>(columns + 1);
     world.add_chain({{0, 999}, {0, 0}, {width, 0}, {width, 999}}, false);
     test::Random random(1);
@@ -58,6 +57,11 @@ template <class T> World<T> pile(int columns, int rows) {
                  .friction = 0.25});
         }
     }
+}
+
+template <class T> World<T> pile(int columns, int rows) {
+    World<T> world({.gravity = {0, -10}});
+    add_pile(world, columns, rows);
     return world;
 }
 
@@ -69,6 +73,7 @@ template <class T> std::size_t check_same_as_serial(const World<T>& start, int s
         for (int step = 0; step < steps; ++step) transcript.step(world, executor);
         transcript.write(world.hash());
         world.each_circle([&](BodyId id, const auto& body) { transcript.write(id, body.position, body.velocity); });
+        world.each_line([&](BodyId id, const auto& body) { transcript.write(id, body.angle, body.angular_velocity); });
         return transcript;
     };
     const Transcript serial = run({});
@@ -108,6 +113,22 @@ TEST_CASE_TEMPLATE("a busy world steps to the same bits on any executor", T, flo
     check_same_as_serial(test::busy_world<T>(1, 30), 20);
     check_same_as_serial(test::busy_world<T>(2, 2'000), 10);
     CHECK(check_same_as_serial(test::busy_world<T>(3, 20'000), 2) > 1);
+}
+
+TEST_CASE_TEMPLATE("riders, loaded hinges and torques beside a pile step to the same bits on any executor", T, float,
+                   double) {
+    World<T> world({.gravity = {0, -10}});
+    std::array<test::Playground, 6> playgrounds;
+    for (std::size_t i = 0; i < playgrounds.size(); ++i)
+        playgrounds[i] = test::add_playground<T>(world, {static_cast<T>(20 * i), -10});
+    for (std::size_t i = 0; i < playgrounds.size(); i += 2) {
+        world.apply_torque(playgrounds[i].scales, 200);
+        world.apply_torque(playgrounds[i].rider, 3);
+    }
+    add_pile(world, 250, 60);
+    world.add_arc({.radius = 20, .sweep = 5}, {.position = {50, 25}, .angular_velocity = 1});
+    world.add_box({20, 1}, {.position = {150, 25}, .hinge = {.inertia = 500, .motor_speed = 1, .max_torque = 9000}});
+    CHECK(check_same_as_serial(world, 4) > 1);
 }
 
 TEST_CASE_TEMPLATE("a pile steps to the same bits on any executor", T, float, double) {

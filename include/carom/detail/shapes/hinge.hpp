@@ -44,6 +44,9 @@ struct HingeDrive {
     double max_torque = 0, motor_speed = 0;
     bool holds = false; // rotate_to has given it a goal, and `motor_speed` is the top speed
     double goal_turn = 0;
+    /// The solver's substeps move at their final speed, which is the leapfrog method if they start half a substep of
+    /// turning ahead. A spring that did not see this lead would gain energy.
+    double lead = 0;
 
     /// Of the spring, gravity and the applied torque.
     [[nodiscard]] double torque_at(double turn) const {
@@ -61,6 +64,12 @@ struct HingeDrive {
         const double speed =
             lesser(lesser(root(square(step) + twice(mul(braking, distance))) - step, distance / h), motor_speed);
         return goal_turn < turn ? -speed : speed;
+    }
+
+    /// True if a motion has come to a stop since it began, or will within `h` seconds.
+    [[nodiscard]] bool arrives_at_stop(const HingeMotion& motion, double h) const {
+        const double turn = mul(motion.turn + mul(motion.spin, h), 1 + tuning::hinge_imbalance<double>);
+        return (most_turn > 0 && turn >= most_turn) || (least_turn < 0 && turn <= least_turn);
     }
 
     /// One substep with no contacts, by the midpoint rule, which keeps the energy of a spring of any stiffness.
@@ -90,7 +99,7 @@ private:
         const Decay<double> decayed = damping > 0 ? decay<double>(mul(damping, h)) : Decay<double>{1, 1, 0.5};
         const double slope = inertia / decayed.mean + spring;
         const double known =
-            mul(inertia / decayed.mean, decayed.left, from.spin) + mul(h, torque_at(at)) + spring_offset;
+            mul(inertia / decayed.mean, decayed.left, from.spin) + mul(h, torque_at(at + lead)) + spring_offset;
         const double lowest = lesser((least_turn - at) / h, 0);
         const double highest = greater((most_turn - at) / h, 0);
         if (max_torque == 0) return balance(slope, known, {lowest, highest, from.spin}, contacts);

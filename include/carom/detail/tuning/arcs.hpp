@@ -17,6 +17,10 @@ template <Scalar T> inline constexpr T ride_gap = T(0.001);
 /// Radii. If the centrifugal acceleration times dt^2 is more, the solver's soft contact could not hold the sim.
 template <Scalar T> inline constexpr T fast_ride_depth = T(0.25);
 
+/// Impacts in a slice. A slow sim that has had so many starts no more rides in it, since two riders that lean on each
+/// other would knock each other off again and again.
+inline constexpr u32 crowded_impacts = 8;
+
 /// Radians. A leg is no longer than this, nor than the root of the sim's radius over the radius that it runs on. Its
 /// parabola is then within 0.008 radii of the arc.
 template <Scalar T> inline constexpr T longest_leg = T(0.25);

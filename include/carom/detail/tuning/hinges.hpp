@@ -25,6 +25,13 @@ template <Scalar T> inline constexpr T hinge_imbalance = T(1e-9);
 /// slice. That spares a heavy hinge the search round all its circles after every hit.
 template <Scalar T> inline constexpr T hinge_path_slop = T(0.002);
 
+/// Share of its turn to within which it is found how far a hinge can go against its spring.
+template <Scalar T> inline constexpr T hinge_reach_tolerance = T(1e-4);
+
+/// Impacts of a sim in a slice, after which a hinge that presses on it holds it: one on the hinge, one on whatever is
+/// behind the sim, and one on the hinge again.
+inline constexpr u32 held_impacts = 3;
+
 /// Pair tests that one search of a sim against a hinge counts for, since a turning wall takes many rounds.
 inline constexpr u32 hinge_test_cost = 4;
 

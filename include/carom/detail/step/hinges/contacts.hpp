@@ -169,7 +169,9 @@ private:
                                                   half(input.step.dt))
                                          : 0;
         row.normal = normalized(apart.normal + perp(apart.normal) * mul(wall.spin, lead));
-        row.normal_arm = cross(arm, apart.normal) - mul(cross(apart.normal, sim.velocity - wall.velocity), lead);
+        // The lever changes as the sim slides along the wall, and not as the two turn together.
+        const T sliding = cross(apart.normal, sim.velocity - wall.velocity_at(sim.position));
+        row.normal_arm = cross(arm, apart.normal) - mul(sliding, lead);
         row.tangent_arm = dot(arm, apart.normal);
         row.normal_speed = dot(wall.velocity, row.normal);
         row.tangent_speed = cross(row.normal, wall.velocity + wall.direction * collider.surface_speed);
@@ -193,10 +195,12 @@ private:
     }
 
     // Friction is limited by the normal impulse of the substep before, so that it too falls as the spin rises. In a
-    // firm tier a contact may take back what it has pushed.
+    // firm tier a contact may take back what it has pushed, but a sim that a stop throws clear must keep that.
     CAROM_NOINLINE void solve_hinge(const Tier<T>& tier, const SolverBodies<T>& bodies, SolvedHinge& hinge,
                                     u32 substep) {
         const SoftStep<T>& soft = tier.soft;
+        if (substep == 0) hinge.drive.lead = half(mul(hinge.motion.spin, precise(soft.h)));
+        const bool takes_back = tier.is_firm() && !hinge.drive.arrives_at_stop(hinge.motion, precise(soft.h));
         const T wall_scale = soft.wall_velocity_scale(substep);
         const auto turned = static_cast<T>(mul(precise(soft.bias_rate), hinge.motion.turn));
         for (HingeRow<T>& row : rows_of(hinge)) {
@@ -207,7 +211,7 @@ private:
                            cross(row.normal, body.biased_velocity()) - body.biased_rim_speed();
             row.free_normal = precise(mul(row.normal_impulse, 1 - soft.softness) - mul(row.mass, parting + row.bias));
             row.free_tangent = precise(row.tangent_impulse - mul(row.tangent_mass, slip));
-            row.least_normal = tier.is_firm() ? -precise(row.normal_sum) : 0;
+            row.least_normal = takes_back ? -precise(row.normal_sum) : 0;
             row.most_tangent = precise(mul(row.friction, greater(row.normal_impulse, 0)));
         }
         hinge.motion = hinge.drive.bear(hinge.motion, precise(soft.h),

@@ -6,7 +6,7 @@
 //   1. It is planned as if it met nothing, and its pairs are listed for that.
 //   2. The narrow phase sees its true spin.
 //   3. If a contact pushes it, the solver gives it another path: hinges/contacts.hpp.
-//   4. Each impact gives it a new path from there on: impacts/resolve_hinge.hpp. Its line is then posed at the angle
+//   4. Each impact gives it a new path from there on: impacts/redirect_hinge.hpp. Its line is then posed at the angle
 //      from which that path would have started the slice.
 //   5. The sensors see one steady turn from its first angle to its last.
 #pragma once
@@ -163,8 +163,8 @@ template <Scalar T> CAROM_NOINLINE T slices_for_hinges(const State<T>& state, T 
             motor_direction(drive, line.body.angle) != 0 && (drive.holds || has_stops(line.body.hinge));
         if (!has_stroke && drive.stiffness == 0) return;
         drive.torque += precise(line.hinge.load_torque);
-        const double turn = clamp(fly_hinge(drive, line.body.angular_velocity, span).turn, lesser(drive.least_turn, 0),
-                                  greater(drive.most_turn, 0));
+        // A stop that lies ahead is left out, or the last of a stroke would be spread over the rest of the span.
+        const double turn = fly_hinge(drive, line.body.angular_velocity, span).turn;
         slices = greater(slices, bounded_spin<T>(magnitude(turn)) / tuning::most_powered_turn<T>);
     });
     return slices;

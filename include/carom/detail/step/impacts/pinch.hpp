@@ -35,6 +35,12 @@ public:
         return wedged;
     }
 
+    /// True if a dead hit on this collider began the sim's present segment.
+    [[nodiscard]] bool has_just_hit(u32 slot, u32 collider, T clock) {
+        const DeadHit* const last = last_hits_.find(slot);
+        return last != nullptr && last->collider == collider && last->time == clock;
+    }
+
     /// True if a moving wall should pass over the sim. One that has somewhere to go is pushed for as long as it takes.
     [[nodiscard]] bool is_crushed(u32 slot, const ImpactPair<T>& pair, const ImpactBudget& budget) {
         const DeadHit* const last = last_hits_.find(slot);

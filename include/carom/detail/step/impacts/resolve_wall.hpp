@@ -22,6 +22,12 @@ CAROM_NOINLINE T lift_from_curving(const Wall<T>& wall, const BodySim<T>& sim, V
     return root(mul(twice(acceleration), depth));
 }
 
+/// An arc does no work in lifting a circle, so the circle's own speed pays for that: v^2 loses lift^2.
+template <Scalar T> CAROM_NOINLINE Vec2<T> less_lift(Vec2<T> velocity, Vec2<T> arc_velocity, T lift) {
+    const Vec2<T> relative = velocity - arc_velocity;
+    return arc_velocity + relative * root(greater(1 - square(lift) / (length_squared(relative) + Limits<T>::tiny), 0));
+}
+
 /// A dead hit on a wall.
 template <Scalar T> struct Slide {
     Vec2<T> normal;
@@ -81,10 +87,12 @@ template <Scalar T> CAROM_NOINLINE void ride_wall(ImpactPhase<T>& phase, u32 slo
 }
 
 /// A sim that has no impacts left rides its wall, and only a static wall can stop it. Other sims stall against it.
-template <Scalar T> CAROM_NOINLINE void ride_to_the_end(ImpactPhase<T>& phase, u32 slot, const SweptCapsule<T>& wall) {
+/// The face of an arc that only turns is static too, so a sim that meets one while it rides stands still.
+template <Scalar T> CAROM_NOINLINE void ride_to_the_end(ImpactPhase<T>& phase, u32 slot, const Wall<T>& wall) {
     BodySim<T>& sim = phase.state.sims[slot];
+    if (sim.impacts() > phase.budget.all_impacts() && !wall.face_moves()) return ride_wall(phase, slot, {});
     sim.segment += greater(phase.budget.all_impacts(), sim.impacts()) - sim.impacts();
-    ride_wall(phase, slot, wall);
+    ride_wall(phase, slot, wall.capsule);
     if (!wall.moves()) return;
 
     cover_trajectory(phase, slot);
@@ -163,7 +171,7 @@ bool stay_on_wall(ImpactPhase<T>& phase, const WallHit<T>& hit, const Slide<T>& 
     const Vec2<T> relative = hit.velocity - hit.surface.velocity_at(sim.position);
     if (phase.work.pinches.note_dead_hit(phase.state, hit.slot, hit.collider, hit.normal, length(relative))) {
         if (hit.wall.capsule.spin != 0) {
-            ride_to_the_end(phase, hit.slot, hit.wall.capsule);
+            ride_to_the_end(phase, hit.slot, hit.wall);
             return false;
         }
         ride_wall(phase, hit.slot, hit.wall.capsule);
@@ -203,10 +211,12 @@ template <Scalar T> CAROM_NOINLINE void resolve_wall_impact(ImpactPhase<T>& phas
         ++phase.result.over_budget;
         bounces = false;
     }
-    if (hit.surface.spin != 0 || hit.wall.is_arc())
-        wall.velocity -= hit.normal * lift_from_curving(hit.wall, sim, circle.velocity, hit.apart);
+    const bool curves = hit.wall.is_arc() ? !bounces : hit.surface.spin != 0;
+    const T lift = curves ? lift_from_curving(hit.wall, sim, circle.velocity, hit.apart) : 0;
+    wall.velocity -= hit.normal * lift;
     const T impulse = exchange_impulse(circle, wall, hit.normal, bounces ? pair.restitution : 0, hit.friction,
                                        bounces ? pair.kick : 0);
+    if (lift > 0 && hit.wall.is_arc()) circle.velocity = less_lift(circle.velocity, hit.wall.capsule.velocity, lift);
     ++phase.result.count;
     report_impact(phase, event, {closing, impulse, bounces || consumes}, time);
 
@@ -218,7 +228,7 @@ template <Scalar T> CAROM_NOINLINE void resolve_wall_impact(ImpactPhase<T>& phas
     set_rim_speed(state, slot, circle.rim_speed);
     if (phase.budget.is_wedged(sim.impacts())) {
         ++phase.result.over_budget;
-        return ride_to_the_end(phase, slot, hit.wall.capsule);
+        return ride_to_the_end(phase, slot, hit.wall);
     }
     const bool keeps_speed = is_hop && pair.restitution == 1 && hit.friction == 0;
     if (bounces) {

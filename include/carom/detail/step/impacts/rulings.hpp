@@ -129,6 +129,7 @@ template <Scalar T>
 CAROM_NOINLINE bool starts_ride(const ImpactPhase<T>& phase, u32 slot, u32 index, const ArcMotion<T>& motion) {
     const BodySim<T>& sim = phase.state.sims[slot];
     const bool bears_others =
+        sim.impacts() >= tuning::crowded_impacts ||
         sim.contact_dv > mul(tuning::strained_weights<T>, sim.external_dv + mul(motion.centrifugal, phase.step.dt));
     return motion.may_ride() && (motion.is_fast || !(bears_others || is_on_solved_arc(phase, slot, index)));
 }
@@ -153,9 +154,13 @@ CAROM_NOINLINE Ruling rule_on_wall_touch(ImpactPhase<T>& phase, u32 slot, u32 in
     const auto pair = ImpactPair<T>::of(state, slot, collider);
     const bool over_budget = phase.budget.is_over(pair, PairKind::wall);
     const T closing = touch.closing + dot(true_velocity_offset(phase, slot), touch.separation.normal);
-    const bool rides = wall.is_arc() && starts_ride(phase, slot, index,
-                                                    {state, slot, wall, then.position,
-                                                     then.velocity + true_velocity_offset(phase, slot), phase.step.dt});
+    // The hit itself decides on a ride, by the velocity that it leaves. If it has just decided against one, a second
+    // hit at the same instant would only do so again.
+    const bool rides = wall.is_arc() &&
+                       !(touch.delay == 0 && phase.work.pinches.has_just_hit(slot, index, sim.clock)) &&
+                       starts_ride(phase, slot, index,
+                                   {state, slot, wall, then.position, then.velocity + true_velocity_offset(phase, slot),
+                                    phase.step.dt});
     if (!rides && (over_budget || !pair.bounces(phase.step, closing))) {
         // The solver's own contacts are soft, and a turning wall always curves into what lies on it. Any other touch
         // is an impact unless it all but rests, or a ball would cut through the corners of a curve and be lifted out.

@@ -63,6 +63,21 @@ CAROM_INLINE void find_ball_impacts(ImpactPhase<T>& phase, u32 slot, u32 except,
     }
 }
 
+/// True if a rider cannot meet a collider, though its leg may seem to. That is so of its own arc, and of a face round
+/// the same centre that leaves it room, such as the other side of a lane.
+template <Scalar T>
+CAROM_NOINLINE bool rides_past(const State<T>& state, const BodySim<T>& sim, const Ride<T>& ride,
+                               const Collider<T>& collider) {
+    const Collider<T>& ridden = state.geometry.colliders[ride.collider];
+    const Wall<T>& wall = collider.wall;
+    if (ridden.body == collider.body) return true;
+    if (!wall.is_arc() || wall.capsule.origin != ridden.wall.capsule.origin ||
+        wall.capsule.velocity != ridden.wall.capsule.velocity || ride.ending == LegEnd::waits)
+        return false;
+    const T gap = wall.ring_separation(rounded<T>(ride.end.offset()), sim.radius).gap;
+    return magnitude(gap) < mul(tuning::ride_gap<T>, sim.radius);
+}
+
 /// A sim and a collider, between `from` and `horizon` seconds into the sim's present segment. Returns the horizon for
 /// the sim's other colliders, since an impact puts all its later ones out of date.
 template <Scalar T>
@@ -75,7 +90,7 @@ CAROM_NOINLINE T find_wall_impact(ImpactPhase<T>& phase, u32 slot, u32 index, T 
         return horizon;
     if (sim.is(sim_riding)) [[unlikely]] {
         horizon = lesser(horizon, segment_span(phase, slot));
-        if (state.geometry.colliders[phase.work.rides.find(slot)->collider].body == collider.body) return horizon;
+        if (rides_past(state, sim, *phase.work.rides.find(slot), collider)) return horizon;
     }
     const T now = sim.clock;
     const auto rule = [&](const Approach<T>& touch, const Wall<T>& wall) {

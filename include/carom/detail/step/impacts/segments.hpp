@@ -6,11 +6,19 @@
 
 namespace carom::detail::inline CAROM_ABI {
 
+template <Scalar T> CAROM_NOINLINE Vec2<T> leg_start_velocity(const ImpactPhase<T>& phase, u32 slot) {
+    const Ride<T>& ride = *phase.work.rides.find(slot);
+    return rounded<T>(ride.start.velocity()) + phase.state.geometry.colliders[ride.collider].wall.capsule.velocity;
+}
+
 /// What must be added to the velocity of a sim's trajectory to give its true velocity. A chord includes the undoing of
-/// overlap, which moves a sim but must not make it bounce.
+/// overlap, which moves a sim but must not make it bounce. A leg is only a fit to its ride, and is compared with it
+/// where it starts.
 template <Scalar T> CAROM_INLINE Vec2<T> true_velocity_offset(const ImpactPhase<T>& phase, u32 slot) {
-    if (!phase.solution.is_constrained(slot) || phase.state.sims[slot].is(sim_riding)) return {};
-    return phase.solution.motions[slot].end_velocity - phase.state.sims[slot].velocity;
+    if (!phase.solution.is_constrained(slot)) return {};
+    const BodySim<T>& sim = phase.state.sims[slot];
+    return (sim.is(sim_riding) ? leg_start_velocity(phase, slot) : phase.solution.motions[slot].end_velocity) -
+           sim.velocity;
 }
 
 /// Integration turns each sim at its final spin for the whole slice, so the angle makes up here for the time before the
