@@ -81,6 +81,15 @@ TEST_CASE_TEMPLATE("a ball on a swing keeps its swing", T, float, double) {
         const BodyId seat = add_laden_cup(scene, {0, -1}, {.angle = 0.3, .restitution = 0, .hinge = {.inertia = 0.5}});
         scene.run(15);
         CHECK(swing(scene, seat, 3) == near(0.28, 0.02));
+
+        // With long steps it turns by up to a third of a radian in each. It then slows, and must not speed up.
+        for (const double angle : {0.3, 1.2}) {
+            scene.restart();
+            scene.dt = 0.11;
+            const BodyId fast =
+                add_laden_cup(scene, {0, -1}, {.angle = angle, .restitution = 0, .hinge = {.inertia = 0.5}});
+            CHECK(swing(scene, fast, 15) <= angle);
+        }
     });
 }
 

@@ -109,6 +109,7 @@ void run_slice(const StepContext<T>& step, State<T>& state, StepWorkspace<T, Set
     const u32 runaway_sims = integrate_sims(step, state, work.awake, plan.damping, collisions.solution, work.integrate);
     const u32 runaway_lines = integrate_lines(step, state);
     if (has_hinges) finish_hinges(state);
+    work.one_way.burials.end_slice(state);
     finish_tracking<T>({step, state, work.one_way, work.contacts}, work.awake, collisions.solution);
     work.projectiles.end_slice(state);
     update_sleep(step, state, work.awake, work.sets, work.sleep);

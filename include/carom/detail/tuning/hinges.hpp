@@ -12,6 +12,10 @@ template <Scalar T> inline constexpr T hinge_tolerance = T(1e-6);
 /// 8% too weak.
 template <Scalar T> inline constexpr T most_powered_turn = T(0.04);
 
+/// Radians. As `most_wall_lead`. With less lead than half a slice's turn, a ball on a swing sinks in and is lifted out
+/// again, which pumps the swing.
+template <Scalar T> inline constexpr T most_hinge_lead = T(0.25);
+
 /// Share of its torque with which a motor plans to brake for the angle of rotate_to. The rest is for a load.
 template <Scalar T> inline constexpr T servo_braking = T(0.9);
 

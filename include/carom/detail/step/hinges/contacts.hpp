@@ -165,7 +165,7 @@ private:
         const SolverBody<T> body = bodies[row.slot];
         const Separation<T> apart = wall.separation(sim.position, sim.radius);
         const Vec2<T> arm = sim.position + apart.normal * (sim.radius + apart.gap) - wall.pivot;
-        const T lead = apart.beyond == 0 ? lesser(tuning::most_wall_lead<T> / (magnitude(wall.spin) + Limits<T>::tiny),
+        const T lead = apart.beyond == 0 ? lesser(tuning::most_hinge_lead<T> / (magnitude(wall.spin) + Limits<T>::tiny),
                                                   half(input.step.dt))
                                          : 0;
         row.normal = normalized(apart.normal + perp(apart.normal) * mul(wall.spin, lead));

@@ -83,12 +83,15 @@ template <Scalar T> CAROM_NOINLINE void begin_leg(ImpactPhase<T>& phase, u32 slo
     const double span = precise(ride.until) - precise(sim.clock);
     Vec2<double> velocity = ride.ending == LegEnd::waits ? Vec2<double>{} : ride.start.velocity();
     Vec2<double> acceleration{};
+    const Vec2<double> end = ride.end.offset() - ride.start.offset();
     if (ride.ending != LegEnd::waits &&
         span > precise(mul(tuning::shortest_leg<T>, tuning::shortest_leg<T>, phase.step.dt))) {
-        const Vec2<double> end = ride.end.offset() - ride.start.offset();
         const Vec2<double> middle = ride.forces.after(ride.start, half(span)).offset() - ride.start.offset();
         acceleration = (end - middle * 2) * (4 / square(span));
         velocity = end / span - acceleration * half(span);
+    } else if (length(end) > mul(tuning::least_bend_angle<double>, ride.start.distance)) {
+        // That acceleration could overflow, so the leg is straight. The tangent would lead into the wall.
+        velocity = end / span;
     }
     sim.position = rounded<T>(precise(arc.capsule.origin) + carried * precise(sim.clock) + ride.start.offset());
     sim.velocity = rounded<T>(velocity + carried);

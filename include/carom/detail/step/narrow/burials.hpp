@@ -14,7 +14,13 @@ public:
     /// Leaves on `buried_list` only the sims that are buried, and wakes those that can get out.
     CAROM_INLINE void begin_slice(State<T>& state) {
         if (!pairs_.empty() || !state.registry.lists[buried_list].empty()) [[unlikely]]
-            find(state);
+            find(state, true);
+    }
+
+    /// A sim that has got out is in touch with the edge that it came through, which the contact tracker must see.
+    CAROM_INLINE void end_slice(State<T>& state) {
+        if (any()) [[unlikely]]
+            find(state, false);
     }
 
     [[nodiscard]] CAROM_INLINE bool any() const { return !pairs_.empty(); }
@@ -29,7 +35,7 @@ private:
         return pairs_.find(ordered_key(circle, solid)) != nullptr;
     }
 
-    CAROM_NOINLINE void find(State<T>& state) {
+    CAROM_NOINLINE void find(State<T>& state, bool wakes) {
         pairs_.clear();
         state.registry.prune(buried_list, [&](u32 body) {
             const Entry<T>& entry = state.registry[body];
@@ -40,7 +46,7 @@ private:
                 // A projectile ends on the edge instead.
                 if (!entry.filter.projectile) pairs_.add(ordered_key(body, solid), true);
             });
-            if (is_buried && state.sims[entry.where].is(sim_asleep) && has_way_out(state, body))
+            if (wakes && is_buried && state.sims[entry.where].is(sim_asleep) && has_way_out(state, body))
                 wake(state, entry.where);
             return is_buried;
         });

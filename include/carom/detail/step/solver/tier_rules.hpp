@@ -168,7 +168,9 @@ private:
 
 template <Scalar T>
 u32 choose_tier(const IslandLoad<T>& island, const Allowances<T>& allowances, TierLadder ladder, bool is_review) {
-    if (island.touches_bulk) return 0;
+    // `may_have_firm_island` does not look for an island with no lasting contact, so its tier would depend on the
+    // others.
+    if (island.touches_bulk || island.pressed == 0) return 0;
     const u32 last = lesser(island.last_tier(), ladder.tier_within(ladder.budget));
 
     const T need = island.need();
