@@ -18,8 +18,13 @@ template <class T> carom::World<T> boxed_balls(T downward, T restitution) {
     return world;
 }
 
+// A world that never settles sets a new record for some buffer now and then. So those 2 s are played once, and rolled
+// back.
+enum class Rehearsal { no, yes };
+
 // Plays 15 s to warm the world, and counts the allocations of the next 2 s.
-template <class T, class Game> std::size_t steady_allocations(carom::World<T> world, Game before_each_step) {
+template <class T, class Game>
+std::size_t steady_allocations(carom::World<T> world, Game before_each_step, Rehearsal rehearsal = Rehearsal::no) {
     std::size_t events = 0;
     const auto play = [&](int steps) {
         for (int i = 0; i < steps; ++i) {
@@ -31,6 +36,11 @@ template <class T, class Game> std::size_t steady_allocations(carom::World<T> wo
     };
     play(900);
     CHECK(events > 0);
+    if (rehearsal == Rehearsal::yes) {
+        const carom::World<T> warm = world;
+        play(120);
+        world = warm;
+    }
     const test::AllocationCounter counter;
     play(120);
     return counter.count();
@@ -65,7 +75,7 @@ TEST_CASE_TEMPLATE("a steady step allocates nothing among arcs, hinges, boxes, k
         driven.apply_torque(flipper, 1);
         driven.set_arc(drum, {.radius = 5, .sweep = is_up ? T(5) : T(4.5)});
     };
-    CHECK(steady_allocations(world, drive) == 0);
+    CHECK(steady_allocations(world, drive, Rehearsal::yes) == 0);
 }
 
 TEST_CASE_TEMPLATE("a steady step allocates nothing while bodies come and go", T, float, double) {

@@ -39,6 +39,10 @@ inline constexpr u32 held_impacts = 3;
 /// Pair tests that one search of a sim against a hinge counts for, since a turning wall takes many rounds.
 inline constexpr u32 hinge_test_cost = 4;
 
+/// Changes of path that a hinge has in a slice even if the pair tests are spent. It then stands still until the slice
+/// ends.
+inline constexpr u32 last_hinge_paths = 8;
+
 /// Radians a second. A hinge that is slower is still, if the circles that it bears have settled.
 template <Scalar T> inline constexpr T borne_still_spin = T(0.01);
 

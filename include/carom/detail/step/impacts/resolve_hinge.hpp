@@ -50,6 +50,11 @@ T exchange_impulse(ImpactBody<T>& circle, HingeBody<T>& hinge, Vec2<T> direction
     return static_cast<T>(impulse);
 }
 
+/// Each new path costs a search round every sim on the hinge, so the pair tests bound them.
+template <Scalar T> bool has_no_paths_left(const ImpactPhase<T>& phase, const HingeSlice<T>& slice) {
+    return !phase.budget.has_pair_tests() && slice.segment >= tuning::last_hinge_paths;
+}
+
 /// A pair that is over budget has no impulse, and both keep their true velocities for the next slice's solver. The sim
 /// keeps pace with the hinge's path. That path stands still if the sim has nowhere to go, or if it would reach a stop,
 /// which would take the momentum that the pair has yet to share.
@@ -67,7 +72,8 @@ void stall_on_hinge(ImpactPhase<T>& phase, const ToiEvent<T>& event, const WallH
                            phase.budget.is_wedged(sim.impacts());
     const bool is_near_stop =
         time_of_stop(line.body.hinge, line.body.angle, line.body.angular_velocity) <= phase.step.dt;
-    if ((is_wedged || is_near_stop || phase.work.pinches.is_crushed(hit.slot, hit.pair, phase.budget)) &&
+    if ((is_wedged || is_near_stop || has_no_paths_left(phase, line.hinge.slice) ||
+         phase.work.pinches.is_crushed(hit.slot, hit.pair, phase.budget)) &&
         !line.hinge.slice.is_stalled) {
         line.hinge.slice.is_stalled = true;
         redirect_hinge(phase, body, time, line.body.angle + mul(line.body.angular_velocity, time), T(0), hit.slot);
@@ -102,7 +108,8 @@ template <Scalar T> CAROM_NOINLINE void resolve_hinge_impact(ImpactPhase<T>& pha
                        precise(true_spin(line.hinge.slice, time, dt)), precise(point - hit.surface.pivot),
                        precise(collider.surface_velocity(unturning, point, hit.normal))};
     const T closing = dot(hit.velocity - rounded<T>(hinge.surface_velocity()), hit.normal);
-    const bool is_over = line.hinge.slice.is_stalled || phase.budget.is_over(hit.pair, PairKind::wall);
+    const bool is_over = line.hinge.slice.is_stalled || has_no_paths_left(phase, line.hinge.slice) ||
+                         phase.budget.is_over(hit.pair, PairKind::wall);
     if (is_over && !is_projectile(sim)) return stall_on_hinge(phase, event, hit, closing, time);
 
     ImpactBody<T> circle = impact_body(state, slot, hit.velocity);
