@@ -6,7 +6,8 @@ from chart import Bar, draw_chart
 from runner import BenchError, Contender, execute, say
 from session import BOX2D_DEFAULT_SUBSTEPS, PEERS, failed_figures, machine, number, percent, times
 
-STANDARD = ["gas", "pile", "crowd", "plinko", "bullets", "arcade", "pool", "pit", "swarm", "ring", "drum"]
+STANDARD = ["gas", "pile", "crowd", "plinko", "bullets", "arcade", "pool", "pit", "swarm",
+            "ring", "ring_falling", "drum"]
 ARCADES = ["arcade_bouncy", "arcade_mixed", "arcade_floor", "arcade_fast"]
 ALL_SCENES = STANDARD + ARCADES + ["impact"]
 PACKED = ["pile", "crowd", "arcade", "pit"]
@@ -62,7 +63,7 @@ def matching_substeps(session):
     return enough if enough <= MOST_SUBSTEPS else None
 
 
-def peers_in_pit(session, peer):
+def peers_in_pit(session, peer, _scene):
     """Box2D 3 runs the pit twice: on its defaults, and at carom's overlap. Any other peer runs it once."""
     if peer.program != "box2d3":
         return [peer]
@@ -78,7 +79,7 @@ def peers_in_pit(session, peer):
     return peers
 
 
-def peers_in_ring(session, peer):
+def peers_in_ring(session, peer, scene):
     """Box2D 3 runs the ring with the fewest sub-steps that keep every ball in. Any other peer runs it as it is."""
     if peer.program != "box2d3":
         return [peer]
@@ -87,7 +88,7 @@ def peers_in_ring(session, peer):
         return [Contender(peer.label, peer.program)]
     # More sub-steps do not always lose fewer balls, so this counts up and does not bisect.
     for substeps in range(1, MOST_RING_SUBSTEPS + 1):
-        escapes = trial(session, "box2d3", "ring", "escapes", least_substeps=substeps)
+        escapes = trial(session, "box2d3", scene, "escapes", least_substeps=substeps)
         say(f"With {sub_steps(substeps)}, {number(escapes)} balls leave Box2D 3's ring")
         if escapes == 0:
             remark = f"with {sub_steps(substeps)}"
@@ -95,7 +96,8 @@ def peers_in_ring(session, peer):
     return [Contender(peer.label, peer.program, remark=f"with 1 sub-step; it loses balls with up to {substeps}")]
 
 
-MATCHED = {"pit": peers_in_pit, "ring": peers_in_ring}  # the scenes in which a search sets Box2D 3's sub-steps
+# The scenes in which a search sets Box2D 3's sub-steps.
+MATCHED = {"pit": peers_in_pit, "ring": peers_in_ring, "ring_falling": peers_in_ring}
 
 
 def compare(session, title, names, peers, rounds):
@@ -106,7 +108,7 @@ def compare(session, title, names, peers, rounds):
         session.measure_scenes([carom] + peers, others, rounds)
     for scene, peers_in in MATCHED.items():
         if scene in names:
-            rivals[scene] = [each for peer in peers for each in peers_in(session, peer)]
+            rivals[scene] = [each for peer in peers for each in peers_in(session, peer, scene)]
             session.measure_scenes([carom] + rivals[scene], [scene], rounds)
     rows = []
     for scene in names:
@@ -129,7 +131,7 @@ def compare(session, title, names, peers, rounds):
 
 
 def scenes(session):
-    """the eleven scenes beside Box2D 3 (or, without it, the other peers), with their quality and a chart"""
+    """the twelve scenes beside Box2D 3 (or, without it, the other peers), with their quality and a chart"""
     names = session.choice("scenes", STANDARD)
     peers = session.peers(["box2d3"] if "box2d3" in session.build.programs else list(PEERS))
     carom, rivals = compare(session, "Scenes", names, peers, rounds=5)

@@ -22,7 +22,7 @@ inline constexpr std::array standard_scenes{"gas",    "pile", "crowd", "plinko",
                                             "arcade", "pool", "pit",   "swarm"};
 
 /// Balls in a ring that turns, which is an arc in carom and a polygon in its peers.
-inline constexpr std::array arc_scenes{"ring", "drum"};
+inline constexpr std::array arc_scenes{"ring", "ring_falling", "drum"};
 
 /// Loads that could be a cliff for an engine that is tuned to the standard scenes.
 inline constexpr std::array cliff_scenes{"arcade_bouncy", "arcade_mixed", "arcade_floor", "arcade_fast", "impact"};
@@ -44,6 +44,7 @@ bool with_scene(std::string_view name, const Options& options, const typename E:
     if (name == "pit") return found(Pit<E>(options, engine));
     if (name == "swarm") return found(Crowd<E>(options, engine, swarm));
     if (name == "ring") return found(Ring<E>(options, engine));
+    if (name == "ring_falling") return found(Ring<E>(options, engine, ring_falling));
     if (name == "drum") return found(Drum<E>(options, engine));
     if (name == "arcade_bouncy") return found(Arcade<E>(options, engine, arcade_bouncy));
     if (name == "arcade_mixed") return found(Arcade<E>(options, engine, arcade_mixed));

@@ -4,20 +4,29 @@
 
 namespace scenes {
 
-/// Bouncing balls: 1,000 elastic discs under gravity, in a ring of radius 40 that turns at 1 radian a second. The ring
-/// has no friction, so its turning does no work.
+struct RingVariant {
+    float radius = 32; ///< The discs then start as far apart as those of the gas.
+    float gravity = 0;
+};
+
+/// The discs fall to three times the speed, and crowd at the bottom, so they have three times the impacts.
+inline constexpr RingVariant ring_falling{.radius = 40, .gravity = 10};
+
+/// Bouncing balls: 1,000 discs of the gas, in a ring that turns at 1 radian a second. The ring has no friction, so its
+/// turning does no work.
 template <Engine E> class Ring {
 public:
     Stage<E> stage;
     Frames frames{120, 480};
 
-    explicit Ring(const Options& options, const typename E::Options& engine_options = {})
-        : stage(options, {.gravity = {0, -gravity}, .disc_count = pen(options).count}, engine_options),
-          radius_(pen(options).radius) {
+    explicit Ring(const Options& options, const typename E::Options& engine_options = {}, RingVariant variant = {})
+        : stage(options, {.gravity = {0, -variant.gravity}, .disc_count = RoundPen(options, variant.radius).count},
+                engine_options),
+          pen_(options, variant.radius), gravity_(variant.gravity) {
         constexpr float spin = 1;
         constexpr float speed = 5;
-        stage.add_ring(radius_, spin);
-        for (const Vec place : pen(options).places())
+        stage.add_ring(pen_.radius, spin);
+        for (const Vec place : pen_.places())
             stage.add({.position = place, .velocity = stage.random.direction() * speed});
         start_energy_ = energy(stage.states());
     }
@@ -32,18 +41,15 @@ public:
     }
 
 private:
-    static constexpr float gravity = 10;
-
-    static RoundPen pen(const Options& options) { return {options, 40}; }
-
     /// Kinetic and potential, with heights taken from the bottom of the ring.
     [[nodiscard]] double energy(const std::vector<DiscState>& discs) const {
         double total = kinetic_energy(discs);
-        for (const DiscState& disc : discs) total += disc.mass * gravity * (disc.y + radius_);
+        for (const DiscState& disc : discs) total += disc.mass * gravity_ * (disc.y + pen_.radius);
         return total;
     }
 
-    float radius_;
+    RoundPen pen_;
+    float gravity_;
     double start_energy_ = 0;
 };
 

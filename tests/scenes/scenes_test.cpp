@@ -70,7 +70,8 @@ TEST_CASE_TEMPLATE("the swarm overlaps no more than it does in Box2D 3", T, floa
 }
 
 TEST_CASE_TEMPLATE("the ring keeps its balls and their energy", T, float, double) {
-    CHECK(play<T>("ring", {})["rms_speed"] > 5);
+    CHECK(play<T>("ring", {})["rms_speed"] == test::near(5, 0.001));
+    CHECK(play<T>("ring_falling", {})["rms_speed"] > 10);
 }
 
 TEST_CASE_TEMPLATE("the drum keeps its balls in, and tumbling", T, float, double) {

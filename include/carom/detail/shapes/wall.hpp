@@ -53,6 +53,17 @@ template <Scalar T> struct Wall {
         return capsule.distance_squared(capsule.in_frame(point - capsule.origin)) <= square(distance + capsule.radius);
     }
 
+    /// True if it is an arc, and a region is well inside its ring for `time` seconds. An arc's bounds hold all that it
+    /// surrounds, so this is the first test of whatever they find.
+    [[nodiscard]] CAROM_INLINE bool surrounds(const Capsule<T>& region, T time) const {
+        if (!is_arc()) [[likely]]
+            return false;
+        const T room = mul(bend.radius, 1 - tuning::rounding_error<T>) - capsule.radius -
+                       mul(taxicab(capsule.velocity), time) - mul(region.radius, 1 + tuning::reach_margin<T>);
+        return greater(length_squared(region.a - capsule.origin), length_squared(region.b - capsule.origin)) <
+               mul(room, magnitude(room));
+    }
+
     /// The straight wall that a circle at `center` cannot tell from this one, at this instant. It runs the way of an
     /// arc's sweep, so its front is the inside. Beside the face it is the tangent, and moves as the surface there does.
     [[nodiscard]] CAROM_INLINE SweptCapsule<T> straightened_at(Vec2<T> center) const {

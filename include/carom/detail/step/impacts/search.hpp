@@ -148,7 +148,8 @@ CAROM_INLINE bool find_wall_impacts_around(ImpactPhase<T>& phase, u32 slot, cons
     T horizon = span;
     state.solid_colliders.search_inline(QueryVolume<T>(path, struck_bits(state, slot)), [&](u32 collider) {
         phase.budget.spend_pair_tests(1);
-        if (is_among(which, state.geometry.colliders[collider]))
+        const Collider<T>& found = state.geometry.colliders[collider];
+        if (is_among(which, found) && !found.wall.surrounds(path, phase.step.dt))
             horizon = find_wall_impact(phase, slot, collider, horizon);
         return true;
     });

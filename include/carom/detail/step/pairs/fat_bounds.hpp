@@ -39,6 +39,7 @@ template <Scalar T> struct FatBoundsStyle {
 
 /// True if a collider can reach a sim's fat bounds within `dt` seconds.
 template <Scalar T> CAROM_INLINE bool reaches(const Wall<T>& wall, const Disc<T>& bounds, T dt) {
+    if (wall.surrounds(capsule_around(bounds), dt)) return false;
     if (!wall.moves()) return wall.is_within(bounds.center, bounds.radius);
     const Vec2<T> offset = bounds.center - wall.capsule.pivot;
     // However fast an arc turns, it stays on its ring.
