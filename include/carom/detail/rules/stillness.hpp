@@ -36,8 +36,8 @@ template <Scalar T> bool is_still(const State<T>& state, u32 slot) {
            spin <= mul(distance, traits.angular_damping);
 }
 
-template <Scalar T> RestSample<T> rest_sample(const State<T>& state, const BodySim<T>& sim, u8 doubtful_checks = 0) {
-    return {sim.position, cross(normalized(state.settings.gravity), sim.velocity), doubtful_checks};
+template <Scalar T> RestSample<T> rest_sample(const State<T>& state, const BodySim<T>& sim) {
+    return {sim.position, cross(normalized(state.settings.gravity), sim.velocity)};
 }
 
 /// True if a still sim has only crept in the `span` seconds since it was at `place`. That goes by how far it has got,

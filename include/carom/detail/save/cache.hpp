@@ -12,13 +12,15 @@
 namespace carom::detail::inline CAROM_ABI {
 
 template <class Archive, Scalar T> void transfer(Archive& archive, Entry<T>& entry) {
-    auto& [generation, where, filter, tag, mass, claim, storage, lists, calm_checks, balance, has_new_angle,
-           had_new_angle, overlapped] = entry;
+    auto& [generation, where, filter, claim, tag, mass, storage, lists, doubtful_checks, calm_checks, balance,
+           has_new_angle, had_new_angle, overlapped] = entry;
     // An archive cannot refer to a bit-field.
+    u8 calm = calm_checks;
     Balance known = balance;
     bool is_new[] = {has_new_angle, had_new_angle};
-    archive(calm_checks, known, is_new);
+    archive(doubtful_checks, calm, known, is_new);
     if constexpr (std::is_same_v<Archive, Reader>) {
+        if (archive.require(calm <= tuning::calm_checks)) calm_checks = calm & 3U;
         if (archive.require(known <= Balance::held)) balance = known;
         has_new_angle = is_new[0];
         had_new_angle = is_new[1];
@@ -136,8 +138,8 @@ template <class Archive, Scalar T> void transfer(Archive& archive, PairListStatu
 }
 
 template <class Archive, Scalar T> void transfer(Archive& archive, RestSample<T>& sample) {
-    auto& [position, sideways_speed, doubtful_checks] = sample;
-    archive(position, sideways_speed, doubtful_checks);
+    auto& [position, sideways_speed] = sample;
+    archive(position, sideways_speed);
 }
 
 /// `fresh` is false between slices.

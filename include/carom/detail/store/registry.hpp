@@ -42,9 +42,10 @@ template <Scalar T> struct Entry {
     Tag tag;
     T mass = 0;
     StorageKind storage = StorageKind::vacant;
-    u8 lists = 0;       // a bit for each that it is on
-    u8 calm_checks = 0; // checks for rest in a row that found it still
+    u8 lists = 0;           // a bit for each that it is on
+    u8 doubtful_checks = 0; // the last checks for rest, at which it had gone a little too far
     // These share a byte, which saves every body eight. `Entry{}` makes them 0.
+    u8 calm_checks : 2;     // checks for rest in a row that found it still
     Balance balance : 2;    // what those checks have shown
     bool has_new_angle : 1; // rotate_to has given it one since the last step
     bool had_new_angle : 1; // it did so before the last step

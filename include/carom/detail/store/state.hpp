@@ -52,8 +52,7 @@ template <Scalar T> struct OneWayContact {
 /// How the last check for rest found a sim.
 template <Scalar T> struct RestSample {
     Vec2<T> position;
-    T sideways_speed = 0;   // across gravity
-    u8 doubtful_checks = 0; // the last checks, at which it had gone a little too far
+    T sideways_speed = 0; // across gravity
 };
 
 /// mass * radius^2 / inertia for a uniform disc, which is the default.

@@ -23,17 +23,17 @@ template <Scalar T> void check_still_sim(State<T>& state, u32 slot, T span) {
     state.rest_samples.extend(state.registry.entries.size(), {});
     RestSample<T>& sample = state.rest_samples[state.sims.bodies[slot]];
     const T distance = length(sim.position - sample.position);
-    const T age = mul(span, static_cast<T>(checks_since_sample(sample.doubtful_checks) + 1));
+    const T age = mul(span, static_cast<T>(checks_since_sample(entry.doubtful_checks) + 1));
     // Undoing overlap moves a sim and gives it no velocity.
     const bool stayed_calm = entry.calm_checks > 0 && distance <= mul(still_speed(state, sim), age);
-    entry.calm_checks = one_more_check(stayed_calm ? entry.calm_checks : 0);
+    static_assert(tuning::calm_checks <= 3, "an Entry has two bits for them");
+    entry.calm_checks = one_more_check(stayed_calm ? entry.calm_checks : 0) & 3U;
     const bool creeps = stayed_calm && only_creeps(state, slot, sample.position, age);
     const bool is_doubtful = stayed_calm && !creeps && distance <= mul(tuning::buzz_distance<T>, sim.radius) &&
-                             sample.doubtful_checks < tuning::most_doubtful_checks;
-    sample.doubtful_checks = is_doubtful ? static_cast<u8>(sample.doubtful_checks + 1) : u8{0};
+                             entry.doubtful_checks < tuning::most_doubtful_checks;
+    entry.doubtful_checks = is_doubtful ? static_cast<u8>(entry.doubtful_checks + 1) : u8{0};
     if (!is_doubtful) entry.balance = creeps ? balance_of(state, slot, entry.balance, sample, age) : Balance::unknown;
-    if (!is_doubtful || checks_since_sample(sample.doubtful_checks) == 0)
-        sample = rest_sample(state, sim, sample.doubtful_checks);
+    if (!is_doubtful || checks_since_sample(entry.doubtful_checks) == 0) sample = rest_sample(state, sim);
 }
 
 /// Counts one more check for each sim that is still, `span` seconds after the last, and starts the others afresh.
