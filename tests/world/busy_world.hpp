@@ -97,17 +97,17 @@ struct Playground {
 
 // It takes up 8 to each side of `at`, and 2 above and below. The world needs a gravity of 10, and is stepped.
 template <class T> Playground add_playground(carom::World<T>& world, carom::Vec2<T> at) {
-    using Vec = carom::Vec2<T>;
+    using Point = carom::Vec2<T>;
     const Playground added{
-        .ring = world.add_arc({.radius = 2}, {.position = at - Vec{6, 0}}),
-        .rider = world.add_circle({.position = at - Vec{6, 1.5}, .velocity = {12, 0}, .restitution = 0}),
+        .ring = world.add_arc({.radius = 2}, {.position = at - Point{6, 0}}),
+        .rider = world.add_circle({.position = at - Point{6, 1.5}, .velocity = {12, 0}, .restitution = 0}),
         .scales = world.add_chain({{0, 0}, {2, 0}, {2, 1}}, false,
                                   {.position = at, .hinge = {.inertia = 1, .damping = 9, .stiffness = 100}}),
-        .load = world.add_circle({.position = at + Vec{1.5, 0.5}, .restitution = 0}),
+        .load = world.add_circle({.position = at + Point{1.5, 0.5}, .restitution = 0}),
         .flipper = world.add_box(
             {1, 0.25},
-            {.position = at + Vec{6, 0}, .kick = 1, .hinge = {.inertia = 1, .max_torque = 90, .imbalance = {1, 0}}}),
-        .gate = world.add_line({.b = {0, 1}, .position = at - Vec{2, 0}, .hinge = {.inertia = 1}})};
+            {.position = at + Point{6, 0}, .kick = 1, .hinge = {.inertia = 1, .max_torque = 90, .imbalance = {1, 0}}}),
+        .gate = world.add_line({.b = {0, 1}, .position = at - Point{2, 0}, .hinge = {.inertia = 1}})};
     world.rotate_to(added.flipper, 0.5, 10);
     for (int step = 0; step < 600 && !world.asleep(added.scales); ++step) world.step(T{1} / 60);
     REQUIRE((world.asleep(added.scales) && world.asleep(added.load) && world.asleep(added.gate)));
@@ -118,17 +118,18 @@ template <class T> Playground add_playground(carom::World<T>& world, carom::Vec2
     return added;
 }
 
-// Calls `visit(world)` before each step of a playground. On some frames torques are pending, and they wake the scales.
+// Calls `visit(world)` before each step of a playground. Before some steps torques are pending, and they wake the
+// scales.
 template <class T, class Visit> void each_playground_frame(const Visit& visit) {
     carom::World<T> world({.gravity = {0, -10}});
     const Playground playground = add_playground<T>(world, {});
-    for (int frame = 0; frame < 24; ++frame) {
-        CAPTURE(frame);
-        if (frame % 4 == 1) world.apply_torque(playground.rider, 3);
-        if (frame % 8 == 7) world.apply_torque(playground.scales, 200);
-        if (frame == 10) world.apply_torque(playground.gate, 50);
-        if (frame == 12) world.rotate_to(playground.flipper, -0.5, 10);
-        if (frame < 7) REQUIRE(world.asleep(playground.scales));
+    for (int step = 0; step < 24; ++step) {
+        CAPTURE(step);
+        if (step % 4 == 1) world.apply_torque(playground.rider, 3);
+        if (step % 8 == 7) world.apply_torque(playground.scales, 200);
+        if (step == 10) world.apply_torque(playground.gate, 50);
+        if (step == 12) world.rotate_to(playground.flipper, -0.5, 10);
+        if (step < 7) REQUIRE(world.asleep(playground.scales));
         visit(std::as_const(world));
         world.step(T{1} / 60);
     }

@@ -189,9 +189,11 @@ TEST_CASE_TEMPLATE("a ball inside a solid leaves by the nearest edge, and gains 
     in_both_units<T>([](T s) {
         const Vec2<T> cases[][2] = {{{-5, 1}, {-6.1f, 1}}, {{-3, 2}, {-1.9f, 2}}, {{0, -2}, {0, -0.9f}},
                                     {{4, 4}, {4, 4.1f}},   {{6, 0}, {6.1f, 0}},   {{1, -3.95f}, {1, -4.1f}}};
-        for (const auto& [start, end] : cases)
+        for (const auto& way : cases)
             for (const bool reversed : {false, true})
                 for (const bool ball_first : {false, true}) {
+                    const Vec2<T> start = way[0];
+                    const Vec2<T> end = way[1];
                     CAPTURE(start);
                     Fixture<T> scene;
                     if (!ball_first) add_u(scene.world, s, reversed);

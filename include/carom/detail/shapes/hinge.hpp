@@ -34,10 +34,10 @@ struct HingeImpulse {
 
 /// All that turns a hinge but its contacts. Angles are turns from where it is now.
 struct HingeDrive {
-    static constexpr double far = Limits<double>::huge;
+    static constexpr double no_limit = Limits<double>::huge;
 
     double inertia = 1, damping = 0;
-    double least_turn = -far, most_turn = far; // to its stops
+    double least_turn = -no_limit, most_turn = no_limit; // to its stops
     double stiffness = 0, rest_turn = 0;
     double torque = 0;                   // that is applied
     Vec2<double> imbalance{}, gravity{}; // in the world
@@ -120,8 +120,8 @@ private:
     // method ends as soon as it is on the right piece. A step that leaves the bracket is replaced by halving it.
     template <class Contacts>
     [[nodiscard]] static double balance(double slope, double known, Search range, const Contacts& contacts) {
-        double below = -far; // spins that are known to be too low and too high
-        double above = far;
+        double below = -no_limit; // spins that are known to be too low and too high
+        double above = no_limit;
         double spin = clamp(range.first, range.low, range.high);
         for (int pass = 1;; ++pass) {
             const HingeImpulse load = contacts(spin);

@@ -39,8 +39,8 @@ template <Scalar T> bool is_load_asleep(const State<T>& state, const HingeState<
 /// `span` seconds with no contacts. It minds only a stop that it lies on, since reaching one is an event.
 template <Scalar T> CAROM_NOINLINE HingeMotion fly_hinge(HingeDrive drive, T spin, T span) {
     const u32 substeps = SoftStep<T>::of(tuning::tier_substeps[0], span).substeps;
-    if (drive.least_turn < 0) drive.least_turn = -HingeDrive::far;
-    if (drive.most_turn > 0) drive.most_turn = HingeDrive::far;
+    if (drive.least_turn < 0) drive.least_turn = -HingeDrive::no_limit;
+    if (drive.most_turn > 0) drive.most_turn = HingeDrive::no_limit;
     HingeMotion motion{0, precise(spin)};
     for (u32 substep = 0; substep < substeps; ++substep) motion = drive.fly(motion, precise(span) / substeps);
     return motion;
