@@ -97,17 +97,17 @@ struct Playground {
 
 // It takes up 8 to each side of `at`, and 2 above and below. The world needs a gravity of 10, and is stepped.
 template <class T> Playground add_playground(carom::World<T>& world, carom::Vec2<T> at) {
-    using Point = carom::Vec2<T>;
+    using Offset = carom::Vec2<T>;
     const Playground added{
-        .ring = world.add_arc({.radius = 2}, {.position = at - Point{6, 0}}),
-        .rider = world.add_circle({.position = at - Point{6, 1.5}, .velocity = {12, 0}, .restitution = 0}),
+        .ring = world.add_arc({.radius = 2}, {.position = at - Offset{6, 0}}),
+        .rider = world.add_circle({.position = at - Offset{6, 1.5}, .velocity = {12, 0}, .restitution = 0}),
         .scales = world.add_chain({{0, 0}, {2, 0}, {2, 1}}, false,
                                   {.position = at, .hinge = {.inertia = 1, .damping = 9, .stiffness = 100}}),
-        .load = world.add_circle({.position = at + Point{1.5, 0.5}, .restitution = 0}),
+        .load = world.add_circle({.position = at + Offset{1.5, 0.5}, .restitution = 0}),
         .flipper = world.add_box(
             {1, 0.25},
-            {.position = at + Point{6, 0}, .kick = 1, .hinge = {.inertia = 1, .max_torque = 90, .imbalance = {1, 0}}}),
-        .gate = world.add_line({.b = {0, 1}, .position = at - Point{2, 0}, .hinge = {.inertia = 1}})};
+            {.position = at + Offset{6, 0}, .kick = 1, .hinge = {.inertia = 1, .max_torque = 90, .imbalance = {1, 0}}}),
+        .gate = world.add_line({.b = {0, 1}, .position = at - Offset{2, 0}, .hinge = {.inertia = 1}})};
     world.rotate_to(added.flipper, 0.5, 10);
     for (int step = 0; step < 600 && !world.asleep(added.scales); ++step) world.step(T{1} / 60);
     REQUIRE((world.asleep(added.scales) && world.asleep(added.load) && world.asleep(added.gate)));

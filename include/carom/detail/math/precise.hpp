@@ -5,7 +5,12 @@
 
 namespace carom::detail {
 
-template <Scalar T> CAROM_ALWAYS_INLINE double precise(T number) { return static_cast<double>(number); }
+/// The vectoriser of g++ 12 takes a pair of doubles that went to float and back for the same pair, and drops the
+/// rounding. So the compiler is not shown where the number came from.
+template <Scalar T> CAROM_ALWAYS_INLINE double precise(T number) {
+    CAROM_KEEP_UNFUSED(number);
+    return static_cast<double>(number);
+}
 
 template <Scalar T> CAROM_ALWAYS_INLINE Vec2<double> precise(Vec2<T> vector) {
     return {precise(vector.x), precise(vector.y)};

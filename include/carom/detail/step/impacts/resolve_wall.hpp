@@ -114,7 +114,7 @@ template <Scalar T> struct WallHit {
     Vec2<T> velocity;        // the sim's true one
     Wall<T> wall;            // as it stands now
     SweptCapsule<T> surface; // that wall, straightened where the sim is
-    Separation<T> apart;
+    Separation<T> apart{};
     T friction;
 
     CAROM_INLINE WallHit(ImpactPhase<T>& phase, const ToiEvent<T>& event, T time)

@@ -9,7 +9,7 @@ namespace carom::detail::inline CAROM_ABI {
 template <Scalar T> struct ArcMotion {
     RidePoint point;
     double side; // 1 inside, and -1 outside
-    Vec2<T> pull;
+    Vec2<T> pull{};
     T running_radius; // the distance from the centre at which the sim just touches
     T radial_speed;   // outward
     T angle;          // that it goes round in a slice, either way
