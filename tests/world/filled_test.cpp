@@ -420,3 +420,18 @@ TEST_CASE_TEMPLATE("a chain of very many points senses and ejects many balls", T
             [&](BodyId, const carom::CircleBody<T>& ball) { CHECK((length(ball.position) < T(200.45)) == sensor); });
     }
 }
+
+TEST_CASE_TEMPLATE("the last sensor gives its exit in the step in which a new ball bounces off a box", T, float,
+                   double) {
+    Fixture<T> scene;
+    scene.world.add_box({1, 1});
+    const BodyId zone = scene.world.add_box({1, 1}, {.position = {9, 0}, .sensor = true});
+    scene.world.add_circle({.position = {9, 0}});
+    scene.step();
+    scene.world.remove(zone);
+    for (int i = 0; i < 20; ++i) scene.world.add_circle({.position = {static_cast<T>(20 + 2 * i), 0}});
+    const BodyId ball = scene.world.add_circle({.position = {0, T(1.6)}, .velocity = {0, -20}});
+    scene.step();
+    CHECK(scene.events.exits.size() == 1);
+    CHECK(scene.world.velocity(ball).y == near(20, 1e-3));
+}

@@ -151,7 +151,8 @@ CAROM_NOINLINE u32 update_overlaps(const StepContext<T>& step, State<T>& state, 
                                    const PathLog<T>* paths, Projectiles<T>& projectiles, SensorWorkspace<T>& work) {
     SensorSearch<T> search(step.dt, state, awake, paths, work.sweeper, work.nearby_sensors);
     search.run();
-    const bool has_insides = state.features.filled_chains > 0;
+    // With no sensor left there are only exits to give, and no paths have been logged.
+    const bool has_insides = step.has_sensors && state.features.filled_chains > 0;
     const bool missed_insides = has_insides && !sweep_insides(state, paths, work.sweeper);
     stable_sort(work.sweeper.spans, [](const OverlapSpan<T>& a, const OverlapSpan<T>& b) {
         return a.pair != b.pair ? a.pair < b.pair : a.from < b.from;
