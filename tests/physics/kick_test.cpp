@@ -184,3 +184,22 @@ TEST_CASE_TEMPLATE("predict sees the kicks of the ball and of what it hits", T, 
         for (std::size_t i = 0; i < 2; ++i) CHECK(path.bounces[i].time == near(scene.hits[i].time, 1e-4));
     });
 }
+
+TEST_CASE_TEMPLATE("a one-way line with a kick holds a ball that is still in it a step after it set off", T, float,
+                   double) {
+    carom::World<T> world({.gravity = {0, -10}});
+    carom::LineBody<T> floor{.a = {-5, 0}, .b = {5, 0}, .restitution = 0, .one_way = true};
+    const BodyId line = world.add_line(floor);
+    const BodyId ball = world.add_circle({.position = {0, T(0.5)}});
+    world.set_settings({.gravity = {0, -10}, .substep_budget = 5});
+    for (int i = 0; i < 30; ++i) {
+        world.apply_force(ball, {0, -2000});
+        world.step(T(1) / 60);
+    }
+    REQUIRE(world.position(ball).y < T(0.48));
+    floor.kick = 100;
+    world.set_line(line, floor);
+    world.set_velocity(ball, {0, T(0.3)});
+    for (int i = 0; i < 30; ++i) world.step(T(1) / 60);
+    CHECK(world.position(ball).y > T(0.48));
+}

@@ -89,6 +89,29 @@ TEST_CASE_TEMPLATE("balls with a kick of 1e9 stay in a ring, with a hinge that h
     });
 }
 
+TEST_CASE_TEMPLATE("a wheel that has made thousands of turns stays within its bounds", T, float, double) {
+    Absurd<T> scene;
+    for (const T inertia : {T(0), T(1)})
+        for (int wheel = 0; wheel < 8; ++wheel)
+            scene.world.add_line({.b = {3, 0},
+                                  .angle = T(20000) + static_cast<T>(wheel),
+                                  .angular_velocity = T(0.07) * static_cast<T>(wheel + 1),
+                                  .hinge = {.inertia = inertia}});
+    scene.play([] {});
+}
+
+TEST_CASE_TEMPLATE("a ball at the very centre of a ring that is too small for it stays slow", T, float, double) {
+    for (const T offset : {T(1e-6), T(1e-4), T(1e-2)}) {
+        Absurd<T> scene(0);
+        scene.world.add_arc({.radius = 2}, {.radius = T(1.8), .restitution = 0, .friction = 1});
+        const BodyId ball = scene.world.add_circle({.position = {offset, 0}, .radius = T(1.5), .velocity = {1, 3}});
+        scene.play([&] {
+            REQUIRE(length(scene.world.velocity(ball)) < 4);
+            REQUIRE(std::abs(scene.world.angular_velocity(ball)) < 4);
+        });
+    }
+}
+
 TEST_CASE_TEMPLATE("a ball as large as its ring, or larger, stays in it and gains no energy", T, float, double) {
     for (const T radius : {T(0.9999), T(1), T(1.0001), T(2), T(1000)}) {
         for (const T offset : {T(0), T(1e-20), T(0.5)}) {

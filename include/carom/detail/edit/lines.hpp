@@ -31,6 +31,10 @@ template <Scalar T> void pose_colliders(State<T>& state, const Entry<T>& entry) 
 
 /// Makes a line's proxies hold all that it sweeps in the next `time` seconds.
 template <Scalar T> void sweep_line(State<T>& state, const Entry<T>& entry, T time) {
+    // After many turns its angle is coarse, and rounding may take it on by a little more than its spin does.
+    const LineBody<T>& line = state.geometry.lines[entry.where].body;
+    if (line.angular_velocity != 0)
+        time += lesser(mul(Limits<T>::epsilon, magnitude(line.angle / line.angular_velocity)), time);
     state.each_collider(entry, [&](u32 collider) { update_collider_proxy(state, collider, time); });
 }
 

@@ -191,14 +191,15 @@ CAROM_INLINE void exclude_walls(State<T>& state, OneWayTracker<T>& one_way, Forc
     const u32 solid = pair.solid.bits();
     const u32 segment_ends = solid & pair.curved.bits() & walls.has_length;
     u32 doubtful = segment_ends;
-    u32 exact =
+    const u32 kicks =
         state.features.kickers > 0 ? kicking_lanes<PairKind::wall>(state, batch, solid, classifier.inverse_dt) : 0;
+    u32 exact = 0;
     if (state.features.one_way_lines > 0 || state.features.projectiles > 0) {
         exact |= solid & projectile_lanes<PairKind::wall>(state, batch);
         doubtful |= solid & collider_lanes_with(state, batch, collider_one_way);
     }
     if (one_way.burials.any()) doubtful |= solid & collider_lanes_with(state, batch, collider_filled);
-    if ((doubtful | exact | walls.off_faces) == 0) return;
+    if ((doubtful | exact | kicks | walls.off_faces) == 0) return;
 
     // An end that is out of reach is left to the impacts, which saves the search for a seam.
     const Wide<T> reach = (greater(dot(pair.velocity, pair.normal), T(0)) + pair.external_dv) * classifier.dt +
@@ -215,6 +216,7 @@ CAROM_INLINE void exclude_walls(State<T>& state, OneWayTracker<T>& one_way, Forc
             is_seam(state, state.sim_filter(slot), {sim.disc(), index, walls.beyond[lane], T(0)}))
             excluded |= 1U << lane;
     }
+    excluded |= kicks; // only now, since a one-way line with a kick must still remember who has cleared it
     for (const u32 lane : EachBit{excluded & segment_ends & batch.pushing_lanes()}) handover.take(state, batch, lane);
     for (const u32 lane : EachBit{excluded}) batch.drop_forces(lane);
     pair.solid = LaneMask<T>::from_bits(solid & ~excluded);
