@@ -352,3 +352,23 @@ TEST_CASE_TEMPLATE("a static ring holds a ball at a speed of a million, from eit
         }
     });
 }
+
+TEST_CASE_TEMPLATE("a ball that is put almost on the middle of a ring stays on its side when it is struck along it", T,
+                   float, double) {
+    in_every_placement<T>(Gravity::off, [](PlacedWorld<T>& scene) {
+        for (int run = 0; run < 200; ++run) {
+            CAPTURE(run);
+            scene.restart();
+            scene.add_arc({.radius = 2.5}, {.restitution = 0});
+            const Vec start{2.5 - scene.random.log_uniform(0.001, 0.03), 0};
+            const BodyId ball = scene.add_circle({.position = start, .radius = 0.6});
+            // The first holds it there, and the second strikes it.
+            scene.add_circle({.position = start - Vec{0.1, 0}, .radius = 0.6, .mass = 0});
+            const Vec way = heading(scene.random.uniform(1.2, 1.9));
+            scene.add_circle(
+                {.position = start - way * 1.22, .radius = 0.6, .velocity = way * scene.random.uniform(2, 20)});
+            scene.run(0.1);
+            REQUIRE(length(scene.position(ball)) < 2.5);
+        }
+    });
+}

@@ -161,3 +161,28 @@ TEST_CASE("a jump up through a one-way line gives no Hit, wherever a step ends")
         }
     });
 }
+
+TEST_CASE_TEMPLATE("a ball that is pressed deep into a one-way line is held by the next one over a ridge", T, float,
+                   double) {
+    for (const T speed : {T(10), T(20), T(30), T(40)}) {
+        CAPTURE(speed);
+        carom::World<T> world({.substep_budget = 5});
+        world.add_line({.a = {-5, -2}, .b = {0, 0}, .restitution = 0, .one_way = true});
+        world.add_line({.a = {0, 0}, .b = {50, -20}, .restitution = 0, .one_way = true});
+        const carom::BodyId ball = world.add_circle({.position = {-3, T(-0.1)}, .radius = 1});
+        // It is pressed on the nearest point of the roof, and steered along it to the top.
+        for (int step = 0; step < 600 && world.position(ball).x < T(-0.1); ++step) {
+            const auto roof = world.nearest(world.position(ball), 9, {.ignore = ball}).value();
+            const carom::Vec2<T> down = normalized(roof.point - world.position(ball));
+            world.apply_force(ball, down * 100000 + perp(down) * (30 * (3 - dot(world.velocity(ball), perp(down)))));
+            world.step(T(1) / 60);
+        }
+        REQUIRE(length(world.position(ball)) < T(0.8));
+        world.set_velocity(ball, {speed, -speed / 4});
+        for (int step = 0; step < 20; ++step) {
+            world.apply_force(ball, {0, -500});
+            world.step(T(1) / 60);
+        }
+        CHECK(world.position(ball).y > T(-0.4) * world.position(ball).x);
+    }
+}

@@ -68,7 +68,11 @@ approach_arc(const Trajectory<T>& trajectory, T radius, const Wall<T>& arc, T fr
             } else if (touch.closing >= 0 || is_last) {
                 if (rule(touch, span_turns ? now : arc.after(delay)) == Ruling::impact) return touch;
                 if (is_last) return touch;
-                advance = time_to_ring(then, apart, mul(tuning::turning_search_step<T>, radius), left);
+                // A circle that was put deep in the arc must not get to its middle unseen.
+                const T to_middle = apart.gap + radius + arc.capsule.radius;
+                const T deeper =
+                    clamp(half(to_middle), tolerance, greater(mul(tuning::turning_search_step<T>, radius), tolerance));
+                advance = time_to_ring(then, apart, deeper, left);
             } else if (apart.gap < -tolerance) {
                 // It is on its way out of an overlap, and may come clear before it is back at this depth.
                 advance = lesser(advance, (apart.gap - tolerance) / touch.closing);

@@ -18,7 +18,7 @@ CAROM_NOINLINE T lift_from_curving(const Wall<T>& wall, const BodySim<T>& sim, V
     // Near the centre of an arc that has no room for the circle, a has no bound.
     if (wall.is_arc())
         return lesser(root(mul(twice(greater(wall.centrifugal(sim.position, sim.velocity), 0)), depth)),
-                      length(velocity - wall.capsule.velocity));
+                      greater(length(velocity - wall.capsule.velocity), length(sim.velocity - wall.capsule.velocity)));
     const T spin = magnitude(wall.capsule.spin);
     const T acceleration = mul(spin, twice(length(velocity - wall.velocity_at(sim.position))) +
                                          mul(spin, length(sim.position - wall.capsule.pivot)));

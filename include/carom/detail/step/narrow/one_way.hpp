@@ -75,10 +75,17 @@ private:
         const auto rolls_on = [&] {
             const T* const deepest = deepest_.find(circle);
             if (deepest == nullptr) return false;
-            // It has been put as deep in this line as it was in one that held it, or is coming over a seam from that.
+            // It has been put as deep in this line as it was in one that held it, or is coming over a seam or a ridge
+            // from that.
             if (apart.beyond == 0)
                 return *deepest < 0 && magnitude(apart.gap - *deepest) <= mul(tuning::one_way_handover<T>, radius);
-            return is_seam_among(state, categories, has_cleared, end, mul(tuning::seam_slop<T>, radius));
+            const auto shares_ridge = [&](u32 collider, const SweptCapsule<T>& there, const Separation<T>& other) {
+                return has_cleared(collider) && other.beyond != 0 && cross(there.direction, other.normal) < 0 &&
+                       magnitude(other.gap - apart.gap) <= mul(tuning::one_way_handover<T>, radius);
+            };
+            return is_seam_among(state, categories, has_cleared, end, mul(tuning::seam_slop<T>, radius)) ||
+                   (apart.gap < 0 && !state.geometry.colliders[index].is(collider_arc_face) &&
+                    any_segment_at_end<T>(state, categories, end, shares_ridge));
         };
         return {line.direction, apart.normal,
                 has_cleared(index) || comes_from_clear(line, trajectory, radius, apart) || rolls_on() ||
