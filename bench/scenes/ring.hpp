@@ -9,7 +9,7 @@ struct RingVariant {
     float gravity = 0;
 };
 
-/// The discs fall to three times the speed, and crowd at the bottom, so they have three times the impacts.
+/// The discs fall to three times the speed, and crowd at the bottom, so they have nearly four times the impacts.
 inline constexpr RingVariant ring_falling{.radius = 40, .gravity = 10};
 
 /// Bouncing balls: 1,000 discs of the gas, in a ring that turns at 1 radian a second. The ring has no friction, so its
