@@ -49,6 +49,10 @@ foreach(folder IN LISTS folders)
     list(FILTER sources EXCLUDE REGEX "^${name}/")
 endforeach()
 
+if(carom_tests_left_out) # a regular expression, by which scripts/sanitize builds only what it runs
+    list(FILTER sources EXCLUDE REGEX "^(${carom_tests_left_out})_test\\.cpp$")
+endif()
+
 # The files about threads are a program of their own, so that ThreadSanitizer's build needs no others.
 set(thread_sources ${sources})
 list(FILTER thread_sources INCLUDE REGEX thread)
