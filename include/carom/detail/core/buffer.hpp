@@ -102,7 +102,7 @@ private:
     // Small buffers get room to spare, so that a steady world stops allocating. Large ones stay close to their need.
     CAROM_NOINLINE void grow(u32 count) {
         constexpr u64 overrun = 8;
-        const u64 spare = greater(u64{count} / 16, lesser(u64{count} + 24, u64{4096 / sizeof(Element)}));
+        const u64 spare = greater(u64{count} / 20, lesser(u64{count} + 24, u64{4096 / sizeof(Element)}));
         const u64 wanted = lesser(count + spare, u64{none} - overrun);
         // An impossible size must fail to allocate. It must not wrap when the alignment is added.
         const u64 bytes = lesser((wanted + overrun) * sizeof(Element), u64{~std::size_t{127}});
