@@ -10,6 +10,7 @@
 // World's members are defined out of line, so that `extern template class carom::World<float>;` compiles none of them.
 #include <carom/detail/world/bodies.hpp>
 #include <carom/detail/world/fields.hpp>
+#include <carom/detail/world/joints.hpp>
 #include <carom/detail/world/pushing.hpp>
 #include <carom/detail/world/queries.hpp>
 #include <carom/detail/world/stepping.hpp>

@@ -9,7 +9,7 @@ namespace carom {
 enum class ErrorCode {
     not_finite,       ///< A number is NaN or infinite.
     out_of_range,     ///< A number is outside its documented range, or a shape is impossible.
-    stale_id,         ///< The id is null, or its body was removed.
+    stale_id,         ///< The id is null, or its body or joint was removed.
     wrong_body,       ///< The call does not apply to this kind of body.
     step_in_callback, ///< `step` was called from one of its own callbacks.
     bad_save,         ///< `load` refused the bytes.

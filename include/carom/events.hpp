@@ -113,4 +113,16 @@ template <class T> struct ContactEnd {
     }
 };
 
+/// A joint passed its `break_force`, and is gone. It is delivered even if an earlier callback removed one of the
+/// bodies.
+template <class T> struct JointBreak {
+    JointId joint{}; ///< Stale by now.
+    Tag tag{};       ///< The joint's.
+    BodyId a{};
+    BodyId b{}; ///< Null if it was tied to the world.
+    Tag a_tag{};
+    Tag b_tag{};
+    T time = 0;
+};
+
 } // namespace carom

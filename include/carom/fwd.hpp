@@ -7,6 +7,7 @@ namespace carom {
 
 class BodyId;
 class Executor;
+class JointId;
 class Task;
 struct Error;
 struct QueryFilter;
@@ -18,6 +19,7 @@ template <class T = float> struct CircleBody;
 template <class T = float> struct LineBody;
 template <class T = float> struct Arc;
 template <class T = float> struct Hinge;
+template <class T = float> struct Joint;
 template <class T = float> struct Settings;
 template <class T = float> struct Contact;
 template <class T = float> struct Impact;
@@ -26,6 +28,7 @@ template <class T = float> struct SensorEnter;
 template <class T = float> struct SensorExit;
 template <class T = float> struct ContactBegin;
 template <class T = float> struct ContactEnd;
+template <class T = float> struct JointBreak;
 template <class T = float> struct Touch;
 template <class T = float> struct CastHit;
 template <class T = float> struct Nearest;

@@ -47,6 +47,8 @@ struct StepStats {
     std::uint32_t pairs_refused = 0;       ///< Searches cut short by `max_pairs`, or by a clump of bodies on one spot.
     std::uint32_t bodies_out_of_range = 0; ///< Bodies deactivated for drifting past the range of coordinates or speeds.
     std::uint32_t substeps = 0;            ///< The most solver substeps that any body took.
+    std::uint32_t joints = 0;              ///< Joints of awake circles.
+    std::uint32_t joints_softened = 0; ///< Those of them that give like springs, since their net is too dense to solve.
 };
 
 } // namespace carom

@@ -1,4 +1,4 @@
-// The world: bodies, the step, and queries. Time is in seconds, angles in radians, and lengths in any unit.
+// The world: bodies, joints, the step, and queries. Time is in seconds, angles in radians, and lengths in any unit.
 //
 // This declares World, and carom.hpp adds the definitions of its members.
 // A bad call changes nothing, returns null, false or zero, and tells `Settings::on_error` why.
@@ -9,6 +9,7 @@
 #include <carom/detail/store/state.hpp>
 #include <carom/events.hpp>
 #include <carom/executor.hpp>
+#include <carom/joint.hpp>
 #include <carom/query.hpp>
 #include <carom/settings.hpp>
 
@@ -67,11 +68,11 @@ public:
     BodyId add_box(Vec2<T> half_size, const LineBody<T>& like = {});
     /// A curved wall round the position of `like`, which gives all else but a and b. Its radius is half the thickness.
     BodyId add_arc(const Arc<T>& arc, const LineBody<T>& like = {});
-    /// False, and no error, if it is already gone.
+    /// Its joints go with it. False, and no error, if it is already gone.
     bool remove(BodyId id);
     /// True until the body is removed, whether or not it is active.
     [[nodiscard]] bool contains(BodyId id) const { return state_.registry.find(id) != nullptr; }
-    /// Removes every body. The settings stay, and no old id comes back.
+    /// Removes every body and joint. The settings stay, and no old id comes back.
     void clear();
     /// Makes room for this many circles, so that adding them does not copy the others.
     void reserve(std::size_t bodies);
@@ -90,6 +91,21 @@ public:
     bool set_line(BodyId id, const LineBody<T>& line);
     /// Likewise for the curve of an arc.
     bool set_arc(BodyId id, const Arc<T>& arc);
+
+    // Joints
+
+    /// A rod of the wrong length is put right over the next steps, and gains no velocity.
+    JointId add_joint(const Joint<T>& joint);
+    /// False, and no error, if it is already gone.
+    bool remove_joint(JointId id);
+    /// A copy of the joint. Empty, and no error, for any other id.
+    [[nodiscard]] const std::optional<Joint<T>> joint(JointId id) const;
+    /// Any field may change. A new length winches it in or out, and no change is a no-op.
+    bool set_joint(JointId id, const Joint<T>& joint);
+    /// The number of joints, idle or not.
+    [[nodiscard]] std::size_t joint_count() const { return state_.joints.live; }
+    /// Its mean force in the last step, impacts included. It is negative if the joint pushed.
+    [[nodiscard]] T tension(JointId id) const;
 
     // Single fields of any body, cheap enough for every body on every frame. They mean what they do in the body
     // structs.
@@ -127,6 +143,9 @@ public:
     /// Pushes each circle away from `center` by `impulse` there, fading linearly to 0 for a centre at `radius`. A
     /// negative impulse attracts.
     bool apply_radial_impulse(Vec2<T> center, T radius, T impulse, QueryFilter filter = {});
+    /// Brings a circle with mass to `target` about as fast as `max_force` allows, with no overshoot. Walls, joints and
+    /// a pinned ball stop it. It lasts for the next step, and a second call replaces the first.
+    bool drag_to(BodyId id, Vec2<T> target, T max_force);
     /// A line or a circle of mass 0 sweeps to `target` in the next step, hitting what is on the way, and then stops.
     bool move_to(BodyId id, Vec2<T> target);
     /// Likewise to an angle, which is not wrapped, at `max_speed` radians a second and over as many steps as it takes.
@@ -164,6 +183,14 @@ public:
     /// Every arc.
     template <std::invocable<BodyId, const Arc<T>&, const LineBody<T>&> Visit> void each_arc(Visit&& visit) const {
         visit_arcs([&](BodyId id, const Arc<T>& curve, const LineBody<T>& body) { visit(id, curve, body); });
+    }
+    /// Every joint, in order of `JointId::index`.
+    template <std::invocable<JointId, const Joint<T>&> Visit> void each_joint(Visit&& visit) const {
+        visit_joints([&](JointId id, const Joint<T>& found) { visit(id, found); });
+    }
+    /// Likewise for the joints of one body.
+    template <std::invocable<JointId, const Joint<T>&> Visit> void each_joint(BodyId body, Visit&& visit) const {
+        visit_joints_of(body, [&](JointId id, const Joint<T>& found) { visit(id, found); });
     }
     /// Each solid body that collides with this one and is within 0.02 radii of it now. A ball in a corner of a
     /// chain touches each side.
@@ -230,6 +257,8 @@ private:
     void visit_circles(Visitor<BodyId, const CircleBody<T>&> visit) const;
     void visit_lines(Visitor<BodyId, const LineBody<T>&> visit) const;
     void visit_arcs(Visitor<BodyId, const Arc<T>&, const LineBody<T>&> visit) const;
+    void visit_joints(Visitor<JointId, const Joint<T>&> visit) const;
+    void visit_joints_of(BodyId body, Visitor<JointId, const Joint<T>&> visit) const;
     void visit_contacts(BodyId id, Visitor<const Touch<T>&> visit) const;
     void visit_overlaps(BodyId sensor, Visitor<BodyId> visit) const;
     void visit_disc(Vec2<T> center, T radius, Visitor<BodyId> visit, QueryFilter filter) const;
@@ -248,7 +277,7 @@ StepStats World<T>::step(T dt, Executor executor, Callbacks&&... callbacks) {
     static_assert((detail::names_one_event<T, Callbacks> && ...),
                   "each callback of step must take exactly one of: const carom::Hit<T>&, const carom::SensorEnter<T>&, "
                   "const carom::SensorExit<T>&, const carom::ContactBegin<T>&, const carom::ContactEnd<T>&, "
-                  "where T is the world's (name the type: auto will not do)");
+                  "const carom::JointBreak<T>&, where T is the world's (name the type: auto will not do)");
     if (!may_step(dt)) return {};
     const StepStats stats = advance(dt, executor, detail::listeners_of<T, Callbacks...>);
     if (state_.events.queue.empty()) return stats;

@@ -10,6 +10,7 @@
 #include <carom/detail/tuning/contacts.hpp>
 #include <carom/detail/tuning/hinges.hpp>
 #include <carom/detail/tuning/impacts.hpp>
+#include <carom/detail/tuning/joints.hpp>
 #include <carom/detail/tuning/rest.hpp>
 #include <carom/detail/tuning/search.hpp>
 #include <carom/detail/tuning/solver.hpp>

@@ -126,7 +126,7 @@ private:
 
     // The filled solids that the ball starts in are copied whole, so that it leaves them as it would in the world.
     CAROM_NOINLINE void copy_burial(const Disc<T>& circle) {
-        burial_depth_ = way_out(world_, circle, filter_).depth;
+        burial_depth_ = way_out<T>(world_, {circle, filter_}).depth;
         Buffer<Vec2<T>> points;
         each_filled_at(world_, circle.center, {filter_.struck(), original_, false}, [&](u32 body) {
             const Entry<T>& entry = world_.registry[body];

@@ -1,6 +1,7 @@
 // Checks the arguments of a call before it changes anything, and reports the first that is wrong.
 #pragma once
 
+#include <carom/detail/rules/joints.hpp>
 #include <carom/detail/store/fields.hpp>
 #include <carom/detail/store/read.hpp>
 
@@ -25,27 +26,38 @@ public:
         return false;
     }
 
-    CAROM_NOINLINE bool fail(ErrorCode code, BodyId id, const char* problem) const {
+    /// `field` is what the message calls the id.
+    template <class Id>
+    CAROM_NOINLINE bool fail(ErrorCode code, Id id, const char* problem, const char* field = "id") const {
         char text[240];
-        static_cast<void>(std::snprintf(text, sizeof text, "id %u (generation %u) %s",
+        static_cast<void>(std::snprintf(text, sizeof text, "%s %u (generation %u) %s", field,
                                         static_cast<unsigned>(id.index()), static_cast<unsigned>(id.to_bits() >> 32U),
                                         problem));
         return fail(code, text);
     }
 
     /// Returns the body's entry. For a null or stale id it reports an error and returns null.
-    [[nodiscard]] CAROM_INLINE const Entry<T>* body(BodyId id) const {
+    [[nodiscard]] CAROM_INLINE const Entry<T>* body(BodyId id, const char* field = "id") const {
         const Entry<T>* entry = state_.registry.find(id);
         if (entry == nullptr) [[unlikely]]
             Check(*this).fail(ErrorCode::stale_id, id,
-                              id ? "is stale: its body was removed, or belongs to another world" : "is null");
+                              id ? "is stale: its body was removed, or belongs to another world" : "is null", field);
         return entry;
     }
 
-    [[nodiscard]] const Entry<T>* circle_body(BodyId id) const {
-        const Entry<T>* const entry = body(id);
+    /// Likewise for a joint.
+    [[nodiscard]] const JointEntry<T>* joint(JointId id) const {
+        const JointEntry<T>* const entry = state_.joints.find(id);
+        if (entry == nullptr)
+            fail(ErrorCode::stale_id, id,
+                 id ? "is stale: its joint broke or was removed, or belongs to another world" : "is null");
+        return entry;
+    }
+
+    [[nodiscard]] const Entry<T>* circle_body(BodyId id, const char* field = "id") const {
+        const Entry<T>* const entry = body(id, field);
         if (entry == nullptr || entry->storage != StorageKind::line) return entry;
-        fail(ErrorCode::wrong_body, id, "is a line, not a circle");
+        fail(ErrorCode::wrong_body, id, "is a line, not a circle", field);
         return nullptr;
     }
 
@@ -117,6 +129,16 @@ public:
                            curve.radius);
     }
 
+    [[nodiscard]] bool joint(const Joint<T>& given) const {
+        if (circle_body(given.a, "a: id") == nullptr || (given.b && body(given.b, "b: id") == nullptr) ||
+            !fields(given))
+            return false;
+        if (given.a == given.b)
+            return fail(ErrorCode::wrong_body, given.b, "is also a, but a joint needs two ends", "b: id");
+        return given.length > 0 ||
+               amount("length is 0, and the distance between the ends", distance_between_ends(state_, given));
+    }
+
     /// The fields that a line of any shape is to be given.
     [[nodiscard]] bool new_fields(const Line<T>& present, const LineBody<T>& given) const {
         if (present.is_arc) return arc(present.arc, given);
@@ -172,7 +194,8 @@ private:
     // There is one overload of `valid` for each kind of range in store/field_table.hpp.
 
     template <class Value> CAROM_INLINE bool valid(const char*, const Value&, AnyValue) const {
-        static_assert(std::is_integral_v<Value> || std::is_pointer_v<Value> || std::is_same_v<Value, Tag>,
+        static_assert(std::is_integral_v<Value> || std::is_pointer_v<Value> || std::is_same_v<Value, Tag> ||
+                          std::is_same_v<Value, BodyId>,
                       "a field of this type has values that are not valid, so it needs a range");
         return true;
     }

@@ -1,7 +1,7 @@
 // Adding, reading and changing circles. The caller has checked the values.
 #pragma once
 
-#include <carom/detail/edit/colliders.hpp>
+#include <carom/detail/edit/joints.hpp>
 #include <carom/detail/store/departed.hpp>
 
 namespace carom::detail::inline CAROM_ABI {
@@ -30,16 +30,6 @@ CAROM_INLINE void note_velocity_set(State<T>& state, u32 body, BodySim<T>& sim, 
     sim.flags |= sim_velocity_set;
     state.has_steering = true;
     state.registry[body].calm_checks = 0;
-}
-
-/// After a sim was added, teleported, resized or refiltered.
-template <Scalar T> void update_sim_proxy(State<T>& state, u32 slot) {
-    const Disc<T> disc = state.sims[slot].disc();
-    state.sim_proxies.put(slot, disc, disc.box(), state.sim_filter(slot).bits());
-    state.sim_proxies.settle();
-    state.sims.fat_bounds.radius[slot] = no_fat_bounds<T>;
-    state.registry.add_to(edited_list, state.sims.bodies[slot]);
-    if (state.features.filled_chains > 0) state.registry.add_to(buried_list, state.sims.bodies[slot]);
 }
 
 template <Scalar T> void teleport_sim(State<T>& state, u32 slot, Vec2<T> position) {
@@ -161,6 +151,13 @@ template <Scalar T> void write_circle(State<T>& state, u32 body, const CircleBod
     present.tag = entry.tag = wanted.tag;
     if (wanted == present) return;
     if (wanted.active && !present.active) state.events.note_revived(body);
+    if (state.joints.holds(body)) {
+        if (wanted.active != present.active) unload_joints_of(state, body);
+        disturb_joints_of(state, body,
+                          wanted.active != present.active || (wanted.mass > 0) != (present.mass > 0) ||
+                              wanted.radius != present.radius);
+    }
+    if (state.joints.drag_of(body) != nullptr && (!wanted.active || wanted.mass == 0)) drop_drag(state.joints, body);
     if (wanted.active != present.active || (entry.storage == StorageKind::static_circle && moves(wanted)))
         return reinsert_circle(state, body, wanted);
     if (entry.storage == StorageKind::static_circle) {

@@ -45,4 +45,14 @@ template <Scalar T> void remove_colliders(State<T>& state, const Entry<T>& entry
     settle_collider_proxies(state);
 }
 
+/// After a sim was added, teleported, resized or refiltered.
+template <Scalar T> void update_sim_proxy(State<T>& state, u32 slot) {
+    const Disc<T> disc = state.sims[slot].disc();
+    state.sim_proxies.put(slot, disc, disc.box(), state.sim_filter(slot).bits());
+    state.sim_proxies.settle();
+    state.sims.fat_bounds.radius[slot] = no_fat_bounds<T>;
+    state.registry.add_to(edited_list, state.sims.bodies[slot]);
+    if (state.features.filled_chains > 0) state.registry.add_to(buried_list, state.sims.bodies[slot]);
+}
+
 } // namespace carom::detail::inline CAROM_ABI

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <carom/detail/edit/colliders.hpp>
+#include <carom/detail/edit/joints.hpp>
 #include <carom/detail/edit/outlines.hpp>
 #include <carom/detail/store/departed.hpp>
 
@@ -129,6 +130,10 @@ template <Scalar T> void write_line(State<T>& state, u32 body, LineBody<T> wante
     line.body.tag = entry.tag = wanted.tag;
     if (wanted == line.body) return;
     if (wanted.active && !line.body.active) state.events.note_revived(body);
+    if (state.joints.holds(body)) {
+        if (wanted.active != line.body.active) unload_joints_of(state, body);
+        disturb_joints_of(state, body, wanted.active != line.body.active);
+    }
 
     state.each_collider(entry, [&](u32 collider) { disturb_sims_near(state, collider, T(0)); });
     if (wanted.position != line.body.position || !wanted.active) line.start = wanted.position;

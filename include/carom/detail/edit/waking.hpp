@@ -66,7 +66,7 @@ template <Scalar T> void disturb_sims_near(State<T>& state, u32 collider, T time
     const CollisionFilter& filter = state.collider_filter(collider);
     state.each_sim_near(wall.swept(time, state.sim_proxies.bounds), solid_bits(filter.struck()), [&](u32 slot) {
         const BodySim<T>& sim = state.sims[slot];
-        if (!(awake_too || sim.is(sim_asleep)) || !collides(state.sim_filter(slot), filter)) return;
+        if (!(awake_too || sim.is(sim_asleep)) || !state.sim_collides_with(slot, collider)) return;
         const T travel = wall.travel(time, length(sim.position - wall.capsule.pivot) + sim.radius);
         if (wall.separation(sim.position, sim.radius).gap <= travel + mul(tuning::contact_margin<T>, sim.radius))
             disturb(state, slot);

@@ -124,8 +124,8 @@ template <Scalar T> bool is_same_body(const Neighbour<T>& a, const Neighbour<T>&
 /// The results are gathered first, so `visit` may change the world.
 template <Scalar T> void each_touch(const State<T>& state, u32 body, FunctionRef<void(const Touch<T>&)> visit) {
     SmallList<Neighbour<T>> found;
-    each_neighbour(state, body, false, [&](const Neighbour<T>& pair, const CollisionFilter& filter) {
-        if (pair.gap <= tuning::contact_margin<T> && collides(state.registry[body].filter, filter) &&
+    each_neighbour(state, body, false, [&](const Neighbour<T>& pair, const CollisionFilter&) {
+        if (pair.gap <= tuning::contact_margin<T> && state.bodies_collide(body, pair.touch.other.index()) &&
             !is_passing_through(state, pair, body))
             found.push_back(pair);
     });

@@ -26,21 +26,23 @@ template <Scalar T> bool is_driven(const State<T>& state, u32 body) {
 /// True if the next step will push a body out of another.
 template <Scalar T> bool is_in_overlap(const State<T>& state, u32 body) {
     bool found = false;
-    each_neighbour(state, body, false, [&](const Neighbour<T>& pair, const CollisionFilter& filter) {
-        found |= pair.gap < -tuning::overlap_slop<T> && collides(state.registry[body].filter, filter) &&
+    each_neighbour(state, body, false, [&](const Neighbour<T>& pair, const CollisionFilter&) {
+        found |= pair.gap < -tuning::overlap_slop<T> && state.bodies_collide(body, pair.touch.other.index()) &&
                  !is_passing_through(state, pair, body);
     });
     return found;
 }
 
-/// A sim in lasting contact must have settled since the last disturbance, which may have cost it what held it up.
+/// A sim that is in lasting contact or has a joint must have settled since the last disturbance, which may have cost it
+/// what held it up.
 template <Scalar T> bool is_at_rest(const State<T>& state, u32 slot) {
     if (!is_still(state, slot)) return false;
-    return state.sims[slot].contact_dv == 0 ||
+    return (state.sims[slot].contact_dv == 0 && !state.joints.holds(state.sims.bodies[slot])) ||
            (has_settled(state, slot) && state.undisturbed_checks >= tuning::calm_checks);
 }
 
 template <Scalar T> bool is_at_rest(const State<T>& state) {
+    if (!state.joints.drags.empty()) return false;
     for (u32 group = 0; group < state.sims.groups(); ++group)
         for (const u32 lane : EachBit{state.sims.awake_lanes[group]})
             if (!is_at_rest(state, group * width + lane)) return false;

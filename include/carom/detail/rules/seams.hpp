@@ -109,11 +109,12 @@ template <Scalar T> CAROM_NOINLINE bool is_over_ridge(const State<T>& state, u32
         });
 }
 
-/// `is_seam_among` for a circle with this filter, among the segments that it collides with.
-template <Scalar T> bool is_seam(const State<T>& state, const CollisionFilter& filter, const EndTouch<T>& touch) {
+/// `is_seam_among` for a sim, among the segments that it collides with.
+template <Scalar T> bool is_seam(const State<T>& state, u32 slot, const EndTouch<T>& touch) {
     if (touch.beyond == 0) return false;
-    const auto collides_with = [&](u32 other) { return collides(filter, state.collider_filter(other)); };
-    return is_seam_among(state, filter.struck(), collides_with, touch, mul(tuning::seam_slop<T>, touch.circle.radius));
+    const auto collides_with = [&](u32 other) { return state.sim_collides_with(slot, other); };
+    return is_seam_among(state, state.sim_filter(slot).struck(), collides_with, touch,
+                         mul(tuning::seam_slop<T>, touch.circle.radius));
 }
 
 /// True if a circle is past the span of an arc's face. It then meets one of the arc's ends instead.

@@ -164,10 +164,10 @@ template <class Archive, Scalar T> void transfer(Archive& archive, Contacts<T>& 
 }
 
 template <class Archive, Scalar T> void transfer(Archive& archive, State<T>& state) {
-    auto& [settings, registry, sims, geometry, features, traits, targets, rest_samples, next_in_island, sim_proxies,
-           solid_colliders, sensor_colliders, ball_pairs, wall_pairs, pair_status, awake_batches_stale, overlaps,
-           contacts, one_way_contacts, events, last_slice, uncut_slice, since_rest_check, review_clock, has_steering,
-           has_contact_dv, undisturbed_checks] = state;
+    auto& [settings, registry, sims, geometry, joints, features, traits, targets, rest_samples, next_in_island,
+           sim_proxies, solid_colliders, sensor_colliders, ball_pairs, wall_pairs, pair_status, awake_batches_stale,
+           overlaps, contacts, one_way_contacts, events, last_slice, uncut_slice, since_rest_check, review_clock,
+           has_steering, has_contact_dv, undisturbed_checks] = state;
     archive(registry, sims, geometry, features);
     for (const Entry<T>& entry : registry.entries)
         if (entry.storage == StorageKind::line) archive(geometry.lines[entry.where]);

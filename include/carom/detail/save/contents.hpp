@@ -108,7 +108,7 @@ template <class Archive, Scalar T> void transfer(Archive& archive, SavedOneWayCo
 }
 
 template <class Archive, Scalar T> void transfer(Archive& archive, QueuedEvent<T>& event) {
-    auto& [hit, kind, removed, a_ended_in_step, b_ended_in_step] = event;
+    auto& [hit, kind, removed, a_ended_in_step, b_ended_in_step, joint, joint_tag] = event;
     archive(kind, hit, removed, a_ended_in_step, b_ended_in_step);
 }
 

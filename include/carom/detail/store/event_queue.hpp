@@ -17,7 +17,7 @@ struct Listeners {
 };
 
 /// Saves hold these numbers.
-enum class EventKind : u8 { hit, enter, exit, begin, end };
+enum class EventKind : u8 { hit, enter, exit, begin, end, joint_break };
 
 /// Any event. In a sensor's, `a` is the sensor.
 template <Scalar T> struct QueuedEvent {
@@ -26,6 +26,8 @@ template <Scalar T> struct QueuedEvent {
     bool removed = false;         // of an exit or an end
     bool a_ended_in_step = false; // the step itself removed or deactivated it, which drops no event
     bool b_ended_in_step = false;
+    JointId joint{}; // of a break
+    Tag joint_tag{};
 
     [[nodiscard]] bool is_of_contact() const { return kind == EventKind::begin || kind == EventKind::end; }
     [[nodiscard]] bool is_closing() const { return kind == EventKind::exit || kind == EventKind::end; }
@@ -79,6 +81,7 @@ template <Scalar T> struct EventQueue {
     /// Call it once for each event, in order. It drops a hit or an opening event about a revived body, and the closing
     /// event of one that was dropped, and returns false for those.
     bool admit(const QueuedEvent<T>& event) {
+        if (event.kind == EventKind::joint_break) return true;
         if (event.is_closing()) {
             if (!dropped_like(event).has(event.pair())) return true;
             dropped_like(event).remove(event.pair());

@@ -10,7 +10,7 @@ namespace carom::detail::inline CAROM_ABI {
 
 // The valid values of a field. edit/check.hpp has a test for each of these types.
 
-struct AnyValue {};    // for a flag, a set of bits, a tag or a pointer
+struct AnyValue {};    // for a flag, a set of bits, an id, a tag or a pointer
 struct AnyFinite {};   // for a number
 struct NestedTable {}; // for a struct that has a table of its own
 template <Scalar T> struct Between { T low, high; };

@@ -12,6 +12,7 @@
 #include <carom/bodies.hpp>
 #include <carom/detail/store/field_table.hpp>
 #include <carom/detail/tuning.hpp>
+#include <carom/joint.hpp>
 #include <carom/settings.hpp>
 
 namespace carom::detail::inline CAROM_ABI {
@@ -28,7 +29,7 @@ template <Scalar T> struct ValidValues {
     static constexpr Between<T> inertia_factor{T(1e-6), T(1e6)};
     static constexpr UpTo<Mix> mix{Mix::multiply};
     static constexpr ZeroOrBetween<T> inertia{Limits<T>::least_inertia, Limits<T>::most_impulse};
-    static constexpr Between<T> torque{0, Limits<T>::most_impulse};
+    static constexpr Between<T> strength{0, Limits<T>::most_impulse}; // a force, a torque or a stiffness
     static constexpr EachAxisWithin<T> moment{Limits<T>::most_impulse};
     static constexpr Between<T> sweep{0, T(6.2832)}; // a full turn, however it was rounded
 };
@@ -77,10 +78,10 @@ template <Scalar T> struct FieldTable<Hinge<T>> {
         row("hinge.damping", &Struct::damping, Valid::amount, InRecord{});
         row("hinge.min_angle", &Struct::min_angle, Valid::number, InRecord{});
         row("hinge.max_angle", &Struct::max_angle, Valid::number, InRecord{});
-        row("hinge.stiffness", &Struct::stiffness, Valid::torque, InRecord{});
+        row("hinge.stiffness", &Struct::stiffness, Valid::strength, InRecord{});
         row("hinge.rest_angle", &Struct::rest_angle, Valid::number, InRecord{});
         row("hinge.motor_speed", &Struct::motor_speed, Valid::number, InRecord{});
-        row("hinge.max_torque", &Struct::max_torque, Valid::torque, InRecord{});
+        row("hinge.max_torque", &Struct::max_torque, Valid::strength, InRecord{});
         row("hinge.imbalance", &Struct::imbalance, Valid::moment, InRecord{});
     }
 };
@@ -124,6 +125,25 @@ template <Scalar T> struct FieldTable<LineBody<T>> {
         row("kick", &Body::kick, Valid::amount, InSection{"LKCK"});
         row("filled", &Body::filled, Valid::any, InSection{"LFIL"});
         row("hinge", &Body::hinge, NestedTable{}, InSection{"LHNG"});
+    }
+};
+
+template <Scalar T> struct FieldTable<Joint<T>> {
+    using Struct = Joint<T>;
+    using Valid = ValidValues<T>;
+    static constexpr u32 record_size = 10;
+
+    template <class Row> CAROM_INLINE static constexpr void list(const Row& row) {
+        row("a", &Struct::a, Valid::any, InRecord{});
+        row("b", &Struct::b, Valid::any, InRecord{});
+        row("anchor", &Struct::anchor, Valid::vector, InRecord{});
+        row("length", &Struct::length, Valid::amount, InRecord{});
+        row("rope", &Struct::rope, Valid::any, InRecord{});
+        row("stiffness", &Struct::stiffness, Valid::strength, InRecord{});
+        row("damping", &Struct::damping, Valid::strength, InRecord{});
+        row("break_force", &Struct::break_force, Valid::strength, InRecord{});
+        row("collide", &Struct::collide, Valid::any, InRecord{});
+        row("tag", &Struct::tag, Valid::any, InRecord{});
     }
 };
 

@@ -6,6 +6,7 @@
 #include <carom/detail/store/contacts.hpp>
 #include <carom/detail/store/event_queue.hpp>
 #include <carom/detail/store/geometry.hpp>
+#include <carom/detail/store/joints.hpp>
 #include <carom/detail/store/pair_list.hpp>
 #include <carom/detail/store/registry.hpp>
 #include <carom/settings.hpp>
@@ -29,7 +30,7 @@ struct FeatureCounts {
     // What the sims' filters have in common. Removing a sim changes none of them, until the sims are next sorted.
     u32 solid_categories = 0; // the union of the categories of the solid sims
     u32 solid_masks = 0;      // the union of the categories that they may touch
-    u32 shared_bits = ~0U;    // not 0 if every pair of sims collides
+    u32 shared_bits = ~0U;    // not 0 if the filters let every pair of sims collide
 
     [[nodiscard]] bool sims_may_meet() const { return (solid_categories & solid_masks) != 0; }
 
@@ -63,6 +64,7 @@ template <Scalar T> struct State {
     Registry<T> registry;
     BodySims<T> sims;
     Geometry<T> geometry;
+    Joints<T> joints;
     FeatureCounts features;
 
     // By the index of the id. Each is empty until some body needs it.
@@ -109,8 +111,17 @@ template <Scalar T> struct State {
         return registry.id_at(geometry.colliders[collider].body);
     }
 
+    [[nodiscard]] CAROM_INLINE bool bodies_collide(u32 a, u32 b) const {
+        return collides(registry[a].filter, registry[b].filter) && !joints.separate(a, b);
+    }
+    [[nodiscard]] CAROM_INLINE bool all_sims_collide() const {
+        return features.shared_bits != 0 && joints.separating == 0;
+    }
     [[nodiscard]] CAROM_INLINE bool sims_collide(u32 a, u32 b) const {
-        return features.shared_bits != 0 || collides(sim_filter(a), sim_filter(b));
+        return all_sims_collide() || bodies_collide(sims.bodies[a], sims.bodies[b]);
+    }
+    [[nodiscard]] CAROM_INLINE bool sim_collides_with(u32 slot, u32 collider) const {
+        return bodies_collide(sims.bodies[slot], geometry.colliders[collider].body);
     }
 
     /// True if gravity alone moves every free body.

@@ -9,15 +9,11 @@
 
 namespace carom::detail::inline CAROM_ABI {
 
-template <Scalar T> bool can_be_pushed(const Entry<T>& entry) {
-    return entry.storage == StorageKind::sim && entry.mass > 0;
-}
-
 /// The moment of inertia of a body that a push can turn, or else 0. In float it would not fit for every circle.
 template <Scalar T> double free_inertia(const State<T>& state, u32 body) {
     const Entry<T>& entry = state.registry[body];
     if (is_hinge(state, entry)) return precise(state.line_of(body).body.hinge.inertia);
-    if (!can_be_pushed(entry) || entry.filter.fixed_rotation) return 0;
+    if (!is_dynamic(entry) || entry.filter.fixed_rotation) return 0;
     return mul(precise(state.traits_of(body).inertia_factor), precise(entry.mass),
                square(precise(state.sims[entry.where].radius)));
 }
@@ -50,7 +46,7 @@ template <class T> bool World<T>::apply_impulse(BodyId id, Vec2<T> impulse) {
     const detail::Check check{state_, "apply_impulse"};
     const detail::Entry<T>* const entry = check.body(id);
     if (entry == nullptr || !check.vector("impulse", impulse, detail::Limits<T>::most_impulse)) return false;
-    if (!detail::can_be_pushed(*entry)) return true;
+    if (!detail::is_dynamic(*entry)) return true;
     const Vec2<T> velocity = state_.sims[entry->where].velocity + impulse / entry->mass;
     if (!check.vector("after this impulse, velocity", velocity)) return false;
     detail::set_sim_velocity(state_, entry->where, velocity);
@@ -63,7 +59,7 @@ template <class T> bool World<T>::apply_impulse_at(BodyId id, Vec2<T> impulse, V
     if (entry == nullptr || !check.vector("impulse", impulse, detail::Limits<T>::most_impulse) ||
         !check.vector("point", point))
         return false;
-    const bool has_mass = detail::can_be_pushed(*entry);
+    const bool has_mass = detail::is_dynamic(*entry);
     const detail::Pose<T> pose = detail::read_pose(state_, *entry);
     const Vec2<T> velocity = has_mass ? pose.velocity + impulse / entry->mass : pose.velocity;
     const T spin = pose.angular_velocity +
@@ -94,7 +90,7 @@ template <class T> bool World<T>::apply_force(BodyId id, Vec2<T> force) {
     const detail::Check check{state_, "apply_force"};
     const detail::Entry<T>* const entry = check.body(id);
     if (entry == nullptr || !check.vector("force", force, detail::Limits<T>::most_impulse)) return false;
-    if (!detail::can_be_pushed(*entry) || force == Vec2<T>{}) return true;
+    if (!detail::is_dynamic(*entry) || force == Vec2<T>{}) return true;
     if (!check.vector("with this force, acceleration", (state_.traits_of(id.index()).force + force) / entry->mass))
         return false;
     detail::add_force(state_, id.index(), force);
@@ -114,7 +110,7 @@ template <class T> bool World<T>::apply_radial_impulse(Vec2<T> center, T radius,
     detail::SmallList<Change> changes;
     detail::each_in_disc<T>(state_, {center, radius}, filter, [&](BodyId id) {
         const detail::Entry<T>& entry = state_.registry[id.index()];
-        if (!detail::can_be_pushed(entry)) return;
+        if (!detail::is_dynamic(entry)) return;
         const detail::BodySim<T>& sim = state_.sims[entry.where];
         const T distance = length(sim.position - center);
         if (distance < radius)
@@ -125,6 +121,16 @@ template <class T> bool World<T>::apply_radial_impulse(Vec2<T> center, T radius,
     for (const Change& change : changes)
         if (!check.vector("after this impulse, a velocity", change.velocity)) return false;
     for (const Change& change : changes) detail::set_sim_velocity(state_, change.slot, change.velocity);
+    return true;
+}
+
+template <class T> bool World<T>::drag_to(BodyId id, Vec2<T> target, T max_force) {
+    const detail::Check check{state_, "drag_to"};
+    const detail::Entry<T>* const entry = check.body(id);
+    if (entry == nullptr || !check.vector("target", target) ||
+        !check.between("max_force", max_force, 0, detail::Limits<T>::most_impulse))
+        return false;
+    if (detail::is_dynamic(*entry)) detail::add_drag<T>(state_, {id, target, max_force});
     return true;
 }
 

@@ -48,7 +48,7 @@ template <Scalar T> CAROM_NOINLINE void look_at_wall(const LastLook<T>& look, u3
     const PairGap<T> now = gap_to_wall(read_pose(state, state.registry[body]), collider.wall, apart);
     if (now.meets(look.step.dt) && !is_off_face(collider, apart) &&
         look.one_way.judge(state, slot, index, collider.wall, sim.trajectory(), T(0)) == Verdict::solid &&
-        !is_seam(state, state.sim_filter(slot), {sim.disc(), index, apart.beyond, T(0)}))
+        !is_seam(state, slot, {sim.disc(), index, apart.beyond, T(0)}))
         look.meet(body, collider.body, now, index);
 }
 
@@ -111,7 +111,7 @@ template <Scalar T> CAROM_NOINLINE void look_round_stray(const LastLook<T>& look
     const u32 body = state.sims.bodies[slot];
     const QueryFilter others{filter.struck(), state.sim_id(slot), false};
     each_shape_near(state, capsule_around(state.sims[slot].disc()), others, [&](const Found<T>& other) {
-        if (!collides(filter, other.entry.filter)) return;
+        if (!state.bodies_collide(body, other.body)) return;
         if (other.collider != none) return look_at_wall(look, slot, other.collider);
         const u32 other_slot = other.entry.where;
         if (state.sims.fat_bounds[slot].meets(state.sims.fat_bounds[other_slot]) || !look.is_solid(other_slot)) return;

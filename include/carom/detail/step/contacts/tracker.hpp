@@ -44,8 +44,7 @@ template <Scalar T> struct ContactTracker {
 };
 
 template <Scalar T> CAROM_INLINE bool may_touch(const State<T>& state, const TrackedPair<T>& pair) {
-    return state.is_present(pair.a) && state.is_present(pair.b) &&
-           collides(state.registry[pair.a.index()].filter, state.registry[pair.b.index()].filter);
+    return state.is_present(pair.a) && state.is_present(pair.b) && state.bodies_collide(pair.a.index(), pair.b.index());
 }
 
 template <Scalar T> TrackedPair<T> pair_in_lane(const State<T>& state, const Batch<T>& batch, u32 lane) {

@@ -12,7 +12,8 @@ template <class Callback, class Event> inline constexpr bool takes = std::is_inv
 template <class T, class Callback>
 inline constexpr bool names_one_event =
     int{takes<Callback, Hit<T>>} + int{takes<Callback, SensorEnter<T>>} + int{takes<Callback, SensorExit<T>>} +
-        int{takes<Callback, ContactBegin<T>>} + int{takes<Callback, ContactEnd<T>>} ==
+        int{takes<Callback, ContactBegin<T>>} + int{takes<Callback, ContactEnd<T>>} +
+        int{takes<Callback, JointBreak<T>>} ==
     1;
 
 template <class T, class... Callbacks>
@@ -40,6 +41,9 @@ void dispatch(const QueuedEvent<T>& queued, const GoesOn& goes_on, Callbacks&...
         offer_all(ContactBegin<T>{hit.a, hit.b, hit.a_tag, hit.b_tag, hit.point, hit.normal, hit.time});
         break;
     case EventKind::end: offer_all(ContactEnd<T>{hit.a, hit.b, hit.a_tag, hit.b_tag, hit.time, queued.removed}); break;
+    case EventKind::joint_break:
+        offer_all(JointBreak<T>{queued.joint, queued.joint_tag, hit.a, hit.b, hit.a_tag, hit.b_tag, hit.time});
+        break;
     }
 }
 

@@ -42,7 +42,7 @@ template <Scalar T> const QueuedEvent<T>* next_event_to_deliver(State<T>& state)
         const QueuedEvent<T>& event = events.queue[events.delivered++];
         if (!events.admit(event)) continue;
         const auto is_there = [&](BodyId id, bool retired) { return retired || state.is_present(id); };
-        if (event.is_closing() ||
+        if (event.is_closing() || event.kind == EventKind::joint_break ||
             (is_there(event.hit.a, event.a_ended_in_step) && is_there(event.hit.b, event.b_ended_in_step)))
             return &event;
         events.drop(event);

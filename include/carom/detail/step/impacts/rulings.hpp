@@ -149,7 +149,7 @@ CAROM_NOINLINE Ruling rule_on_wall_touch(ImpactPhase<T>& phase, u32 slot, u32 in
     case Verdict::solid: break;
     }
     const EndTouch<T> end{{then.position, sim.radius}, index, touch.separation.beyond, sim.clock + touch.delay};
-    if (is_seam(state, state.sim_filter(slot), end)) return Ruling::seam;
+    if (is_seam(state, slot, end)) return Ruling::seam;
 
     const auto pair = ImpactPair<T>::of(state, slot, collider);
     const bool over_budget = phase.budget.is_over(pair, PairKind::wall);

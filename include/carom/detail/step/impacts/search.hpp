@@ -85,8 +85,7 @@ CAROM_NOINLINE T find_wall_impact(ImpactPhase<T>& phase, u32 slot, u32 index, T 
     const State<T>& state = phase.state;
     const BodySim<T>& sim = state.sims[slot];
     const Collider<T>& collider = state.geometry.colliders[index];
-    if (is_consumed(collider) || is_consumed(sim) || sim.is(sim_asleep) ||
-        !collides(state.sim_filter(slot), state.collider_filter(index)))
+    if (is_consumed(collider) || is_consumed(sim) || sim.is(sim_asleep) || !state.sim_collides_with(slot, index))
         return horizon;
     if (sim.is(sim_riding)) [[unlikely]] {
         horizon = lesser(horizon, segment_span(phase, slot));

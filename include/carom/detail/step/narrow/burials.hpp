@@ -41,7 +41,7 @@ private:
             const Entry<T>& entry = state.registry[body];
             if (entry.storage != StorageKind::sim) return false;
             bool is_buried = false;
-            each_burying(state, state.sims[entry.where].position, entry.filter, [&](u32 solid) {
+            each_burying(state, Digger<T>::of_sim(state, entry.where), [&](u32 solid) {
                 is_buried = true;
                 // A projectile ends on the edge instead.
                 if (!entry.filter.projectile) pairs_.add(ordered_key(body, solid), true);

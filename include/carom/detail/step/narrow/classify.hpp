@@ -212,8 +212,7 @@ CAROM_INLINE void exclude_walls(State<T>& state, OneWayTracker<T>& one_way, Forc
         const BodySim<T>& sim = state.sims[slot];
         const Verdict verdict =
             one_way.judge_and_confirm(state, slot, index, state.geometry.colliders[index].wall, sim.trajectory(), T(0));
-        if (verdict != Verdict::solid ||
-            is_seam(state, state.sim_filter(slot), {sim.disc(), index, walls.beyond[lane], T(0)}))
+        if (verdict != Verdict::solid || is_seam(state, slot, {sim.disc(), index, walls.beyond[lane], T(0)}))
             excluded |= 1U << lane;
     }
     excluded |= kicks; // only now, since a one-way line with a kick must still remember who has cleared it

@@ -71,7 +71,8 @@ template <Scalar T> CAROM_INLINE u32 lanes_with_partners(const StripGrid<T>& gri
 /// Tests each sim's fat bounds against two runs of ranks: the rest of its own strip, and the next strip. Pairs past the
 /// capacity are only counted.
 template <bool Filtered, Scalar T>
-CAROM_NOINLINE void scan_block(const StripGrid<T>& grid, const GridPairs<T>& pairs, Block& block, bool sparse) {
+CAROM_NOINLINE void scan_block(const State<T>& state, const GridPairs<T>& pairs, Block& block, bool sparse) {
+    const StripGrid<T>& grid = state.sim_proxies.grid;
     const T* const x = grid.discs.x.data();
     const T* const y = grid.discs.y.data();
     const T* const radius = grid.discs.radius.data();
@@ -82,6 +83,12 @@ CAROM_NOINLINE void scan_block(const StripGrid<T>& grid, const GridPairs<T>& pai
     const u32 limit = block.first_pair + block.capacity;
     u32 next = block.first_pair;
 
+    const bool any_separated = state.joints.separating > 0;
+    const auto is_pair = [&](u32 a, u32 b) CAROM_INLINE_LAMBDA {
+        return collides(out.filters[a], out.filters[b]) &&
+               !(any_separated &&
+                 state.joints.separate(state.sims.bodies[grid.items[a]], state.sims.bodies[grid.items[b]]));
+    };
     const bool flat = grid.layers[0].flat();
     const auto scan_rank = [&](u32 rank) CAROM_INLINE_LAMBDA {
         const WideVec<T> center = Vec2<T>{x[rank], y[rank]};
@@ -92,8 +99,7 @@ CAROM_NOINLINE void scan_block(const StripGrid<T>& grid, const GridPairs<T>& pai
                 u32 hits = (length_squared(offset) <= square(Wide<T>::load(radius + other) + reach)).bits() &
                            first_lanes(end - other);
                 if constexpr (Filtered)
-                    for (const u32 lane : EachBit{hits})
-                        hits ^= collides(out.filters[rank], out.filters[other + lane]) ? 0 : 1U << lane;
+                    for (const u32 lane : EachBit{hits}) hits ^= is_pair(rank, other + lane) ? 0 : 1U << lane;
                 const u32 at = lesser(next, limit);
                 Wide<u32>(rank).store(out.a + at);
                 next += list_lanes(out.b + at, hits, other);
@@ -149,7 +155,7 @@ template <Scalar T> GridPairs<T> find_grid_pairs(const PairPhase<T>& phase, Aren
     pairs.ranks = grid.layers[0].end;
     cut_blocks(grid, work.blocks);
 
-    const bool filtered = state.features.shared_bits == 0;
+    const bool filtered = !state.all_sims_collide();
     const bool sparse = state.pair_status.ball_pairs < pairs.ranks / tuning::sims_per_sparse_pair;
     for (Block& block : work.blocks) {
         const u64 guess = u64{block.end - block.begin} * work.pair_room / 16 + tuning::spare_block_pairs;
@@ -163,7 +169,7 @@ template <Scalar T> GridPairs<T> find_grid_pairs(const PairPhase<T>& phase, Aren
 
         in_parallel(phase.step.executor, work.blocks.size(), [&](u32 index) {
             Block& block = work.blocks[index];
-            filtered ? scan_block<true>(grid, pairs, block, sparse) : scan_block<false>(grid, pairs, block, sparse);
+            filtered ? scan_block<true>(state, pairs, block, sparse) : scan_block<false>(state, pairs, block, sparse);
             u32* const masks = pairs.masks + block.first_mask;
             std::memset(masks, 0, (block.halo_end - block.begin) * sizeof(u32));
             const u32 most_overflow =

@@ -13,7 +13,7 @@ template <Scalar T> CAROM_INLINE bool is_ball_pair(const State<T>& state, u32 a,
 template <Scalar T> CAROM_INLINE bool is_wall_pair(const State<T>& state, u32 slot, u32 index, T dt) {
     const Collider<T>& collider = state.geometry.colliders[index];
     return collider.is(collider_active) && reaches(collider.wall, state.sims.fat_bounds[slot], dt) &&
-           collides(state.sim_filter(slot), state.collider_filter(index));
+           state.sim_collides_with(slot, index);
 }
 
 /// True if a circle's centre lies inside another circle that is not much smaller.

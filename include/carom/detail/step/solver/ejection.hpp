@@ -68,7 +68,7 @@ private:
         each_awake_buried(state, [&](u32 slot) {
             if (!input.tier.holds(slot)) return;
             const BodySim<T>& sim = state.sims[slot];
-            const Exit<T> exit = way_out(state, sim.disc(), state.sim_filter(slot));
+            const Exit<T> exit = way_out(state, Digger<T>::of_sim(state, slot));
             if (exit.collider == none) return;
             const Vec2<T> wall_velocity = state.geometry.colliders[exit.collider].wall.velocity_at(sim.position);
             ejections_.push_back({slot, exit.normal, exit.depth + sim.radius, dot(wall_velocity, exit.normal)});
