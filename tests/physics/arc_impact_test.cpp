@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <limits>
 #include <optional>
+#include <span>
 #include <vector>
 
 using namespace test;
@@ -252,6 +253,58 @@ TEST_CASE_TEMPLATE("a one-way bowl holds a ball from below only if it has wholly
         CHECK(place_after_jump(-1.9).y < -10);
         CHECK(scene.hits.empty());
     });
+}
+
+TEST_CASE_TEMPLATE("a one-way arc lets a ball through from behind, though it has just hit the front", T, float,
+                   double) {
+    Fixture<T> scene;
+    const std::vector<carom::Vec2<T>> box{{0, 5}, {6, 5}, {6, 11}, {0, 11}};
+    const carom::Vec2<T> centre{3, 8}; // away from the origin, so that offsets from it are rounded
+    scene.world.add_chain(std::span(box), true);
+    const BodyId arc = scene.world.add_arc({.radius = 2, .from = 1, .sweep = 2}, {.position = centre, .one_way = true});
+    scene.world.add_circle({.position = centre, .radius = T(0.03), .velocity = {700, 1900}});
+    scene.run(100);
+    int from_front = 0;
+    int from_behind = 0;
+    for (const carom::Hit<T>& hit : scene.events.hits) {
+        if (hit.a != arc && hit.b != arc) continue;
+        const T outward = dot(hit.b == arc ? hit.normal : -hit.normal, normalized(hit.point - centre));
+        if (outward > T(0.99)) ++from_front;
+        if (outward < T(-0.99)) ++from_behind;
+    }
+    CHECK(from_front > 20);
+    CHECK(from_behind == 0);
+}
+
+TEST_CASE_TEMPLATE("a ball whose centre is on an arc is not put back through the wall behind it", T, float, double) {
+    int lost = 0;
+    for (int run = 0; run < 200; ++run) {
+        const carom::Vec2<T> out{static_cast<T>(std::cos(run)), static_cast<T>(std::sin(run))};
+        const carom::Vec2<T> centre{3, 5};
+        const carom::Vec2<T> wall = centre + out * T(2.2);
+        Fixture<T> scene;
+        scene.world.add_arc({.radius = 2}, {.position = centre});
+        scene.world.add_line({.a = wall - perp(out), .b = wall + perp(out)});
+        const BodyId ball =
+            scene.world.add_circle({.position = centre + out * T(2), .radius = T(0.25), .velocity = out * T(-30)});
+        scene.step();
+        if (dot(scene.world.position(ball) - wall, out) > 0) ++lost;
+    }
+    CHECK(lost == 0);
+}
+
+TEST_CASE("in float, a ball that just fills a ring far from the origin stays in it") {
+    int lost = 0;
+    for (int run = 0; run < 200; ++run) {
+        const carom::Vec2<float> way{static_cast<float>(std::cos(run)), static_cast<float>(std::sin(run))};
+        const carom::Vec2<float> centre{300, 200};
+        Fixture<float> scene;
+        scene.world.add_arc({.radius = 1}, {.position = centre});
+        const BodyId ball = scene.world.add_circle({.position = centre, .radius = 1, .velocity = way * 50.0F});
+        scene.run(3);
+        if (length(scene.world.position(ball) - centre) > 1) ++lost;
+    }
+    CHECK(lost == 0);
 }
 
 TEST_CASE_TEMPLATE("no ball gets out of a turning ring", T, float, double) {

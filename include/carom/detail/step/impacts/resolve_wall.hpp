@@ -109,6 +109,20 @@ bool is_glance(const ImpactPhase<T>& phase, const BodySim<T>& sim, Vec2<T> norma
            magnitude(dot(velocity, normal)) < mul(tuning::glance_slope<T>, magnitude(cross(normal, velocity)));
 }
 
+/// Rounding alone can carry a centre through the wall that it hits along `normal`: after a long flight, or if it was
+/// deep in the wall already. This moves it toward touching on the side that it came from. Another wall may be in the
+/// way, so it goes no farther than rounding can have moved it. The sim's segment must have just ended.
+template <Scalar T>
+CAROM_NOINLINE void put_back(BodySim<T>& sim, const Wall<T>& wall, const Separation<T>& apart, Vec2<T> normal) {
+    const T reach = sim.radius + wall.capsule.radius;
+    const Vec2<T> to_touching = apart.normal * (apart.gap + reach) - normal * reach;
+    const T speed =
+        taxicab(sim.velocity) + mul(taxicab(sim.acceleration), sim.clock) + taxicab(wall.velocity_at(sim.position));
+    const T size = taxicab(sim.position) + taxicab(sim.position - wall.capsule.origin) + mul(speed, sim.clock);
+    const T rounding = twice(mul(tuning::rounding_error<T>, size)); // once in the search, and once in the flight
+    sim.position += to_touching * lesser(rounding / (length(to_touching) + Limits<T>::tiny), 1);
+}
+
 /// A sim that has been flown to its impact on a collider.
 template <Scalar T> struct WallHit {
     u32 slot, collider;
@@ -129,12 +143,9 @@ template <Scalar T> struct WallHit {
         BodySim<T>& sim = phase.state.sims[slot];
         friction =
             mix(phase.state.settings.friction_mix, sim.friction, phase.state.geometry.colliders[collider].friction);
-        // After a long flight, rounding alone can carry a centre through the wall. It is put back on the side that it
-        // came from.
         apart = surface.separation(sim.position, sim.radius);
         if (dot(apart.normal, normal) <= 0) [[unlikely]]
-            sim.position +=
-                apart.normal * (apart.gap + sim.radius + surface.radius) - normal * (sim.radius + surface.radius);
+            put_back(sim, wall, apart, normal);
     }
 };
 

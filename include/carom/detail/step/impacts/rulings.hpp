@@ -16,7 +16,8 @@
 //      - A seam puts the touch off until the sim may be `seam_search_depth` deep, and by then it is no seam.
 //   4. All three depths are under one radius.
 //   5. No budget drops an impact on a static wall: a sim that has run out of them is wedged, and stands still. And
-//      `resolve_wall_impact` puts back a centre that rounding has carried through.
+//      `put_back` returns a centre that rounding has carried through. No search sees that move, so it is no longer than
+//      the rounding, which the margins of 4 absorb as they do any other.
 #pragma once
 
 #include <carom/detail/rules/seams.hpp>
@@ -143,7 +144,8 @@ CAROM_NOINLINE Ruling rule_on_wall_touch(ImpactPhase<T>& phase, u32 slot, u32 in
     const Collider<T>& collider = state.geometry.colliders[index];
     const BodySim<T>& sim = state.sims[slot];
     const Trajectory<T> then = sim.trajectory().from(touch.delay);
-    switch (phase.one_way.judge_and_confirm(state, slot, index, wall, then, sim.clock + touch.delay)) {
+    switch (phase.one_way.judge_and_confirm(state, slot, index, wall, then, sim.clock + touch.delay,
+                                            touch.separation.normal)) {
     case Verdict::passes: return Ruling::ignore;
     case Verdict::consumed: return Ruling::impact;
     case Verdict::solid: break;

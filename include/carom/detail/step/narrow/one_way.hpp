@@ -20,19 +20,25 @@ public:
     }
 
     /// The verdict on a sim at the start of `trajectory` and a collider that stands as `wall`, `time` seconds into the
-    /// slice.
+    /// slice. A search that has found a touch gives its `normal`, which then says on which side the sim is: for a
+    /// centre that is on the line but for rounding, a second measurement could give the other side.
     [[nodiscard]] CAROM_INLINE Verdict judge(const State<T>& state, u32 slot, u32 index, const Wall<T>& wall,
-                                             const Trajectory<T>& trajectory, T time) const {
+                                             const Trajectory<T>& trajectory, T time,
+                                             std::optional<Vec2<T>> normal = {}) const {
         if (burials.lets_out(state, slot, state.geometry.colliders[index])) return Verdict::passes;
         return surface_verdict(surface_of(state.sims[slot], state.geometry.colliders[index]), [&] {
-            return clearance(state, slot, index, wall.straightened_at(trajectory.position), trajectory, time);
+            Clearance<T> circle =
+                clearance(state, slot, index, wall.straightened_at(trajectory.position), trajectory, time);
+            if (normal) circle.normal = *normal;
+            return circle;
         });
     }
 
     /// The same. If the collider is a one-way line that does not let the sim pass, this also confirms their contact.
     CAROM_INLINE Verdict judge_and_confirm(State<T>& state, u32 slot, u32 index, const Wall<T>& wall,
-                                           const Trajectory<T>& trajectory, T time) {
-        const Verdict verdict = judge(state, slot, index, wall, trajectory, time);
+                                           const Trajectory<T>& trajectory, T time,
+                                           std::optional<Vec2<T>> normal = {}) {
+        const Verdict verdict = judge(state, slot, index, wall, trajectory, time, normal);
         if (state.geometry.colliders[index].is(collider_one_way) && verdict != Verdict::passes)
             confirm(state, {state.sim_id(slot), state.collider_id(index),
                             wall.separation(trajectory.position, state.sims[slot].radius).gap});
