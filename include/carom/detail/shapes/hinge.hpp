@@ -68,7 +68,7 @@ struct HingeDrive {
 
     /// True if a motion has come to a stop since it began, or will within `h` seconds.
     [[nodiscard]] bool arrives_at_stop(const HingeMotion& motion, double h) const {
-        const double turn = mul(motion.turn + mul(motion.spin, h), 1 + tuning::hinge_imbalance<double>);
+        const double turn = mul(motion.turn + mul(motion.spin, h), 1 + tuning::stop_shortfall<double>);
         return (most_turn > 0 && turn >= most_turn) || (least_turn < 0 && turn <= least_turn);
     }
 

@@ -8,6 +8,9 @@ namespace carom::detail::tuning {
 /// Radians. A hinge that is this near to a stop, or to the angle that rotate_to holds, is there.
 template <Scalar T> inline constexpr T hinge_tolerance = T(1e-6);
 
+/// Share of its turn. A motion that falls short of a stop by less has arrived there, but for rounding.
+template <Scalar T> inline constexpr T stop_shortfall = T(1e-9);
+
 /// Radians. Slices are cut so that a motor or a spring turns its hinge no farther in each. At 0.1 a flipper's shot is
 /// 8% too weak.
 template <Scalar T> inline constexpr T most_powered_turn = T(0.04);

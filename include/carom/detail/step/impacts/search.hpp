@@ -64,7 +64,7 @@ CAROM_INLINE void find_ball_impacts(ImpactPhase<T>& phase, u32 slot, u32 except,
 }
 
 /// True if a rider cannot meet a collider, though its leg may seem to. That is so of its own arc, and of a face round
-/// the same centre that leaves it room, such as the other side of a lane.
+/// the same centre that it just touches, such as the other side of a lane that is as wide as the rider.
 template <Scalar T>
 CAROM_NOINLINE bool rides_past(const State<T>& state, const BodySim<T>& sim, const Ride<T>& ride,
                                const Collider<T>& collider) {
