@@ -1,6 +1,6 @@
-// A scene with arcs, hinges or kicks is written once, in doubles and under a gravity of 10, and is then placed in the
-// worlds that games really have. Each of those takes 60 steps in one of its own seconds. A PlacedWorld converts at its
-// edge, so the expected numbers are the same in all of them.
+// A scene with arcs, hinges, kicks or joints is written once, in doubles and under a gravity of 10, and is then placed
+// in the worlds that games really have. Each of those takes 60 steps in one of its own seconds. A PlacedWorld converts
+// at its edge, so the expected numbers are the same in all of them.
 #pragma once
 
 #include "support/stage.hpp"
@@ -14,6 +14,9 @@
 #include <vector>
 
 namespace test {
+
+using carom::JointId;
+using Joint = carom::Joint<double>;
 
 struct Placement {
     const char* name = "";
@@ -51,6 +54,7 @@ public:
     // What has happened since the start of the scene.
     double time = 0;
     std::vector<Hit> hits;
+    std::vector<carom::JointBreak<double>> breaks;
     int contacts_begun = 0;
     int contacts_ended = 0;
     std::uint32_t most_impacts = 0; // in one step
@@ -60,6 +64,7 @@ public:
         before_step = {};
         time = 0;
         hits.clear();
+        breaks.clear();
         contacts_begun = 0;
         contacts_ended = 0;
         most_impacts = 0;
@@ -74,6 +79,8 @@ public:
         for (const Vec point : points) converted.push_back(in_.point<T>(mirrored(point)));
         return world.add_chain(converted, closed, placed(like));
     }
+
+    JointId add_joint(const Joint& joint) { return world.add_joint(placed(joint)); }
 
     // A mirrored arc starts from its other end.
     BodyId add_arc(const carom::Arc<double>& arc, Line like = {}) {
@@ -112,6 +119,11 @@ public:
         return placement_.up * world.interpolated_angle(id, static_cast<T>(alpha));
     }
 
+    [[nodiscard]] double tension(JointId id) const { return world.tension(id) / force_unit(); }
+    [[nodiscard]] double scene_length(double length) const { return out_.length<double>(length); }
+    [[nodiscard]] double scene_stiffness(double stiffness) const { return stiffness / stiffness_unit(); }
+
+    bool set_position(BodyId id, Vec position) { return world.set_position(id, world_point(position)); }
     bool set_angle(BodyId id, double angle) { return world.set_angle(id, world_angle(angle)); }
     bool move_to(BodyId id, Vec target) { return world.move_to(id, world_point(target)); }
     bool apply_torque(BodyId id, double torque) { return world.apply_torque(id, world_torque(placement_.up * torque)); }
@@ -126,6 +138,16 @@ public:
 
     bool apply_impulse_at(BodyId id, Vec impulse, Vec point) {
         return world.apply_impulse_at(id, in_.velocity<T>(mirrored(impulse) * placement_.mass), world_point(point));
+    }
+
+    bool drag_to(BodyId id, Vec target, double max_force) {
+        return world.drag_to(id, world_point(target), static_cast<T>(max_force * force_unit()));
+    }
+
+    bool set_joint_length(JointId id, double length) {
+        carom::Joint<T> joint = world.joint(id).value();
+        joint.length = in_.length<T>(length);
+        return world.set_joint(id, joint);
     }
 
     bool set_line_kick(BodyId id, double kick) {
@@ -153,7 +175,10 @@ public:
         const carom::StepStats stats = world.step(
             in_.time<T>(seconds), [&](const carom::Hit<T>& hit) { hits.push_back(scene_hit(hit)); },
             [&](const carom::ContactBegin<T>&) { ++contacts_begun; },
-            [&](const carom::ContactEnd<T>&) { ++contacts_ended; });
+            [&](const carom::ContactEnd<T>&) { ++contacts_ended; },
+            [&](const carom::JointBreak<T>& e) {
+                breaks.push_back({e.joint, e.tag, e.a, e.b, e.a_tag, e.b_tag, time + out_.time<double>(e.time)});
+            });
         time += seconds;
         most_impacts = std::max(most_impacts, stats.impacts);
         return stats;
@@ -179,6 +204,9 @@ private:
     [[nodiscard]] Vec scene_point(carom::Vec2<T> p) const {
         return mirrored(out_.point<double>(p) - placement_.origin);
     }
+
+    [[nodiscard]] double stiffness_unit() const { return in_.rate<double>(in_.rate<double>(placement_.mass)); }
+    [[nodiscard]] double force_unit() const { return in_.length<double>(stiffness_unit()); }
 
     [[nodiscard]] T world_torque(double torque) const {
         return in_.speed<T>(in_.speed<double>(torque * placement_.mass));
@@ -232,6 +260,19 @@ private:
                 .motor_speed = in_.rate<T>(placement_.up * hinge.motor_speed),
                 .max_torque = world_torque(hinge.max_torque),
                 .imbalance = in_.point<T>(mirrored(hinge.imbalance) * placement_.mass)};
+    }
+
+    [[nodiscard]] carom::Joint<T> placed(const Joint& joint) const {
+        return {.a = joint.a,
+                .b = joint.b,
+                .anchor = joint.b ? in_.point<T>(mirrored(joint.anchor)) : world_point(joint.anchor),
+                .length = in_.length<T>(joint.length),
+                .rope = joint.rope,
+                .stiffness = static_cast<T>(joint.stiffness * stiffness_unit()),
+                .damping = in_.rate<T>(joint.damping * placement_.mass),
+                .break_force = static_cast<T>(joint.break_force * force_unit()),
+                .collide = joint.collide,
+                .tag = joint.tag};
     }
 
     Placement placement_;

@@ -1,0 +1,92 @@
+// drag_to brings a circle to its target as fast as the force allows, and what is in the way stops it.
+#include "physics/rigs.hpp"
+
+#include <algorithm>
+#include <vector>
+
+using namespace test;
+
+namespace {
+
+// An air hockey table in metres. The mouse moves at `speed` to where the mallet would touch the rail, but for the puck.
+template <class T> void check_mallet_pins_puck(double mass, double speed, double force) {
+    constexpr double rail = 0.5;
+    constexpr double puck_radius = 0.032;
+    constexpr double mallet_radius = 0.048;
+    INFO("mass ", mass, ", speed ", speed, ", force ", force);
+    PlacedWorld<T> scene = unplaced<T>(Gravity::off);
+    scene.add_chain({{-rail, -1}, {rail, -1}, {rail, 1}, {-rail, 1}}, true, {.restitution = 0.9});
+    const BodyId puck = scene.add_circle(
+        {.position = {0.4, 0}, .radius = puck_radius, .mass = 0.018, .restitution = 0.9, .linear_damping = 0.1});
+    const BodyId mallet =
+        scene.add_circle({.position = {0.2, 0}, .radius = mallet_radius, .mass = mass, .restitution = 0.8});
+    scene.before_step = [&] {
+        scene.drag_to(mallet, {std::min(0.2 + speed * (scene.time + frame), rail - mallet_radius), 0}, force);
+    };
+
+    // In the puck's radii.
+    const auto in_mallet = [&] {
+        return (puck_radius + mallet_radius - (scene.position(puck).x - scene.position(mallet).x)) / puck_radius;
+    };
+    const auto in_rail = [&] { return (scene.position(puck).x + puck_radius - rail) / puck_radius; };
+    Greatest deepest_in_mallet;
+    Greatest deepest_in_rail;
+    scene.run(2, [&] {
+        deepest_in_mallet.see(in_mallet());
+        deepest_in_rail.see(in_rail());
+    });
+    CHECK(deepest_in_mallet.value < 0.1);
+    CHECK(deepest_in_rail.value < 0.1);
+    CHECK(in_mallet() + in_rail() > -0.02);
+    CHECK(fastest_circle(scene) < 0.001);
+    CHECK(scene.hits.size() < 20);
+}
+
+} // namespace
+
+// At full force each way, the journey would take 0.447 s.
+TEST_CASE_TEMPLATE("a dragged ball arrives about as soon as the force allows, with no overshoot", T, float, double) {
+    in_every_placement<T>(Gravity::off, [](PlacedWorld<T>& scene) {
+        for (const double mass : {1.0, 40.0}) {
+            CAPTURE(mass);
+            const Vec way = mass == 1 ? Vec{1, 0} : scene.random.direction();
+            scene.restart();
+            const BodyId ball = scene.add_circle({.mass = mass});
+            scene.before_step = [&] { scene.drag_to(ball, way * 5.0, 100 * mass); };
+            scene.run(0.1);
+            CHECK(scene.velocity(ball) == near(way * 10.0, 0.001));
+
+            Greatest overshoot;
+            scene.run(0.4, [&] { overshoot.see(dot(scene.position(ball), way) - 5); });
+            CHECK(overshoot.value < 0.01);
+            CHECK(scene.position(ball) == near(way * 5.0, 0.01));
+
+            Greatest miss;
+            scene.run(1.5, [&] { miss.see(length(scene.position(ball) - way * 5.0)); });
+            CHECK(miss.value < 0.01);
+        }
+    });
+}
+
+TEST_CASE_TEMPLATE("a heavy load is dragged by the light end of its chain", T, float, double) {
+    in_every_placement<T>(Gravity::on, [](PlacedWorld<T>& scene) {
+        constexpr Vec target{0, 2};
+        constexpr double weight = 119 * g;
+        const BodyId end = scene.add_circle({.radius = 0.05, .mask = 0});
+        const BodyId load = add_links(scene, places_in_line(19, {0, -0.2}), 100, {.b = end, .length = 0.2}).back();
+        scene.before_step = [&] { scene.drag_to(end, target, 10 * weight); };
+        scene.run(3);
+        Greatest miss;
+        scene.run(2, [&] { miss.see(length(scene.position(end) - target)); });
+        CHECK(miss.value < 0.01);
+        CHECK(length(scene.position(load) - target) == near(3.8, 0.01));
+    });
+}
+
+TEST_CASE_TEMPLATE("a dragged mallet pins a puck on the rail, and both stop", T, float, double) {
+    for (const double mass : {0.1, 0.5, 2.0}) {
+        for (const double speed : {0.3, 2.0, 8.0}) {
+            for (const double force : {5.0, 20.0, 100.0}) check_mallet_pins_puck<T>(mass, speed, force);
+        }
+    }
+}
