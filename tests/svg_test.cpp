@@ -267,3 +267,25 @@ TEST_CASE_TEMPLATE("to_svg fills each filled chain, under its edges", T, float, 
     CHECK(solids[2].find("evenodd") == std::string::npos);
     CHECK(drawn(svg, "sensor").at(0).find("evenodd") != std::string::npos);
 }
+
+TEST_CASE_TEMPLATE("to_svg tells the kinds of joint apart, and frames their anchors", T, float, double) {
+    carom::World<T> world;
+    const carom::BodyId left = world.add_circle({.position = {0.5, 0.5}});
+    const carom::BodyId right = world.add_circle({.position = {4.5, 0.5}});
+    const carom::BodyId parked = world.add_circle({.position = {2, 2}, .active = false});
+    const carom::BodyId beam = world.add_line({.b = {1, 0}, .position = {6, 1}, .angle = static_cast<T>(test::pi / 2)});
+    world.add_joint({.a = left, .b = right});
+    world.add_joint({.a = right, .anchor = {8, 8}, .rope = true});
+    world.add_joint({.a = right, .b = beam, .anchor = {2, 1}, .stiffness = 1});
+    world.add_joint({.a = left, .anchor = {0.5, 0.5}, .rope = true, .stiffness = 1});
+    world.add_joint({.a = left, .b = parked});
+    const std::string svg = carom::to_svg(world);
+    check_document(svg);
+
+    const Stroke rod(only(svg, "rod"));
+    CHECK((rod.from == near({70, 770}, 0.01) && rod.to == near({470, 770}, 0.01)));
+    CHECK(Stroke(only(svg, "rope")).to == near({820, 20}, 0.01));
+    CHECK(center_of(only(svg, "spring")) == near({520, 520}, 0.01));
+    CHECK(center_of(only(svg, "bungee")) == near({70, 770}, 0.01));
+    CHECK(drawn(svg, "inactive").at(1).find("<title>joint 4</title>") != std::string::npos);
+}

@@ -35,6 +35,10 @@ inline constexpr Look kinematic_look{"kinematic", R"(fill="#86d6a4" stroke="#1d7
 inline constexpr Look sensor_look{"sensor",
                                   R"x(fill="rgba(245,185,66,0.25)" stroke="#c77d00" stroke-dasharray="5 3")x"};
 inline constexpr Look inactive_look{"inactive", R"(fill="none" stroke="#b6bcc6" stroke-dasharray="2 3")"};
+inline constexpr Look rod_look{"rod", R"(fill="none" stroke="#1f2937")"};
+inline constexpr Look rope_look{"rope", R"(fill="none" stroke="#9a5b1e" stroke-dasharray="6 2")"};
+inline constexpr Look spring_look{"spring", R"(fill="none" stroke="#8b3fc7")"};
+inline constexpr Look bungee_look{"bungee", R"(fill="none" stroke="#9a5b1e")"};
 inline constexpr Look contact_look{"contact", R"(fill="#e0312d" stroke="#e0312d")"};
 
 template <class T> Point widen(Vec2<T> v) { return {static_cast<double>(v.x), static_cast<double>(v.y)}; }
@@ -83,6 +87,15 @@ struct Curve {
     }
 };
 
+/// The end of a joint that is not its `a`, in the world.
+template <class T> Point other_end(const World<T>& world, const Joint<T>& joint) {
+    if (!joint.b) return widen(joint.anchor);
+    if (world.circle(joint.b)) return widen(world.position(joint.b));
+    const auto angle = static_cast<double>(world.angle(joint.b));
+    const Point anchor = widen(joint.anchor);
+    return widen(world.position(joint.b)) + anchor * std::cos(angle) + perp(anchor) * std::sin(angle);
+}
+
 struct Box {
     Point lower{}, upper{};
     bool empty = true;
@@ -117,6 +130,7 @@ template <class T> Box bounds(const World<T>& world) {
         for (const Point axis : {Point{1, 0}, Point{0, 1}, Point{-1, 0}, Point{0, -1}})
             if (curve.closed || dot(axis, curve.direction_at(0.5)) >= std::cos(curve.sweep / 2)) include(axis);
     });
+    world.each_joint([&](JointId, const Joint<T>& joint) { box.include(other_end(world, joint), 0); });
     const Point middle = box.center();
     world.each_line([&](BodyId, const LineBody<T>& line) {
         if (line.infinite) box.include(closest_on_infinite(line, middle), static_cast<double>(line.radius));
@@ -254,6 +268,34 @@ template <class T> Text draw_arc(const View& view, BodyId id, const Arc<T>& arc,
     return group(look(line, false, false), id, 1, shapes);
 }
 
+/// A zigzag. It has as many turns at any length, so that stretch shows.
+inline Text coil(Point from, Point to) {
+    constexpr int corners = 12;
+    const Point side = perp(direction(from, to)) * lesser(length(to - from) / 8, 6.0);
+    const auto at = [&](double corner) { return from + (to - from) * (0.15 + 0.7 * corner / corners); };
+    Text path = 'M' + pair(from) + 'L' + pair(at(0));
+    for (int corner = 0; corner < corners; ++corner)
+        path += 'L' + pair(at(corner + 0.5) + (corner % 2 == 0 ? side : -side));
+    return "<path d=\"" + path + 'L' + pair(at(corners)) + 'L' + pair(to) + "\"/>";
+}
+
+template <class T> Look look_of(const World<T>& world, const Joint<T>& joint) {
+    if (!world.active(joint.a) || (joint.b && !world.active(joint.b))) return inactive_look;
+    if (joint.stiffness > 0) return joint.rope ? bungee_look : spring_look;
+    return joint.rope ? rope_look : rod_look;
+}
+
+template <class T> Text draw_joint(const View& view, const World<T>& world, JointId id, const Joint<T>& joint) {
+    const Point a = view.point(widen(world.position(joint.a)));
+    const Point b = view.point(other_end(world, joint));
+    const double width = clamp(view.radius(static_cast<double>(world.radius(joint.a))) / 5, 0.5, 2.5);
+    Text shapes = joint.stiffness > 0 ? coil(a, b) : stroke(a, b);
+    if (!world.circle(joint.b)) shapes += disc(b, 2 * width); // a ring marks an anchor
+    const bool is_rod = joint.stiffness == 0 && !joint.rope;
+    return open_group(look_of(world, joint), is_rod ? width : 0.6 * width) + "<title>joint " + integer(id.index()) +
+           "</title>" + shapes + "</g>\n";
+}
+
 template <class T> Text draw_contact(const View& view, const Touch<T>& touch, T body_radius) {
     const Point point = view.point(widen(touch.point));
     const double size = lesser(view.radius(static_cast<double>(body_radius)) / 6, 2.5);
@@ -264,15 +306,16 @@ template <class T> Text draw_contact(const View& view, const Touch<T>& touch, T 
 } // namespace CAROM_ABI
 } // namespace detail::svg
 
-/// The world as an SVG document, 840 pixels on its longer side and framed to hold every body. y points up, unless
-/// gravity has a positive y. Bodies with mass are blue, and pale when asleep; static ones are grey, kinematic ones
-/// green, sensors amber and inactive ones a dotted outline. Each contact is a red dot on its normal, and a tick marks
-/// the solid side of a one-way line. The text is the same in any locale, but is for looking at: do not parse it.
+/// The world as an SVG document, 840 pixels on its longer side and framed to hold every body and joint. y points up,
+/// unless gravity has a positive y. Bodies with mass are blue, and pale when asleep; static ones are grey, kinematic
+/// ones green, sensors amber and inactive ones a dotted outline. Each contact is a red dot on its normal, and a tick
+/// marks the solid side of a one-way line. A rod is a black bar and a rope a dashed brown line; a spring is a purple
+/// zigzag, and a bungee a brown one. The text is the same in any locale, but is for looking at: do not parse it.
 template <class T> [[nodiscard]] std::string to_svg(const World<T>& world) {
     namespace svg = detail::svg;
     const svg::View view(svg::bounds(world), world.settings().gravity.y > 0);
 
-    // Sensors go over solids, which show through them, and contacts over both.
+    // Sensors go over solids, which show through them, and joints and contacts over both.
     svg::Text solids = svg::draw_insides(view, world, false);
     svg::Text sensors = svg::draw_insides(view, world, true);
     svg::Text contacts;
@@ -289,13 +332,15 @@ template <class T> [[nodiscard]] std::string to_svg(const World<T>& world) {
             if (!other_draws_it) contacts += svg::draw_contact(view, touch, circle.radius);
         });
     });
+    svg::Text joints;
+    world.each_joint([&](JointId id, const Joint<T>& joint) { joints += svg::draw_joint(view, world, id, joint); });
 
     const svg::Point size = view.size();
     svg::Text text = "<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"carom\" width=\"" + svg::number(size.x) +
                      "\" height=\"" + svg::number(size.y) + "\" viewBox=\"0 0 " + svg::pair(size) + '"';
     text += " fill=\"none\" stroke=\"none\">\n";
     text += "<rect width=\"100%\" height=\"100%\" fill=\"#fbfbf9\"/>\n";
-    text += solids + sensors + contacts + "</svg>\n";
+    text += solids + sensors + joints + contacts + "</svg>\n";
     return std::string(text.data(), text.size());
 }
 
