@@ -144,6 +144,40 @@ TEST_CASE("the validator names damage to the broadphase, the pairs and the overl
     CHECK_NAMED("event delivery", ++s.events.delivered);
 }
 
+TEST_CASE("the validator names damage to joints and drags") {
+    carom::World<float> world;
+    const carom::BodyId hub = world.add_circle({});
+    const carom::BodyId ball = world.add_circle({.position = {2, 0}});
+    const carom::BodyId peg = world.add_circle({.position = {4, 0}, .mass = 0});
+    const carom::BodyId wall = world.add_line({.a = {0, 9}, .b = {1, 9}});
+    const u32 rod = world.add_joint({.a = ball, .b = hub}).index();
+    const u32 rope = world.add_joint({.a = hub, .b = wall, .rope = true}).index();
+    const carom::JointId gone = world.add_joint({.a = hub});
+    world.remove_joint(gone);
+    world.drag_to(hub, {}, 1);
+    const State<float>& sound = WorldAccess::state(world);
+    REQUIRE(verdict(sound) == "sound");
+    State<float> s;
+
+    CHECK_NAMED("joint ids", s.joints.vacant.clear());
+    CHECK_NAMED("joint ids", s.joints.vacant.push_back(rod));
+    CHECK_NAMED("joint ids", s.joints[rod].generation = 0);
+    CHECK_NAMED("joint counts", ++s.joints.live);
+    CHECK_NAMED("joint counts", s.joints[rope].joint.collide = false);
+    CHECK_NAMED("joint ends", s.joints[rod].joint.a = wall);
+    CHECK_NAMED("joint ends", s.joints[rod].joint.a = hub);
+    CHECK_NAMED("joint ends", ++s.registry[wall.index()].generation);
+    CHECK_NAMED("joint lists", s.joints[rod].joint.a = peg);
+    CHECK_NAMED("joint lists", s.joints.first_ends[ball.index()] = none);
+    CHECK_NAMED("joint lists", s.joints[rod].ends[1].previous = none);
+    CHECK_NAMED("joint lists", s.joints[rod].ends[0].next = 2 * rod);
+    CHECK_NAMED("joint loads", s.joints[rod].load.tension = HUGE_VALF);
+    CHECK_NAMED("joint loads", s.joints[gone.index()].load.force = 1);
+    CHECK_NAMED("drags", s.joints.drags.clear());
+    CHECK_NAMED("drags", s.joints.drag_places.clear());
+    CHECK_NAMED("drags", s.joints.drags[0].body = ball);
+}
+
 #undef CHECK_NAMED
 
 TEST_CASE("a forged state is held only to what load checks") {

@@ -19,7 +19,8 @@ carom::StepStats step_with_listener(carom::World<T>& world, T dt, const Listen& 
         [&](const carom::SensorEnter<T>& event) { listen(event); },
         [&](const carom::SensorExit<T>& event) { listen(event); },
         [&](const carom::ContactBegin<T>& event) { listen(event); },
-        [&](const carom::ContactEnd<T>& event) { listen(event); });
+        [&](const carom::ContactEnd<T>& event) { listen(event); },
+        [&](const carom::JointBreak<T>& event) { listen(event); });
 }
 
 template <class T> struct EventLog {
@@ -28,7 +29,9 @@ template <class T> struct EventLog {
     std::vector<carom::SensorExit<T>> exits;
     std::vector<carom::ContactBegin<T>> begins;
     std::vector<carom::ContactEnd<T>> ends;
-    std::string order; // a letter for each event as it was delivered: h(it), e(nter), (e)x(it), b(egin), (e)n(d)
+    std::vector<carom::JointBreak<T>> breaks;
+    std::string
+        order; // a letter for each event as it was delivered: h(it), e(nter), (e)x(it), b(egin), (e)n(d), j(oint)
 
     // Steps any world and appends its hits and sensor events.
     carom::StepStats step(carom::World<T>& world, double dt = 1.0 / 60) {
@@ -48,12 +51,14 @@ template <class T> struct EventLog {
     void append(const carom::Hit<T>& event) { append(hits, event, 'h'); }
     void append(const carom::SensorEnter<T>& event) { append(enters, event, 'e'); }
     void append(const carom::SensorExit<T>& event) { append(exits, event, 'x'); }
+    void append(const carom::JointBreak<T>& event) { append(breaks, event, 'j'); }
     void clear() { *this = {}; }
 
     // Field by field, with no tolerance.
     [[nodiscard]] bool same_as(const EventLog& other) const {
         return order == other.order && same(hits, other.hits) && same(enters, other.enters) &&
-               same(exits, other.exits) && same(begins, other.begins) && same(ends, other.ends);
+               same(exits, other.exits) && same(begins, other.begins) && same(ends, other.ends) &&
+               same(breaks, other.breaks);
     }
 
 private:
@@ -76,6 +81,9 @@ private:
     }
     static auto fields(const carom::ContactEnd<T>& e) {
         return std::tie(e.a, e.b, e.a_tag, e.b_tag, e.time, e.removed);
+    }
+    static auto fields(const carom::JointBreak<T>& e) {
+        return std::tie(e.joint, e.tag, e.a, e.b, e.a_tag, e.b_tag, e.time);
     }
 
     template <class Event> static bool same(const std::vector<Event>& first, const std::vector<Event>& second) {

@@ -41,6 +41,10 @@ template <class T = double> carom::Vec2<T> lattice(std::size_t cell, std::size_t
             static_cast<T>((static_cast<double>(row) + 0.5) * pitch)};
 }
 
+template <class T> bool stops_collision(const carom::Joint<T>& joint) {
+    return !joint.collide || (joint.stiffness == 0 && !joint.rope);
+}
+
 template <class T> std::size_t count_not_finite(const carom::World<T>& world) {
     std::size_t count = 0;
     const auto visit = [&](carom::BodyId, const auto& body) {
@@ -50,6 +54,8 @@ template <class T> std::size_t count_not_finite(const carom::World<T>& world) {
     world.each_circle(visit);
     world.each_line(visit);
     world.each_arc([&](carom::BodyId id, const carom::Arc<T>&, const carom::LineBody<T>& body) { visit(id, body); });
+    world.each_joint(
+        [&](carom::JointId id, const carom::Joint<T>&) { count += std::isfinite(world.tension(id)) ? 0U : 1U; });
     return count;
 }
 

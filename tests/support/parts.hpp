@@ -6,7 +6,7 @@ namespace test {
 // The step skips the work for a part that no body uses, so plain worlds take paths of their own and are tested too.
 enum class Parts {
     plain, // circles, lines and chains
-    all,   // also arcs, hinges, filled chains, kicks, groups and torques
+    all,   // also arcs, hinges, filled chains, kicks, groups, torques, joints and drags
 };
 
 } // namespace test

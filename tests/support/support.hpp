@@ -17,5 +17,6 @@ namespace carom {
 template <class T> doctest::String toString(const Vec2<T>& v) { return test::describe(test::widen(v)); }
 
 inline doctest::String toString(BodyId id) { return doctest::String("body ") + doctest::toString(id.to_bits()); }
+inline doctest::String toString(JointId id) { return doctest::String("joint ") + doctest::toString(id.to_bits()); }
 
 } // namespace carom

@@ -19,6 +19,8 @@ private:
             add_fields(value);
         } else if constexpr (std::is_same_v<Value, Tag>) {
             // A tag may be a pointer, which differs between processes that are in step.
+        } else if constexpr (std::is_same_v<Value, BodyId>) {
+            add_word(value.to_bits());
         } else if constexpr (requires { value.x; }) {
             add(value.x, value.y);
         } else {
@@ -47,7 +49,7 @@ private:
 };
 
 /// Comes before each part of a body, so that different parts with the same numbers hash differently.
-enum class HashedPart : u8 { line, circle, move_target, turn_target, arc, torque };
+enum class HashedPart : u8 { line, circle, move_target, turn_target, arc, torque, drag, joints };
 
 template <Scalar T> void hash_body(const State<T>& state, u32 body, Hasher& hasher) {
     const Entry<T>& entry = state.registry[body];
@@ -61,9 +63,21 @@ template <Scalar T> void hash_body(const State<T>& state, u32 body, Hasher& hash
         hasher.add(HashedPart::circle, read_circle(state, body), state.traits_of(body).force);
     }
     if (const T torque = torque_on(state, body); torque != 0) hasher.add(HashedPart::torque, torque);
+    if (const Drag<T>* const drag = state.joints.drag_of(body))
+        hasher.add(HashedPart::drag, drag->target, drag->max_force);
     const KinematicTarget<T> target = body < state.targets.size() ? state.targets[body] : KinematicTarget<T>{};
     if (target.moves) hasher.add(HashedPart::move_target, target.position);
     if (target.turns) hasher.add(HashedPart::turn_target, target.angle, target.max_spin);
+}
+
+/// The ids count even when every joint has gone, since they decide the next ones.
+template <Scalar T> void hash_joints(const Joints<T>& joints, Hasher& hasher) {
+    hasher.add(HashedPart::joints, joints.entries.size());
+    for (const JointEntry<T>& entry : joints.entries) {
+        hasher.add(entry.generation, entry.is_live());
+        if (entry.is_live()) hasher.add(entry.joint, entry.load.tension);
+    }
+    for (const u32 index : joints.vacant) hasher.add(index);
 }
 
 template <Scalar T> u64 hash_state(const State<T>& state) {
@@ -75,6 +89,7 @@ template <Scalar T> u64 hash_state(const State<T>& state) {
     }
     for (const u32 body : state.registry.vacant) hasher.add(body);
     for (const u64 pair : state.overlaps) hasher.add(pair);
+    if (!state.joints.entries.empty()) hash_joints(state.joints, hasher);
     return hasher.value();
 }
 

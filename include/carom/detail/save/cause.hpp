@@ -20,6 +20,12 @@ struct Cause {
         return false;
     }
 
+    /// Adds the index of a body or a joint to the problem that is recorded, and returns false.
+    bool blame(u32 index) {
+        const Cause problem = *this;
+        return refuse("%.230s (id %llu)", problem.text, index);
+    }
+
 private:
     static unsigned long long printable(u64 number) { return number; }
     static const char* printable(const char* words) { return words; }

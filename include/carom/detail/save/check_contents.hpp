@@ -3,6 +3,7 @@
 
 #include <carom/detail/edit/check.hpp>
 #include <carom/detail/save/cause.hpp>
+#include <carom/detail/save/check_joints.hpp>
 #include <carom/detail/save/contents.hpp>
 #include <carom/detail/store/validate/checklist.hpp>
 
@@ -19,16 +20,11 @@ public:
 
     [[nodiscard]] bool run() {
         return Check(listener_, "the saved settings").settings(contents_.settings) && circles() && lines() &&
-               targets() && torques() && ids() && pairs() && events();
+               targets() && torques() && ids() && pairs() && events() &&
+               JointsChecker<T>(contents_, cause_, listener_).run();
     }
 
 private:
-    // Adds the index of the body to the cause, and returns false.
-    bool blame(u32 body) {
-        const Cause problem = cause_;
-        return cause_.refuse("%.230s (id %llu)", problem.text, body);
-    }
-
     // Each index may have one use: as a circle, a line, a free id or a retired id.
     bool claim(u32 body) {
         if (used_.tick(body)) return true;
@@ -43,7 +39,7 @@ private:
             const T most_force = circle.fields.active ? twice(Limits<T>::most_impulse) : 0;
             if (!check.circle(circle.fields) || !check.vector("start", circle.start) ||
                 !check.vector("force", circle.force, most_force))
-                return blame(circle.body);
+                return cause_.blame(circle.body);
         }
         return true;
     }
@@ -71,7 +67,7 @@ private:
         bool good = true;
         const Vec2<T>* more = contents_.points.begin();
         const bool has_every_arc = contents_.each_line([&](const SavedLine<T>& line, const Arc<T>* arc) {
-            good = good && claim(line.body) && (is_good_line(line, arc, more) || blame(line.body));
+            good = good && claim(line.body) && (is_good_line(line, arc, more) || cause_.blame(line.body));
             more += line.more_points;
         });
         return good && (has_every_arc || cause_.refuse("a saved arc has no line, or is out of order"));
@@ -94,11 +90,11 @@ private:
             return cause_.refuse("a saved order has no body");
         };
         for (const SavedMove<T>& target : contents_.moves)
-            if (!is_body(target.body) || !check.vector("target", target.target)) return blame(target.body);
+            if (!is_body(target.body) || !check.vector("target", target.target)) return cause_.blame(target.body);
         for (const SavedTurn<T>& target : contents_.turns)
             if (!is_body(target.body) || !check.number("angle", target.angle) ||
                 !check.between("max_speed", target.max_speed, Limits<T>::least_radius, Limits<T>::range))
-                return blame(target.body);
+                return cause_.blame(target.body);
         return true;
     }
 
@@ -115,7 +111,7 @@ private:
         for (const auto& [body, torque] : contents_.torques) {
             if (!turnable.has(body) || !turned.tick(body))
                 return cause_.refuse("a saved torque cannot act on id %llu", body);
-            if (!Check(listener_, "a saved torque").between("torque", torque, -most, most)) return blame(body);
+            if (!Check(listener_, "a saved torque").between("torque", torque, -most, most)) return cause_.blame(body);
         }
         return true;
     }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <carom/detail/save/field_sections.hpp>
+#include <carom/detail/save/joints.hpp>
 #include <carom/detail/store/event_queue.hpp>
 #include <carom/detail/store/fields.hpp>
 
@@ -107,6 +108,7 @@ template <class Archive, Scalar T> void transfer(Archive& archive, SavedOneWayCo
     archive(contact.circle, contact.line, contact.gap);
 }
 
+/// Only a break has a joint, and it is saved as a SavedBreak.
 template <class Archive, Scalar T> void transfer(Archive& archive, QueuedEvent<T>& event) {
     auto& [hit, kind, removed, a_ended_in_step, b_ended_in_step, joint, joint_tag] = event;
     archive(kind, hit, removed, a_ended_in_step, b_ended_in_step);
@@ -154,6 +156,11 @@ template <Scalar T> struct Contents {
     Buffer<SavedDeparture> departures;
     Buffer<SavedArc<T>> arcs; // in the order of their lines
     Buffer<SavedTorque<T>> torques;
+    Buffer<u32> joint_generations; // by the index of the id
+    Buffer<u32> free_joint_ids;    // the last is issued first
+    Buffer<SavedJoint<T>> joints;
+    Buffer<Drag<T>> drags;
+    Buffer<SavedBreak<T>> breaks;
 
     /// Calls `visit(line, arc)` for each line, with null if it is no arc. Returns false if that leaves any arc over.
     template <class Visit> bool each_line(const Visit& visit) const {
@@ -176,6 +183,12 @@ template <Scalar T> struct Contents {
         visit(OptionalSection{"CEVT"}, contact_events, dropped_begins, departures);
         visit(OptionalSection{"ARCS"}, arcs);
         visit(OptionalSection{"TORQ"}, torques);
+        // Once every joint has gone, the ids serve only to keep the old ones stale, and release 1.0 has no use for
+        // that.
+        visit(OptionalSection{"JIDS", joints.empty() && breaks.empty()}, joint_generations, free_joint_ids);
+        visit(OptionalSection{"JNTS"}, joints);
+        visit(OptionalSection{"DRAG"}, drags);
+        visit(OptionalSection{"JBRK"}, breaks);
         each_field_section(settings, visit);
         each_field_section(circles, visit);
         each_field_section(lines, visit);

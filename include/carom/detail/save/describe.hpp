@@ -42,6 +42,19 @@ template <Scalar T> void describe_bodies(const State<T>& state, Contents<T>& con
     for (const u32 body : registry.retired) contents.retired_ids.push_back({body, registry[body].tag});
 }
 
+/// The bindings stop compiling if a field is added. Those that are not used here follow from the others.
+template <Scalar T> void describe_joints(const Joints<T>& joints, Contents<T>& contents) {
+    const auto& [entries, vacant, first_ends, live, claims, separating, layout, drags, drag_places] = joints;
+    contents.joints.reserve(live);
+    for (u32 index = 0; index < entries.size(); ++index) {
+        const auto& [joint, load, generation, claim, ends] = entries[index];
+        contents.joint_generations.push_back(generation);
+        if (entries[index].is_live()) contents.joints.push_back({index, joint, load});
+    }
+    contents.free_joint_ids = vacant;
+    contents.drags = drags;
+}
+
 /// Without the contacts, every resting pair would give a Hit after a cold start, and circles would fall through the
 /// one-way lines that they rest on. Departures are left out of a world that has never listened for their ContactEnd, so
 /// that release 1.0 can still open it.
@@ -73,7 +86,11 @@ template <Scalar T> void describe_events(EventQueue<T> events, Contents<T>& cont
     events.keep_pending();
     const auto& [queue, delivered, dropped_enters, dropped_begins, revived] = events;
     for (const QueuedEvent<T>& event : queue) {
-        if (event.is_of_contact()) {
+        if (event.kind == EventKind::joint_break) {
+            const Hit<T>& hit = event.hit;
+            contents.breaks.push_back({contents.events.size() + contents.contact_events.size(),
+                                       {event.joint, event.joint_tag, hit.a, hit.b, hit.a_tag, hit.b_tag, hit.time}});
+        } else if (event.is_of_contact()) {
             contents.contact_events.push_back({contents.events.size(), event});
         } else {
             contents.events.push_back(event);
@@ -87,6 +104,7 @@ template <Scalar T> Contents<T> describe(const State<T>& state) {
     Contents<T> contents;
     contents.settings = state.settings;
     describe_bodies(state, contents);
+    describe_joints(state.joints, contents);
     for (const u64 pair : state.overlaps) contents.overlaps.push_back({first_of(pair), second_of(pair)});
     for (const auto& [body, tag] : state.registry.parting_tags) contents.parting_tags.push_back({body, tag});
     describe_contacts(state, contents);

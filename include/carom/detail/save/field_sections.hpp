@@ -15,6 +15,7 @@ enum class Presence : u8 {
 template <Presence Kind> struct SectionName {
     static constexpr Presence presence = Kind;
     const char* letters;
+    bool skippable = false; // an older release that ignores it loses nothing that it could use
 };
 
 using RequiredSection = SectionName<Presence::required>;

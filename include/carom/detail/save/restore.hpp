@@ -21,6 +21,7 @@ public:
         lines();
         torques();
         targets();
+        joints();
         edits();
         pairs();
         contacts();
@@ -119,6 +120,21 @@ private:
         }
     }
 
+    // The saved pairs and contacts already take the joints into account, so they are attached and not inserted.
+    void joints() {
+        Joints<T>& joints = state_.joints;
+        joints.entries.assign(contents_.joint_generations.size(), JointEntry<T>{});
+        for (u32 index = 0; index < joints.entries.size(); ++index)
+            joints[index].generation = contents_.joint_generations[index];
+        joints.vacant = contents_.free_joint_ids;
+        joints.claims = 1; // as for the bodies
+        for (const auto& [index, fields, load] : contents_.joints) {
+            joints.attach(index, fields);
+            joints[index].load = load;
+        }
+        for (const Drag<T>& drag : contents_.drags) add_drag(state_, drag);
+    }
+
     // Adding a body has marked it as edited. Only the bodies that were saved as edited stay so.
     void edits() {
         for (u32 body = 0; body < contents_.ids.size(); ++body) state_.registry.add_to(edited_list, body);
@@ -159,10 +175,24 @@ private:
             events.queue.push_back(event);
         }
         add_others(contents_.events.size());
+        if (!contents_.breaks.empty()) merge_breaks(events.queue);
         for (const SavedPair& pair : contents_.dropped_enters)
             events.dropped_enters.add(ordered_key(pair.first, pair.second));
         for (const SavedPair& pair : contents_.dropped_begins)
             events.dropped_begins.add(unordered_key(pair.first, pair.second));
+    }
+
+    void merge_breaks(Buffer<QueuedEvent<T>>& queue) const {
+        const Buffer<QueuedEvent<T>> others = std::exchange(queue, {});
+        u32 next = 0;
+        for (const auto& [after, event] : contents_.breaks) {
+            for (; next < after; ++next) queue.push_back(others[next]);
+            const Hit<T> ends{
+                .a = event.a, .b = event.b, .a_tag = event.a_tag, .b_tag = event.b_tag, .time = event.time};
+            queue.push_back(
+                {.hit = ends, .kind = EventKind::joint_break, .joint = event.joint, .joint_tag = event.tag});
+        }
+        for (; next < others.size(); ++next) queue.push_back(others[next]);
     }
 
     // This must come last, because adding a line wakes the sims that it touches.

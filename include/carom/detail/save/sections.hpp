@@ -24,14 +24,14 @@ template <class Sections> u32 count_known(Sections& contents, u32 name) {
     return count;
 }
 
-/// No permanent section is marked as skippable, so a reader that does not know one refuses the save as newer.
+/// A reader that does not know a section refuses the save as newer, unless the section is skippable.
 template <class Sections> void write_contents(Writer& writer, Sections& contents) {
     contents.each_section([&]<class Name>(Name name, const auto&... parts) {
         CAROM_ASSERT(count_known(contents, spell(name.letters)) == 1, "two sections have the same name");
         if constexpr (Name::presence == Presence::optional) {
             if ((has_nothing_to_save(parts) && ...)) return;
         }
-        write_section(writer, name.letters, false, [&](Writer& data) { data(parts...); });
+        write_section(writer, name.letters, name.skippable, [&](Writer& data) { data(parts...); });
     });
 }
 
@@ -124,6 +124,8 @@ bool check_absences(std::span<const std::byte> sections, const Contents<T>& cont
     for (const char* name : {"CIRC", "LINE"})
         if (!has_section(sections, name) && lacks_bodies(contents)) return refuse_as_missing(name, cause);
     if (!has_section(sections, "OVLP") && has_unmatched_enter(contents)) return refuse_as_missing("OVLP", cause);
+    if (!has_section(sections, "JIDS") && !(contents.joints.empty() && contents.breaks.empty()))
+        return refuse_as_missing("JIDS", cause);
     return true;
 }
 

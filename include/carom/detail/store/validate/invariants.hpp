@@ -4,6 +4,7 @@
 // hold between the phases of a step.
 #pragma once
 
+#include <carom/detail/store/validate/joints.hpp>
 #include <carom/detail/store/validate/neighbours.hpp>
 #include <carom/detail/store/validate/outlines.hpp>
 
@@ -38,6 +39,12 @@ template <Scalar T> const char* first_broken_invariant(const State<T>& state, Or
         {"awake lanes and counts", awake_lanes_match<T>},
         {"sleeper rings", sleepers_form_rings<T>},
         {"sleepers at rest", sleepers_are_at_rest<T>},
+        {"joint ids", joint_ids_have_one_use<T>},
+        {"joint counts", joint_counts_match<T>},
+        {"joint ends", joints_have_ends<T>},
+        {"joint lists", joint_lists_match<T>},
+        {"joint loads", joint_loads_are_sound<T>},
+        {"drags", drags_match_bodies<T>},
         {"body lists", has_safe_body_lists<T>},
         {"body list bits", list_bits_match<T>},
         {"bodies missing from lists", lists_are_complete<T>},
