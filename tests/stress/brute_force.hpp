@@ -2,6 +2,7 @@
 #pragma once
 
 #include "query/shape.hpp"
+#include "support/layout.hpp"
 #include "support/support.hpp"
 
 #include <limits>
@@ -25,6 +26,8 @@ struct Outline {
     std::uint32_t mask = 0;
     std::uint32_t sense_mask = 0;
     std::uint32_t group = 0;
+    BodyId id{};
+    std::set<BodyId> unmet{}; // a joint keeps it from colliding with these
 
     [[nodiscard]] double gap(Point point) const {
         double least = std::numeric_limits<double>::infinity();
@@ -47,7 +50,8 @@ struct Outline {
     }
 
     [[nodiscard]] bool collides(const Outline& other) const {
-        return meets(other) && !senses(other) && !other.senses(*this) && !(massless && other.massless);
+        return meets(other) && !senses(other) && !other.senses(*this) && !(massless && other.massless) &&
+               unmet.count(other.id) == 0;
     }
 };
 
@@ -61,6 +65,10 @@ template <class T> std::map<BodyId, Outline> active_outlines(const carom::World<
         outline.category = body.category;
         outline.mask = body.mask;
         outline.group = body.group;
+        outline.id = id;
+        world.each_joint(id, [&](carom::JointId, const carom::Joint<T>& joint) {
+            if (stops_collision(joint)) outline.unmet.insert(joint.a == id ? joint.b : joint.a);
+        });
         if constexpr (requires { body.sense_mask; }) {
             outline.round = true;
             outline.sense_mask = body.sense_mask;
@@ -95,6 +103,7 @@ public:
             const T time = kind == 'h'   ? events.hits[nth].time
                            : kind == 'e' ? events.enters[nth].time
                            : kind == 'x' ? events.exits[nth].time
+                           : kind == 'j' ? events.breaks[nth].time
                            : kind == 'b' ? events.begins[nth].time
                                          : events.ends[nth].time;
             if (!(time >= last_time && time <= dt)) FAIL("an event at ", time, " follows ", last_time, " in ", dt);
