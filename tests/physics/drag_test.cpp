@@ -90,3 +90,26 @@ TEST_CASE_TEMPLATE("a dragged mallet pins a puck on the rail, and both stop", T,
         }
     }
 }
+
+TEST_CASE_TEMPLATE("a drag that is weaker than a ball's weight only slows its fall, for one step", T, float, double) {
+    in_every_placement<T>(Gravity::on, [](PlacedWorld<T>& scene) {
+        const BodyId ball = scene.add_circle({.mass = 2});
+        scene.before_step = [&] { scene.drag_to(ball, {0, 5}, 12); };
+        scene.run(1);
+        CHECK(scene.velocity(ball) == near({0, -4}, 0.001));
+        scene.before_step = {};
+        scene.run(1);
+        CHECK(scene.velocity(ball) == near({0, -4 - g}, 0.001));
+    });
+}
+
+TEST_CASE_TEMPLATE("a rope stops a dragged ball, and bears the whole force", T, float, double) {
+    in_every_placement<T>(Gravity::off, [](PlacedWorld<T>& scene) {
+        const Tethered ball = add_tethered(scene, {.position = {0.5, 0}}, {.length = 2, .rope = true});
+        scene.before_step = [&] { scene.drag_to(ball.bob, {5, 0}, 100); };
+        CHECK(run_rig(scene, 1, 0).worst_link < 0.001);
+        CHECK(scene.position(ball.bob) == near({2, 0}, 0.001));
+        CHECK(scene.speed(ball.bob) < 0.001);
+        CHECK(scene.tension(ball.joint) == near_relative(100, 0.01));
+    });
+}

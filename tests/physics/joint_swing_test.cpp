@@ -2,6 +2,8 @@
 #include "physics/rigs.hpp"
 
 #include <cmath>
+#include <cstddef>
+#include <vector>
 
 using namespace test;
 
@@ -78,5 +80,63 @@ TEST_CASE_TEMPLATE("a ball that is towed across its rod circles the point that t
         CHECK(length(scene.velocity(bob) - tow) == near_relative(10, 0.005));
         CHECK(length(scene.position(bob) - scene.position(point)) == near(1, 0.001));
         CHECK(scene.velocity(point) == near(tow, 1e-5));
+    });
+}
+
+TEST_CASE_TEMPLATE("a braced square spins on, and its rods share the load", T, float, double) {
+    in_every_placement<T>(Gravity::off, [](PlacedWorld<T>& scene) {
+        constexpr double spin = 5;
+        const double inward_force = spin * spin * std::sqrt(0.5);
+        std::vector<BodyId> balls;
+        for (const Vec corner : corners<double>({-0.5, -0.5}, {0.5, 0.5}))
+            balls.push_back(scene.add_circle({.position = corner, .radius = 0.1, .velocity = perp(corner) * spin}));
+        std::vector<JointId> sides(4);
+        for (std::size_t i = 0; i < 4; ++i) sides[i] = scene.add_joint({.a = balls[i], .b = balls[(i + 1) % 4]});
+        const std::vector<JointId> braces{scene.add_joint({.a = balls[0], .b = balls[2]}),
+                                          scene.add_joint({.a = balls[1], .b = balls[3]})};
+        const double start = rig_energy(scene);
+        const RigRecord record = run_rig(scene, 20, 0);
+        CHECK(record.final_gain / start == near(0, 0.001));
+        CHECK(record.worst_link < 1e-4);
+
+        // One rod is redundant, so only the sum at each corner is determined. But none need push.
+        for (std::size_t i = 0; i < 4; ++i) {
+            const double side = scene.tension(sides[i]);
+            const double brace = scene.tension(braces[i % 2]);
+            CHECK((side + scene.tension(sides[(i + 3) % 4])) * std::sqrt(0.5) + brace ==
+                  near_relative(inward_force, 0.01));
+            CHECK(side > -0.01 * inward_force);
+            CHECK(brace > -0.01 * inward_force);
+        }
+    });
+}
+
+TEST_CASE_TEMPLATE("a joint of no length pins a wheel to the world, and lets it spin", T, float, double) {
+    in_every_placement<T>(Gravity::on, [](PlacedWorld<T>& scene) {
+        constexpr Vec axle{1, 2};
+        const Tethered wheel =
+            add_tethered(scene, {.position = axle, .velocity = {3, 1}, .angular_velocity = 4}, {.anchor = axle});
+        Greatest wander;
+        scene.run(1, [&] { wander.see(length(scene.position(wheel.bob) - axle)); });
+        CHECK(scene.tension(wheel.joint) == near_relative(g, 0.001));
+
+        const BodyId shot =
+            scene.add_circle({.position = axle - Vec{1.55, 0}, .velocity = {10, 0}, .gravity_scale = 0});
+        scene.run(1, [&] { wander.see(length(scene.position(wheel.bob) - axle)); });
+        CHECK(scene.velocity(shot) == near({-10, 0}, 0.001));
+        CHECK(wander.value < 1e-4);
+        CHECK(scene.angular_velocity(wheel.bob) == near(4, 1e-4));
+    });
+}
+
+TEST_CASE_TEMPLATE("two circles that are pinned together move as one", T, float, double) {
+    in_every_placement<T>(Gravity::off, [](PlacedWorld<T>& scene) {
+        const BodyId light = scene.add_circle({.velocity = {4, 0}});
+        const BodyId heavy = add_tethered(scene, {.velocity = {0, 4}, .mass = 3}, {.b = light}).bob;
+        scene.run(1);
+        CHECK(scene.velocity(light) == near({1, 3}, 0.001));
+        CHECK(scene.velocity(heavy) == near({1, 3}, 0.001));
+        CHECK(scene.position(heavy) == near({1, 3}, 0.001));
+        CHECK(scene.position(light) == near(scene.position(heavy), 1e-4));
     });
 }
