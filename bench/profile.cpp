@@ -25,13 +25,22 @@ template <class Scene> bool print_summary(const char* name, Scene& scene) {
     scenes::run(scene, scene.frames.warm);
     double contacts = 0;
     double impacts = 0;
-    const std::clock_t cpu_start = std::clock();
-    const bench::FrameTimes times = bench::time_frames(scene.frames, [&] {
+    const auto frame = [&] {
         scene.frame();
         contacts += scene.stage.engine().stats.contacts;
         impacts += scene.stage.engine().stats.impacts;
-    });
-    const double cpu_ms = 1000 * static_cast<double>(std::clock() - cpu_start) / CLOCKS_PER_SEC;
+    };
+    std::clock_t cpu_watching = 0;
+    const auto watch = [&] {
+        if constexpr (scenes::Watched<Scene>) {
+            const std::clock_t start = std::clock();
+            scene.watch();
+            cpu_watching += std::clock() - start;
+        }
+    };
+    const std::clock_t cpu_start = std::clock();
+    const bench::FrameTimes times = bench::time_frames(scene.frames, frame, watch);
+    const double cpu_ms = 1000 * static_cast<double>(std::clock() - cpu_start - cpu_watching) / CLOCKS_PER_SEC;
 
     const double frames = scene.frames.timed;
     std::printf("%s: %.4f ms a frame (CPU %.4f), p99/median %.2f, worst %.3f ms\n", name, times.mean, cpu_ms / frames,
@@ -52,7 +61,7 @@ template <class Scene> bool print_summary(const char* name, Scene& scene) {
 template <class Scene> void print_stages(Scene& scene) {
     scenes::run(scene, scene.frames.warm);
     stage_clock.start();
-    scenes::run(scene, scene.frames.timed);
+    for (int frame = 0; frame < scene.frames.timed; ++frame) scene.frame();
     stage_clock.end_stage("game");
     stage_clock.stop();
 
@@ -69,6 +78,7 @@ template <class Scene> void print_stages(Scene& scene) {
     std::string names;
     for (const char* name : scenes::standard_scenes) names.append(" ").append(name);
     for (const char* name : scenes::arc_scenes) names.append(" ").append(name);
+    for (const char* name : scenes::joint_scenes) names.append(" ").append(name);
     for (const char* name : scenes::cliff_scenes) names.append(" ").append(name);
     bench::refuse("the first argument is a scene:" + names);
 }

@@ -1,9 +1,11 @@
-// Lasting contact on carom: how right it is, and what it costs. The costs are counters, in microseconds a step.
+// Lasting contact and joints on carom: how right they are, and what they cost. The costs are counters, in microseconds
+// a step.
 #include "carom_name.hpp"
 #include "scenes/carom_engine.hpp"
 #include "scenes/gas.hpp"
 #include "scenes/heap.hpp"
 #include "support/contact_benchmarks.hpp"
+#include "support/joint_benchmarks.hpp"
 #include "support/timing.hpp"
 
 #include <array>
@@ -197,6 +199,7 @@ int main(int argc, char** argv) {
     const scenes::Options options = flags.scene_options();
     const Timer timer(flags.toggle("cpu_clock"));
     bench::add_contacts<Engine>(options, {});
+    bench::add_joints<Engine>({});
     const auto add_beside_marbles = [&](const char* name, void (*add_unrelated)(World&, scenes::Random)) {
         add_effort(name, [=](benchmark::State& state) { beside_marbles(state, timer, options.seed, add_unrelated); });
     };

@@ -5,6 +5,7 @@ import json
 import sys
 
 import contact_groups
+import joint_groups
 import other_groups
 import scene_groups
 from runner import BenchError, Build, say
@@ -15,6 +16,7 @@ GROUPS = {
     "cliffs": scene_groups.cliffs,
     "contacts": contact_groups.contacts,
     "effort": contact_groups.effort,
+    "joints": joint_groups.joints,
     "builds": scene_groups.builds,
     "statics": scene_groups.statics,
     "scale": scene_groups.scale,

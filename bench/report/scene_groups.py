@@ -4,16 +4,17 @@ import re
 
 from chart import Bar, draw_chart
 from runner import BenchError, Contender, execute, say
-from session import BOX2D_DEFAULT_SUBSTEPS, PEERS, failed_figures, machine, number, percent, times
+from session import BOX2D_DEFAULT_SUBSTEPS, BOX2D_JOINTS, PEERS, failed_figures, machine, number, percent, times
 
 STANDARD = ["gas", "pile", "crowd", "plinko", "bullets", "arcade", "pool", "pit", "swarm",
             "ring", "ring_falling", "drum"]
 ARCADES = ["arcade_bouncy", "arcade_mixed", "arcade_floor", "arcade_fast"]
-ALL_SCENES = STANDARD + ARCADES + ["impact"]
+JOINTED = ["ropes", "cloth", "cloth_large"]
+ALL_SCENES = STANDARD + JOINTED + ARCADES + ["impact"]
 PACKED = ["pile", "crowd", "arcade", "pit"]
 FIGURES = ["escapes", "energy_drift", "mean_overlap", "worst_overlap", "height", "rms_speed", "top_speed", "laps",
-           "crossings", "missed", "invented"]
-MOST_SUBSTEPS = 128  # that the search gives Box2D 3 in the pit
+           "crossings", "missed", "invented", "last_stretch", "worst_stretch"]
+MOST_SUBSTEPS = 128  # that the search gives Box2D 3 in the pit and the cloths
 MOST_RING_SUBSTEPS = 32  # likewise in the ring
 
 
@@ -51,32 +52,53 @@ def trial(session, program, scene, figure, **flags):
     return contender.median(scene, figure)
 
 
-def matching_substeps(session):
-    """The fewest sub-steps with which Box2D 3's mean overlap in the pit is at most carom's, or None. It bisects."""
-    goal = trial(session, "scenes", "pit", "mean_overlap")
-    too_few, enough = 0, MOST_SUBSTEPS + 1
+def matching_substeps(session, scene, figure):
+    """The fewest sub-steps with which Box2D 3's figure is at most carom's, or None. It tries the most, then bisects."""
+    goal = trial(session, "scenes", scene, figure)
+
+    def matches(substeps):
+        value = trial(session, "box2d3", scene, figure, substeps=substeps)
+        say(f"In {scene}, {figure} is {number(goal)} in carom, and {number(value)} with {sub_steps(substeps)}")
+        return value <= goal
+
+    if not matches(MOST_SUBSTEPS):
+        return None
+    too_few, enough = 0, MOST_SUBSTEPS
     while enough - too_few > 1:
         substeps = (too_few + enough) // 2
-        overlap = trial(session, "box2d3", "pit", "mean_overlap", substeps=substeps)
-        say(f"The pit's mean overlap is {number(goal)} in carom, and {number(overlap)} with {substeps} sub-steps")
-        too_few, enough = (too_few, substeps) if overlap <= goal else (substeps, enough)
-    return enough if enough <= MOST_SUBSTEPS else None
+        too_few, enough = (too_few, substeps) if matches(substeps) else (substeps, enough)
+    return enough
 
 
-def peers_in_pit(session, peer, _scene):
-    """Box2D 3 runs the pit twice: on its defaults, and at carom's overlap. Any other peer runs it once."""
-    if peer.program != "box2d3":
-        return [peer]
-    peers = [Contender(peer.label, peer.program, {"substeps": BOX2D_DEFAULT_SUBSTEPS}, remark="on its defaults")]
+def on_defaults(peer):
+    return Contender(peer.label, peer.program, {"substeps": BOX2D_DEFAULT_SUBSTEPS}, remark="on its defaults")
+
+
+def default_and_matched(session, peer, scene, figure):
+    """Box2D 3 twice: on its defaults, and with the sub-steps that bring a figure nearest to carom's."""
+    measure = figure.split("_")[-1]
     if session.choice("length", 1) < 1:
-        session.note("Overlap is judged only at the full length, so Box2D 3 is not matched to carom in the pit.")
-    elif substeps := matching_substeps(session):
-        remark = f"at equal overlap, with {substeps} sub-steps"
-        peers.append(Contender(peer.label, peer.program, {"substeps": substeps}, remark=remark))
-    else:
-        remark = f"with {MOST_SUBSTEPS} sub-steps, and still more overlap"
-        peers.append(Contender(peer.label, peer.program, {"substeps": MOST_SUBSTEPS}, remark=remark))
-    return peers
+        session.note(f"The {measure} is judged only at the full length, so Box2D 3 is not matched to carom in {scene}.")
+        return [on_defaults(peer)]
+    substeps = matching_substeps(session, scene, figure)
+    remark = (f"at equal {measure}, with {sub_steps(substeps)}" if substeps else
+              f"with {MOST_SUBSTEPS} sub-steps, and still more {measure}")
+    matched = Contender(peer.label, peer.program, {"substeps": substeps or MOST_SUBSTEPS}, remark=remark)
+    return [on_defaults(peer), matched]
+
+
+def peers_in_pit(session, peer, scene):
+    """Box2D 3 runs the pit on its defaults, and at carom's overlap. Any other peer runs it once."""
+    return default_and_matched(session, peer, scene, "mean_overlap") if peer.program == "box2d3" else [peer]
+
+
+def peers_with_joints(session, peer, scene):
+    """Box2D 3 runs these scenes on its defaults, and a cloth at carom's stretch too. Any other peer skips them."""
+    if peer.program != "box2d3":
+        session.note(f"{peer.label} skips the scenes of joints.")
+        return []
+    session.note(BOX2D_JOINTS)
+    return [on_defaults(peer)] if scene == "ropes" else default_and_matched(session, peer, scene, "last_stretch")
 
 
 def peers_in_ring(session, peer, scene):
@@ -96,8 +118,9 @@ def peers_in_ring(session, peer, scene):
     return [Contender(peer.label, peer.program, remark=f"with 1 sub-step; it loses balls with up to {substeps}")]
 
 
-# The scenes in which a search sets Box2D 3's sub-steps.
-MATCHED = {"pit": peers_in_pit, "ring": peers_in_ring, "ring_falling": peers_in_ring}
+# The scenes that set Box2D 3's sub-steps for themselves.
+MATCHED = {"pit": peers_in_pit, "ring": peers_in_ring, "ring_falling": peers_in_ring,
+           **dict.fromkeys(JOINTED, peers_with_joints)}
 
 
 def compare(session, title, names, peers, rounds):
@@ -131,14 +154,14 @@ def compare(session, title, names, peers, rounds):
 
 
 def scenes(session):
-    """the twelve scenes beside Box2D 3 (or, without it, the other peers), with their quality and a chart"""
-    names = session.choice("scenes", STANDARD)
+    """the fifteen scenes beside Box2D 3 (or, without it, the other peers), with their quality and a chart"""
+    names = session.choice("scenes", STANDARD + JOINTED)
     peers = session.peers(["box2d3"] if "box2d3" in session.build.programs else list(PEERS))
     carom, rivals = compare(session, "Scenes", names, peers, rounds=5)
-    if peers:
+    if any(rivals.values()):
         chart = session.folder / "scenes.svg"
         rows = [(scene, carom.median(scene), [Bar(peer.engine, peer.over(carom, scene), peer.remark)
-                                              for peer in rivals[scene]]) for scene in names]
+                                              for peer in rivals[scene]]) for scene in names if rivals[scene]]
         caption = f"{carom.engine}; one thread; size {session.choices.size:g}; {machine()}"
         chart.write_text(draw_chart(rows, caption))
         say(f"Drew {chart}")
@@ -232,7 +255,7 @@ def threads(session):
 
 def stages(session):
     """where each scene's time goes"""
-    names = session.choice("scenes", STANDARD)
+    names = session.choice("scenes", STANDARD + JOINTED)
     session.build.make(["profile"])
     table = {}
     for scene in names:

@@ -9,6 +9,8 @@ from runner import Contender, run_in_turns, say
 
 PEERS = {"box2d3": "Box2D 3", "box2d2": "Box2D 2.4", "chipmunk": "Chipmunk"}
 BOX2D_DEFAULT_SUBSTEPS = 4
+BOX2D_JOINTS = ("Box2D 3 has distance joints with its own damping ratio of 2, and the highest frequency that it "
+                "allows: 15 Hz for each sub-step, which with 4 is its default.")
 
 
 def number(value):

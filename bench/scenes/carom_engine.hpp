@@ -42,7 +42,17 @@ public:
                                  .sensor = disc.sensor,
                                  .category = disc.category,
                                  .mask = disc.mask,
-                                 .tag = disc.tag});
+                                 .tag = disc.tag,
+                                 .group = disc.group});
+    }
+
+    void add_joint(Id a, Id b, const Link& link) {
+        world.add_joint({.a = a,
+                         .b = b,
+                         .length = link.length,
+                         .rope = link.rope,
+                         .stiffness = link.stiffness,
+                         .damping = link.damping});
     }
 
     void add_wall(Vec a, Vec b) {

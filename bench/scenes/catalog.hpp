@@ -3,6 +3,7 @@
 
 #include "arcade.hpp"
 #include "bullets.hpp"
+#include "cloth.hpp"
 #include "crowd.hpp"
 #include "drum.hpp"
 #include "gas.hpp"
@@ -12,6 +13,7 @@
 #include "plinko.hpp"
 #include "pool.hpp"
 #include "ring.hpp"
+#include "ropes.hpp"
 
 #include <array>
 #include <string_view>
@@ -23,6 +25,9 @@ inline constexpr std::array standard_scenes{"gas",    "pile", "crowd", "plinko",
 
 /// Balls in a ring that turns, which is an arc in carom and a polygon in its peers.
 inline constexpr std::array arc_scenes{"ring", "ring_falling", "drum"};
+
+/// Only a JointEngine has these.
+inline constexpr std::array joint_scenes{"ropes", "cloth", "cloth_large"};
 
 /// Loads that could be a cliff for an engine that is tuned to the standard scenes.
 inline constexpr std::array cliff_scenes{"arcade_bouncy", "arcade_mixed", "arcade_floor", "arcade_fast", "impact"};
@@ -51,6 +56,11 @@ bool with_scene(std::string_view name, const Options& options, const typename E:
     if (name == "arcade_floor") return found(Arcade<E>(options, engine, arcade_floor));
     if (name == "arcade_fast") return found(Arcade<E>(options, engine, arcade_fast));
     if (name == "impact") return found(Impact<E>(options, engine));
+    if constexpr (JointEngine<E>) {
+        if (name == "ropes") return found(Ropes<E>(options, engine));
+        if (name == "cloth") return found(Cloth<E>(options, engine));
+        if (name == "cloth_large") return found(Cloth<E>(options, engine, 60));
+    }
     return false;
 }
 

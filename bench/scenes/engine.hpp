@@ -34,6 +34,15 @@ struct Disc {
     std::uint32_t category = 1;
     std::uint32_t mask = ~0u;
     std::uint32_t tag = 0;
+    std::uint32_t group = 0; ///< Discs that share a group other than 0 never meet. Only a JointEngine reads it.
+};
+
+/// A rod, a rope or a spring between the centres of two discs. The two ends of a rigid rod do not collide.
+struct Link {
+    float length = 0;
+    bool rope = false;   ///< It is rigid, and only pulls.
+    float stiffness = 0; ///< Force per length of stretch. 0: rigid.
+    float damping = 0;   ///< Force per speed of stretch.
 };
 
 /// A scene's world, and the hints that let a peer pick its best settings for it.
@@ -74,6 +83,12 @@ concept Engine = std::constructible_from<E, WorldSetup, typename E::Options> &&
     engine.set_position(id, vec);
     engine.set_velocity(id, vec);
     engine.step(IgnoreEnters{});
+};
+
+/// An engine that also has joints and groups. The others skip the scenes that need them.
+template <class E>
+concept JointEngine = Engine<E> && requires(E engine, typename E::Id id, Link link) {
+    engine.add_joint(id, id, link);
 };
 
 } // namespace scenes

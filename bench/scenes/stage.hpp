@@ -4,6 +4,7 @@
 //   stage        its Stage
 //   frames       how many frames to warm up, and how many to time
 //   frame()      the game's own work, and one step
+//   watch()      optional: takes a measure after each frame, and is not timed
 //   quality()    its figures, and their limits
 #pragma once
 
@@ -154,8 +155,16 @@ private:
     std::optional<float> ring_radius_;
 };
 
+template <class Scene>
+concept Watched = requires(Scene scene) {
+    scene.watch();
+};
+
 template <class Scene> void run(Scene& scene, int frames) {
-    for (int frame = 0; frame < frames; ++frame) scene.frame();
+    for (int frame = 0; frame < frames; ++frame) {
+        scene.frame();
+        if constexpr (Watched<Scene>) scene.watch();
+    }
 }
 
 /// Runs a scene to its end, which is where its limits apply.

@@ -12,12 +12,7 @@ template <contacts::ContactEngine E>
 void add_contacts(const scenes::Options& options, const typename E::Options& engine_options) {
     using Case = scenes::Quality (*)(const scenes::Options&, const typename E::Options&);
     const auto add_case = [&](const std::string& name, Case play) {
-        const auto body = [=](benchmark::State& state) {
-            scenes::Quality quality;
-            while (state.KeepRunning()) quality = play(options, engine_options);
-            report_quality(state, quality);
-        };
-        add("contact/" + name, body)->Iterations(1)->Unit(benchmark::kMillisecond);
+        add_figures("contact/" + name, [=] { return play(options, engine_options); });
     };
     add_case("pit", contacts::pit<E>);
     add_case("marbles", contacts::marbles<E>);

@@ -42,6 +42,16 @@ inline void report_quality(benchmark::State& state, const scenes::Quality& quali
     state.SetLabel(quality.failures().empty() ? "holds" : "fails " + quality.failures());
 }
 
+/// Registers a benchmark that calls `play()` once, for the figures that it returns.
+template <class Play> void add_figures(const std::string& name, Play play) {
+    const auto body = [=](benchmark::State& state) {
+        scenes::Quality quality;
+        while (state.KeepRunning()) quality = play();
+        report_quality(state, quality);
+    };
+    add(name, body)->Iterations(1)->Unit(benchmark::kMillisecond);
+}
+
 inline std::string dotted(int major, int minor, int patch) {
     return std::to_string(major) + "." + std::to_string(minor) + "." + std::to_string(patch);
 }

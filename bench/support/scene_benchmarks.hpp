@@ -62,13 +62,20 @@ void time_scene(benchmark::State& state, Scene& scene, const SceneFlags& flags, 
         if (flags.move_static) statics.move_one(scene.stage.engine());
         scene.frame();
     };
+    const auto watch = [&] {
+        if constexpr (scenes::Watched<Scene>) {
+            state.PauseTiming();
+            scene.watch();
+            state.ResumeTiming();
+        }
+    };
 
     const scenes::Options share{.size = flags.length};
     scene.frames = {share.scaled(scene.frames.warm, 0), share.scaled(scene.frames.timed)};
     for (int warm = 0; warm < scene.frames.warm; ++warm) frame();
     const Probe probe(engine_options);
     FrameTimes times;
-    while (state.KeepRunningBatch(scene.frames.timed)) times = time_frames(scene.frames, frame);
+    while (state.KeepRunningBatch(scene.frames.timed)) times = time_frames(scene.frames, frame, watch);
     probe.report(state);
 
     state.counters["bodies"] = static_cast<double>(scene.stage.disc_count());
@@ -88,6 +95,9 @@ void add_scenes(const SceneFlags& flags, const typename E::Options& engine_optio
     };
     for (const char* name : scenes::standard_scenes) add_scene(name);
     for (const char* name : scenes::arc_scenes) add_scene(name);
+    if constexpr (scenes::JointEngine<E>) {
+        for (const char* name : scenes::joint_scenes) add_scene(name);
+    }
     for (const char* name : scenes::cliff_scenes) add_scene(name);
 }
 

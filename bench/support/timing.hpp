@@ -32,13 +32,15 @@ struct FrameTimes {
     double p99_over_median = 0; ///< Once warm: a scene with no warm-up has its first tenth left out.
 };
 
-/// Calls `frame()` for each of the timed frames.
-template <class Frame> FrameTimes time_frames(scenes::Frames frames, Frame frame) {
+/// Calls `frame()` for each of the timed frames, and after each `untimed()`.
+template <class Frame, class Untimed> FrameTimes time_frames(scenes::Frames frames, Frame frame, Untimed untimed) {
     std::vector<double> times(static_cast<std::size_t>(frames.timed));
     Stopwatch watch;
     for (double& time : times) {
         frame();
         time = watch.lap();
+        untimed();
+        watch.lap();
     }
     const auto warm = times.begin() + (frames.warm == 0 ? frames.timed / 10 : 0);
     std::sort(warm, times.end());
@@ -46,6 +48,10 @@ template <class Frame> FrameTimes time_frames(scenes::Frames frames, Frame frame
     return {.mean = std::accumulate(times.begin(), times.end(), 0.0) / frames.timed,
             .worst = *std::max_element(times.begin(), times.end()),
             .p99_over_median = warm[last * 99 / 100] / warm[last / 2]};
+}
+
+template <class Frame> FrameTimes time_frames(scenes::Frames frames, Frame frame) {
+    return time_frames(frames, frame, [] {});
 }
 
 } // namespace bench

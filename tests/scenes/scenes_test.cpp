@@ -90,6 +90,49 @@ TEST_CASE("the balls of a ring start inside it and apart, at any size") {
     }
 }
 
+TEST_CASE_TEMPLATE("ropes and cloth keep their lengths", T, float, double) {
+    play<T>("ropes", {.size = 0.1});
+    play<T>("cloth", {.size = 0.1});
+}
+
+TEST_CASE("the ropes start apart, and swing through the balls to meet those that face them") {
+    scenes::Ropes<scenes::Carom<>> ropes({.size = 0.1});
+    REQUIRE(ropes.stage.bodies.size() == ropes.stage.disc_count());
+    CHECK(scenes::measure_overlap(ropes.stage.states()).pairs == 0);
+
+    // The five ropes on the left have the first groups, and a loose ball has none.
+    carom::World<>& world = ropes.stage.engine().world;
+    int on_balls = 0;
+    int across = 0;
+    for (int frame = 0; frame < 150; ++frame) {
+        world.step(scenes::dt, [&](const carom::ContactBegin<>& contact) {
+            if (!world.circle(contact.a) || !world.circle(contact.b)) return;
+            const std::uint32_t a = world.circle(contact.a)->group;
+            const std::uint32_t b = world.circle(contact.b)->group;
+            on_balls += (a == 0) != (b == 0);
+            across += a != 0 && b != 0 && (a <= 5) != (b <= 5);
+        });
+    }
+    CHECK(on_balls > 20);
+    CHECK(across > 0);
+}
+
+TEST_CASE("stretch is a share of a rigid joint's length, and a scene remembers its worst") {
+    scenes::RiggedStage<scenes::Carom<>> stage({}, {}, {});
+    const carom::BodyId end = stage.add_rod_chain({}, {2, 0}, 2, {}, 1);
+    stage.join(end, stage.add_anchor({9, 0}), {.length = 1, .stiffness = 1});
+    stage.engine().set_position(end, {5, 0});
+    stage.watch();
+    CHECK(stage.stretch().whole == 0.25);
+    CHECK(stage.quality().failures() == "last_stretch");
+
+    stage.engine().set_position(end, {2.5f, 0});
+    stage.watch();
+    CHECK(stage.stretch().misfit == 0.75);
+    CHECK(stage.quality()["last_stretch"] == 0);
+    CHECK(stage.quality()["worst_stretch"] == 0.5);
+}
+
 TEST_CASE("the cliff scenes hold too") {
     for (const std::string name : scenes::cliff_scenes)
         play<float>(name, {.seed = 2, .size = name == "impact" ? 1 : 0.1});

@@ -6,6 +6,7 @@
 #include <box2d/box2d.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <numbers>
 #include <span>
@@ -21,8 +22,8 @@ public:
     struct Options {
         int workers = 1; ///< More than one uses Box2D's own scheduler, which came with 3.2.
 
-        /// If above 0, Box2D takes this many sub-steps with the stiffest contacts that they allow, and keeps its
-        /// default restitution threshold and speed cap. So 4 gives its default settings.
+        /// If above 0, Box2D takes this many sub-steps with the stiffest contacts and joints that they allow, and
+        /// keeps its default restitution threshold and speed cap. So 4 gives its default settings.
         int substeps = 0;
 
         /// Raises the sub-steps of the best settings to this many, and changes nothing else.
@@ -69,11 +70,29 @@ public:
         shape.density = disc.mass / (std::numbers::pi_v<float> * disc.radius * disc.radius);
         shape.filter.categoryBits = disc.category;
         shape.filter.maskBits = disc.mask;
+        shape.filter.groupIndex = -static_cast<int>(disc.group);
         shape.isSensor = disc.sensor;
         shape.enableSensorEvents = setup_.sensors;
         const b2Circle circle{{0, 0}, disc.radius};
         b2CreateCircleShape(body, &shape, &circle);
         return body;
+    }
+
+    void add_joint(Id a, Id b, const scenes::Link& link) {
+        b2DistanceJointDef def = b2DefaultDistanceJointDef();
+        def.length = link.length;
+        def.enableSpring = link.rope || link.stiffness > 0;
+        if (link.rope) {
+            // A rope is a limit on a spring of no stiffness.
+            def.enableLimit = true;
+            def.maxLength = link.length;
+        } else if (link.stiffness > 0) {
+            const float mass = 1 / (inverse_mass(a) + inverse_mass(b));
+            def.hertz = std::sqrt(link.stiffness / mass) / (2 * std::numbers::pi_v<float>);
+            def.dampingRatio = link.damping / (2 * std::sqrt(link.stiffness * mass));
+        }
+        connect(def, a, b);
+        b2CreateDistanceJoint(world_, &def);
     }
 
     void add_wall(Vec a, Vec b) {
@@ -135,6 +154,24 @@ public:
 private:
     static std::uint32_t tag(b2ShapeId shape) {
         return static_cast<std::uint32_t>(reinterpret_cast<std::uintptr_t>(b2Shape_GetUserData(shape)));
+    }
+
+    static float inverse_mass(Id id) { return b2Body_GetType(id) == b2_dynamicBody ? 1 / b2Body_GetMass(id) : 0; }
+
+    /// Box2D 3.2 moved what all joints share into `base`, and gave it a frequency. That is capped at a quarter of the
+    /// rate of the sub-steps, which at 4 sub-steps is its default.
+    template <class Def> void connect(Def& def, Id a, Id b) const {
+        const auto set_ends = [&](auto& shared) {
+            shared.bodyIdA = a;
+            shared.bodyIdB = b;
+            shared.collideConnected = def.enableSpring;
+        };
+        if constexpr (requires { def.base; }) {
+            set_ends(def.base);
+            def.base.constraintHertz = static_cast<float>(substeps_ * scenes::frames_per_second) / 4;
+        } else {
+            set_ends(def);
+        }
     }
 
     [[nodiscard]] b2ShapeDef shape_def() const {

@@ -1,6 +1,7 @@
 #include "engine.hpp"
 #include "queries.hpp"
 #include "support/contact_benchmarks.hpp"
+#include "support/joint_benchmarks.hpp"
 #include "support/query_benchmarks.hpp"
 #include "support/scene_benchmarks.hpp"
 
@@ -16,6 +17,7 @@ int main(int argc, char** argv) {
 
     bench::add_scenes<peers::Box2D3>(scene_flags, options);
     bench::add_contacts<peers::Box2D3>(scene_flags.options, options);
+    bench::add_joints<peers::Box2D3>(options);
     bench::add_queries<peers::Box2D3, peers::Box2D3Queries>(scene_flags.options);
     return bench::finish(flags, "Box2D " + bench::dotted(version.major, version.minor, version.revision));
 }
