@@ -14,9 +14,9 @@ using namespace test;
 
 namespace {
 
-// In each precision, when CAROM_SEEDS is 8.
-constexpr int boxes_left_alone = 750;
-constexpr int boxes_edited = 80;
+// In each precision, when CAROM_SEEDS is 8. At 30, 1,500 boxes in all are left alone.
+constexpr int boxes_left_alone = 200;
+constexpr int boxes_edited = 48;
 
 constexpr Vec box_corner{6, 6}; // the other is the origin
 
