@@ -36,7 +36,7 @@ struct Witness : detail::RollingResistanceSet<T> {
 // A world that is stepped with two more sets.
 struct Rig {
     carom::World<T> world;
-    detail::StepWorkspace<T, detail::SetList<T, Witness, RodSet<T>, detail::ContactSet<T>>> work;
+    detail::StepWorkspace<T, detail::SetList<T, Witness, RodSet<T>, detail::ContactSet<T>, detail::RigSet<T>>> work;
     RodSet<T>& rod_set = work.sets;
     Witness& witness = work.sets;
 

@@ -20,6 +20,7 @@
 #include <carom/detail/step/motion/drive.hpp>
 #include <carom/detail/step/motion/turns.hpp>
 #include <carom/detail/step/pairs/update.hpp>
+#include <carom/detail/step/rigs/ledger.hpp>
 #include <carom/detail/step/workspace.hpp>
 
 namespace carom::detail::inline CAROM_ABI {
@@ -54,6 +55,12 @@ CAROM_NOINLINE Collisions<T> collide_sims(const StepContext<T>& step, State<T>& 
     if (has_hinges) set_hinge_pairs_aside(state, narrow.walls, step.dt);
     CAROM_STAGE_DONE("narrow phase");
 
+    RigSet<T>& rigs = work.sets;
+    if (state.joints.live > 0) {
+        rigs.fly_untouched(step, state, narrow, work.arena);
+        CAROM_STAGE_DONE("rigs with no contact");
+    }
+
     const std::optional<Solved<T>> solved =
         solve_constraints<T>({step, state, work.awake, narrow}, work.sets, work.solver, memory);
     if (!work.arc_contacts.empty()) work.arc_contacts.conclude(state, narrow, solved->bodies, memory);
@@ -62,19 +69,25 @@ CAROM_NOINLINE Collisions<T> collide_sims(const StepContext<T>& step, State<T>& 
     CAROM_STAGE_DONE("solver: chords");
     if (!state.registry.lists[forced_list].empty()) spin_up_free_sims(state, solution, step.dt);
 
-    const Impacts<T> impacts = run_impacts<T>(step, state, {plan, pairs, narrow, work.arc_contacts}, solution,
-                                              work.one_way, work.projectiles, work.contacts, work.impacts);
+    const Impacts<T> impacts = run_impacts<T>(step, state, {plan, pairs, narrow, work.arc_contacts, rigs.records},
+                                              solution, work.one_way, work.projectiles, work.contacts, work.impacts);
     relist_awake(state, work.awake);
     CAROM_STAGE_DONE("impacts: resolve");
-    return {solution, impacts, contacts, solved ? solved->most_substeps : 0};
+    const u32 rig_substeps = rigs.records.loaded.empty() ? 0 : rigs.records.substeps;
+    return {solution, impacts, contacts, greater(solved ? solved->most_substeps : 0, rig_substeps)};
 }
 
-/// One slice. It replaces `awake` and `contacts` in the step's stats, and adds to the other fields.
+/// One slice. It replaces `awake`, `contacts` and the counts of joints in the step's stats, and adds to the other
+/// fields.
 template <Scalar T, class Sets>
 void run_slice(const StepContext<T>& step, State<T>& state, StepWorkspace<T, Sets>& work, StepStats& stats) {
     const bool has_hinges = state.features.hinges > 0;
     if (has_hinges) plan_hinges(state, step.dt);
     const u32 moving_lines = sweep_lines(step, state);
+    RigSet<T>& rigs = work.sets;
+    const bool has_drags = !state.joints.drags.empty();
+    if (state.joints.live > 0) rigs.begin_slice(state, step.dt);
+    if (has_drags) work.drags.apply(state, step.dt, [&](u32 body) { return rigs.has_member(state, body); });
     work.one_way.burials.begin_slice(state);
     list_awake(state, work.awake);
     rescale_contact_dv(step, state, work.awake);
@@ -111,6 +124,9 @@ void run_slice(const StepContext<T>& step, State<T>& state, StepWorkspace<T, Set
     if (has_hinges) finish_hinges(state);
     work.one_way.burials.end_slice(state);
     finish_tracking<T>({step, state, work.one_way, work.contacts}, work.awake, collisions.solution);
+    stats.joints = stats.joints_softened = 0;
+    if (!rigs.records.loaded.empty()) close_rigs(step, state, rigs.records, stats);
+    if (has_drags) work.drags.withdraw(state);
     work.projectiles.end_slice(state);
     update_sleep(step, state, work.awake, work.sets, work.sleep);
     if (has_hinges) sleep_still_hinges(state);
@@ -140,18 +156,20 @@ void run_instant(const StepContext<T>& step, State<T>& state, StepWorkspace<T, S
     stats.awake = state.sims.awake;
 }
 
-/// Threads pay only in a large world that has pairs to share out.
+/// Threads pay only in a large world that has pairs or joints to share out.
 template <Scalar T> bool threads_pay(const State<T>& state) {
-    return state.sims.awake >= tuning::least_sims_for_threads && state.features.sims_may_meet();
+    return (state.sims.awake >= tuning::least_sims_for_threads && state.features.sims_may_meet()) ||
+           lesser(state.sims.awake, state.joints.live) >= tuning::least_joints_for_threads;
 }
 
-/// A force or a torque lasts for one step.
+/// A force, a torque or a drag lasts for one step.
 template <Scalar T> void clear_forces(State<T>& state) {
     for (const u32 body : state.registry.lists[forced_list]) {
         state.traits[body].force = {};
         state.traits[body].torque = 0;
     }
     state.registry.prune(forced_list, [](u32) { return false; });
+    while (!state.joints.drags.empty()) drop_drag(state.joints, state.joints.drags.back().body.index());
     if (state.features.hinges > 0) each_hinge(state, [](u32, Line<T>& line) { line.hinge.torque = 0; });
 }
 

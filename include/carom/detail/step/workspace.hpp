@@ -13,7 +13,8 @@
 
 namespace carom::detail::inline CAROM_ABI {
 
-/// Only step.hpp sees the whole. `Sets` is a parameter so that a test can add a constraint set.
+/// Only step.hpp sees the whole. `Sets` is a parameter so that a test can add a constraint set. It must have a
+/// RigSet.
 template <Scalar T, class Sets = ConstraintSets<T>> struct StepWorkspace {
     // Each of these belongs to one phase.
     PlanWorkspace<T> plan;
@@ -25,6 +26,7 @@ template <Scalar T, class Sets = ConstraintSets<T>> struct StepWorkspace {
     SensorWorkspace<T> sensors;
     IntegrateWorkspace integrate;
     SleepWorkspace sleep;
+    LoneDrags<T> drags;
 
     // These serve several, and step.hpp passes them by name.
     Arena arena;

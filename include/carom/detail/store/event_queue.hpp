@@ -11,6 +11,7 @@ struct Listeners {
     bool overlaps = false; // SensorEnter or SensorExit
     bool hits = false;
     bool contacts = false; // ContactBegin or ContactEnd
+    bool breaks = false;   // JointBreak
     bool paths = false;    // `predict` reads the PathLog of the last slice
 
     [[nodiscard]] CAROM_INLINE bool touches() const { return hits || contacts; }

@@ -38,6 +38,11 @@ template <Scalar T> struct Collider {
 
     [[nodiscard]] CAROM_INLINE bool is(u32 any_of) const { return (flags & any_of) != 0; }
 
+    /// False if it can give a circle no energy.
+    [[nodiscard]] bool does_work() const {
+        return wall.moves() || surface_speed != 0 || is(collider_kicks | collider_hinged);
+    }
+
     /// Of the material at a point of its surface, given the wall as it stands then, straightened there.
     [[nodiscard]] Vec2<T> surface_velocity(const SweptCapsule<T>& now, Vec2<T> point, Vec2<T> normal) const {
         return now.velocity_at(point) + perp(normal) * mul(surface_speed, cross(normal, now.direction));

@@ -1,11 +1,152 @@
 // The thresholds of joints and dragging. See ../tuning.hpp.
+//
+// A link's "span" is the longest of the length that it should have, the length that it has, and `least_span` radii.
 #pragma once
 
 #include <carom/detail/math/scalar.hpp>
 
 namespace carom::detail::tuning {
 
+// The model of a rig. step/rigs/model.hpp and midpoint.hpp have the equations.
+
 /// Radii. A rigid joint that is no longer is a pin. A rod that short would turn round many times in a substep.
 template <Scalar T> inline constexpr T longest_pin = T(0.001);
+
+/// Ratio. The two rods of a pin are this many times as long as its circle's radius, or as the gap between its ends.
+inline constexpr double pin_rod_length = 16;
+
+/// Radii. See above: it gives a spring of no length something to measure its tolerances by.
+inline constexpr double least_span = 0.1;
+
+/// Masses of the whole rig. A rod gives way as a body this heavy would. More leaves too few digits for the members.
+inline constexpr double rod_hardness = 1e6;
+
+/// Share of the rig's mass. A lighter member is taken to be this heavy, for the same reason.
+inline constexpr double least_mass_share = 1e-7;
+
+/// A length or a speed that keeps a division finite, and whose square is still a number.
+inline constexpr double least_distance = 1e-100;
+
+/// Spans. A rope that is shorter than its length by no more than this is taut. It is well over the rounding of a float.
+inline constexpr double rope_slack = 1e-4;
+
+/// Share of its squared length. A slack rope tightens once it would pass its length by this, which is over rounding.
+inline constexpr double rope_overrun = 1e-9;
+
+/// 1/s. How fast a spring forgets its misfit: in about three frames.
+inline constexpr double misfit_rate = 24;
+
+// Solving it
+
+/// Spans. Newton's method ends once it has missed no length by more, or after `most_newton_rounds` if it is within the
+/// loose tolerance. Otherwise the substep is halved, up to `most_halvings` deep, or once for a rig that costs more than
+/// a chain of `costly_rig` members.
+inline constexpr double newton_tolerance = 1e-6;
+inline constexpr double loose_tolerance = 1e-5;
+inline constexpr u32 most_newton_rounds = 6;
+inline constexpr u32 most_halvings = 3;
+inline constexpr u32 costly_rig = 16384;
+
+/// Ratio. The tolerance for the work of a change in tension is this much wider, since it changes sign and adds up less.
+inline constexpr double pull_tolerance_ratio = 100;
+
+/// Rounds of Newton's method in which a rope may still go slack, and a link's lean may still grow.
+inline constexpr u32 settling_rounds = 3;
+
+/// Spans. One round swings no link farther sideways than this, beyond which its linear model is no guide.
+inline constexpr double most_newton_swing = 0.3;
+
+/// Spans a substep. Less velocity along a rod is not worth a projection.
+inline constexpr double rod_drift = 1e-3;
+
+/// Solves for one projection or one impulse, each of which lets go of the ropes that the last would have made push.
+inline constexpr u32 most_release_rounds = 4;
+
+/// Times that a substep or an impact is worked out again after a link has broken in it.
+inline constexpr u32 most_break_rounds = 4;
+
+/// Spans. No rod is mended while all are within `length_slop`, which keeps rounding from being chased. An error of up
+/// to `slight_error` is put right at once, and a larger one at `mend_rate` a second, which is half of it in a frame. No
+/// link is swung sideways by more than `most_mend_swing` in a slice.
+inline constexpr double length_slop = 4e-5;
+inline constexpr double slight_error = 1e-3;
+inline constexpr double mend_rate = 60;
+inline constexpr double most_mend_swing = 0.2;
+
+// Bounds on work
+
+/// Updates of a block in one factorisation, for each link and in all. A cloth of 60 by 60 takes about 150 a link. Past
+/// either bound the newest joints that close loops are softened.
+inline constexpr u64 most_updates_per_link = 256;
+inline constexpr u64 most_updates = u64{1} << 26U;
+
+/// Updates that take about as long as one member of a chain does.
+inline constexpr u32 updates_per_member = 12;
+
+/// Rigs. Fewer of one shape are quicker one at a time than in eight lanes.
+inline constexpr u32 least_wide_rigs = 3;
+
+/// Joints. Fewer are not worth sharing out over threads.
+inline constexpr u32 least_joints_for_threads = 512;
+
+/// Batches of rigs that are flown at once by the threads, each in memory of its own.
+inline constexpr u32 rig_batches_at_once = 64;
+
+/// Sims. A substep costs a member of a rig about as much as it costs this many sims of a pile.
+inline constexpr u32 member_cost = 8;
+
+/// Members times substeps a frame, which is about half a millisecond. No island's need gives its rigs more.
+inline constexpr u32 member_substep_allowance = 4096;
+
+// Paths and impacts
+
+/// Radii. A member flies one parabola to the end of the slice if that passes this near to where each substep left it.
+inline constexpr double knot_tolerance = 0.1;
+
+/// Share of a slice. For less time a rig goes straight on, and is not flown.
+inline constexpr double shortest_flight = 1e-3;
+
+/// Glances after which a member's new paths count as impacts, before their count overflows.
+inline constexpr u32 most_path_glances = 200;
+
+/// Each impact on a rig flies all of it again. That is free for one that costs up to `cheap_rig`. The others share
+/// `rig_work_per_impact` times `Settings::impact_budget` in a slice, and a dead hit, which the next slice's solver
+/// can take as well, may use only one part in `dead_hit_work_divisor` of that.
+inline constexpr u32 cheap_rig = 12;
+inline constexpr u32 rig_work_per_impact = 8;
+inline constexpr u32 dead_hit_work_divisor = 8;
+
+/// Impacts in a slice after which a wall wins over a member's joints: dead hits, and any hits.
+inline constexpr u32 most_dead_rig_hits = 8;
+inline constexpr u32 most_rig_hits = 16;
+
+/// Inverse masses of the rig. A member that gives way less than this to a hit is braced by its joints, and an impulse
+/// through them would have no bound.
+inline constexpr double least_rig_give = 1e-4;
+
+/// Radii. A member and another circle that have no impact stall if they would sink deeper in the rest of the slice.
+template <Scalar T> inline constexpr T rig_stall_depth = T(0.25);
+
+// The ledger of energy. See step/rigs/ledger.hpp.
+
+/// Share of its kinetic and elastic energy that a rig may gain in a slice. The error of a sound rig is far less, and
+/// goes both ways, so a tighter bound would only run it down.
+inline constexpr double ledger_slack = 1e-4;
+
+// Dragging
+
+/// Shares of its force. A drag plans to brake with the first, less the weight, but with no less than the second.
+inline constexpr double drag_braking_share = 0.8;
+inline constexpr double least_drag_braking_share = 0.1;
+
+/// Inverse masses of the rig. A drag takes a member to give way at least this much, so that it does not strain with all
+/// its force against a rod.
+inline constexpr double least_drag_give = 0.02;
+
+/// Rounds of the search for the impulse of a drag that is at its limit.
+inline constexpr u32 most_drag_rounds = 8;
+
+/// Drags on one rig that see its joints. Each costs three solves a substep, so later ones see only their own circle.
+inline constexpr u32 most_rig_drags = 8;
 
 } // namespace carom::detail::tuning

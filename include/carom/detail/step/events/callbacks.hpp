@@ -20,7 +20,8 @@ template <class T, class... Callbacks>
 inline constexpr Listeners listeners_of{
     .overlaps = ((takes<Callbacks, SensorEnter<T>> || takes<Callbacks, SensorExit<T>>) || ...),
     .hits = (takes<Callbacks, Hit<T>> || ...),
-    .contacts = ((takes<Callbacks, ContactBegin<T>> || takes<Callbacks, ContactEnd<T>>) || ...)};
+    .contacts = ((takes<Callbacks, ContactBegin<T>> || takes<Callbacks, ContactEnd<T>>) || ...),
+    .breaks = (takes<Callbacks, JointBreak<T>> || ...)};
 
 template <class Event, class Callback> void offer(const Event& event, Callback& callback) {
     if constexpr (takes<Callback, Event>) static_cast<void>(callback(event));

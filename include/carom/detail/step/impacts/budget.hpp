@@ -75,6 +75,14 @@ public:
 
     [[nodiscard]] CAROM_INLINE bool has_pressed_impacts() const { return pressed_impacts_ > 0; }
 
+    /// For an impact that flies a large rig again. Returns false if the slice has no such work left.
+    bool try_spend_rig_work(u32 cost, bool is_dead_hit) {
+        const Count all = Count{per_sim_} * tuning::rig_work_per_impact;
+        if (rig_work_ >= (is_dead_hit ? all / tuning::dead_hit_work_divisor : all)) return false;
+        rig_work_ += cost;
+        return true;
+    }
+
     /// Radii. A pair that would sink deeper stalls. It grows as the pressed impacts are spent, and goes on growing
     /// once they are gone, so a deep pair can always stall.
     template <Scalar T> [[nodiscard]] T stall_depth() const {
@@ -120,6 +128,7 @@ private:
     u32 per_sim_; // impacts
     Count pair_tests_;
     Count pressed_impacts_, all_pressed_impacts_;
+    Count rig_work_ = 0; // that has been spent
 };
 
 } // namespace carom::detail::inline CAROM_ABI

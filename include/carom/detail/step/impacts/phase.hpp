@@ -8,6 +8,7 @@
 #include <carom/detail/step/impacts/toi_queue.hpp>
 #include <carom/detail/step/narrow/one_way.hpp>
 #include <carom/detail/step/projectiles.hpp>
+#include <carom/detail/step/rigs/records.hpp>
 #include <carom/detail/step/solver/arc_contacts.hpp>
 #include <carom/detail/step/solver/solution.hpp>
 
@@ -36,7 +37,8 @@ template <Scalar T> struct ImpactWorkspace {
     PathLog<T> paths;
     PairTable<Ride<T>> rides; // by slot
     Buffer<u32> neighbours;   // of the sim that is being searched round
-    Buffer<u32> off_arcs;     // the sims that arcs have taken away from their listed pairs
+    Buffer<u32> diverted;     // the sims that arcs and joints have taken away from their listed pairs
+    Arena rig_memory;         // for the rigs of one impact
 };
 
 template <Scalar T> struct Impacts {
@@ -55,6 +57,7 @@ template <Scalar T> struct ImpactPhase {
     Projectiles<T>& projectiles;
     ContactTracker<T>& contacts;
     const ArcContacts<T>& arc_contacts;
+    RigRecords<T>& rigs;
     ImpactWorkspace<T>& work;
     ImpactBudget budget;
     Impacts<T> result{};

@@ -14,17 +14,22 @@ template <Scalar T> struct HingeBody {
     Vec2<double> arm;      // from the pivot to the point of contact
     Vec2<double> velocity; // of the surface there, but for the spin
 
-    /// Changes the speed at which a circle closes along a direction by up to `change`, with an impulse of at most
-    /// `limit`. `ease` is the circle's inverse mass for it. A hinge that the impulse presses on to its stop does not
-    /// give way.
-    double stop(ImpactBody<T>& circle, Vec2<double> direction, double change, double ease, double limit) {
+    /// The change of spin for a unit impulse along a direction. `sign` is that of the impulse that is to come. A hinge
+    /// that it presses on to its stop does not give way.
+    [[nodiscard]] double give(Vec2<double> direction, double sign) const {
         const double lever = cross(arm, direction);
-        const T pressed = mul(lever, change) < 0 ? -1 : 1;
+        const T pressed = mul(lever, sign) < 0 ? -1 : 1;
         const bool is_braced = is_on_stop(hinge, angle, pressed) && mul(spin, precise(pressed)) >= 0;
-        const double give = is_braced ? 0 : lever / precise(hinge.inertia);
-        const double impulse = clamp(change / (ease + mul(give, lever)), -limit, limit);
+        return is_braced ? 0 : lever / precise(hinge.inertia);
+    }
+
+    /// Changes the speed at which a circle closes along a direction by up to `change`, with an impulse of at most
+    /// `limit`. `ease` is the circle's inverse mass for it.
+    double stop(ImpactBody<T>& circle, Vec2<double> direction, double change, double ease, double limit) {
+        const double turn = give(direction, change);
+        const double impulse = clamp(change / (ease + mul(turn, cross(arm, direction))), -limit, limit);
         circle.velocity = rounded<T>(precise(circle.velocity) - direction * mul(impulse, precise(circle.inverse_mass)));
-        spin += mul(give, impulse);
+        spin += mul(turn, impulse);
         return impulse;
     }
 
@@ -86,30 +91,63 @@ void stall_on_hinge(ImpactPhase<T>& phase, const ToiEvent<T>& event, const WallH
     find_impacts_around(phase, hit.slot, none);
 }
 
+/// False if the hinge has changed its path, or a projectile has ended. A hinge that slept is woken.
+template <Scalar T> bool is_hinge_impact_due(ImpactPhase<T>& phase, const ToiEvent<T>& event, T time) {
+    const u32 body = phase.state.geometry.colliders[event.b].body;
+    const Line<T>& line = phase.state.line_of(body);
+    if (event.b_segment != line.hinge.slice.segment || !is_still_due(phase, event, time)) return false;
+    if (!line.hinge.slice.is_planned) {
+        plan_hinge(phase.state, body, phase.step.dt);
+        set_true_spin(phase, body, time, line.body.angle, T(0), T(0));
+    }
+    return true;
+}
+
+/// True if a hinge takes no more impulses in this slice.
+template <Scalar T> bool is_hinge_over(const ImpactPhase<T>& phase, const HingeSlice<T>& slice) {
+    return slice.is_stalled || has_no_paths_left(phase, slice);
+}
+
+/// The hinge of a collider, which stands as `surface` at `time` and is touched at `point`.
+template <Scalar T>
+HingeBody<T> hinge_body(const ImpactPhase<T>& phase, const Collider<T>& collider, SweptCapsule<T> surface,
+                        Vec2<T> point, Vec2<T> normal, T time) {
+    const Line<T>& line = phase.state.line_of(collider.body);
+    surface.spin = 0;
+    return {line.body.hinge, line.body.angle + mul(line.body.angular_velocity, time),
+            precise(true_spin(line.hinge.slice, time, phase.step.dt)), precise(point - surface.pivot),
+            precise(collider.surface_velocity(surface, point, normal))};
+}
+
+/// Gives a hinge the spin that an impulse from the sim in `slot` has left it with, and a new path if that matters.
+template <Scalar T>
+CAROM_NOINLINE void take_hinge_spin(ImpactPhase<T>& phase, u32 body, const HingeBody<T>& hinge, u32 slot, T impulse,
+                                    T time) {
+    const Line<T>& line = phase.state.line_of(body);
+    const T path_spin = line.body.angular_velocity;
+    const T spin = bounded_spin<T>(hinge.spin);
+    const T new_path_spin = path_spin_after(phase, body, time, hinge.angle, spin);
+    const bool keeps_path =
+        line.hinge.slice.is_stalled ||
+        (impulse > 0 && mul(magnitude(new_path_spin - path_spin), line.hinge.slice.reach, phase.step.dt) <=
+                            mul(tuning::hinge_path_slop<T>, phase.state.sims[slot].radius));
+    set_true_spin(phase, body, time, hinge.angle, spin, keeps_path ? path_spin : new_path_spin);
+    if (!keeps_path && new_path_spin != path_spin) redirect_hinge(phase, body, time, hinge.angle, new_path_spin, slot);
+}
+
 template <Scalar T> CAROM_NOINLINE void resolve_hinge_impact(ImpactPhase<T>& phase, const ToiEvent<T>& event, T time) {
+    if (!is_hinge_impact_due(phase, event, time)) return;
     State<T>& state = phase.state;
-    const T dt = phase.step.dt;
     const u32 slot = event.a;
     BodySim<T>& sim = state.sims[slot];
     const Collider<T>& collider = state.geometry.colliders[event.b];
     const Line<T>& line = state.line_of(collider.body);
-    if (event.b_segment != line.hinge.slice.segment || !is_still_due(phase, event, time)) return;
-    if (!line.hinge.slice.is_planned) {
-        plan_hinge(state, collider.body, dt);
-        set_true_spin(phase, collider.body, time, line.body.angle, T(0), T(0));
-    }
 
     const WallHit<T> hit(phase, event, time);
     const Vec2<T> point = sim.position + hit.normal * sim.radius;
-    const T path_spin = line.body.angular_velocity;
-    SweptCapsule<T> unturning = hit.surface;
-    unturning.spin = 0;
-    HingeBody<T> hinge{line.body.hinge, line.body.angle + mul(path_spin, time),
-                       precise(true_spin(line.hinge.slice, time, dt)), precise(point - hit.surface.pivot),
-                       precise(collider.surface_velocity(unturning, point, hit.normal))};
+    HingeBody<T> hinge = hinge_body(phase, collider, hit.surface, point, hit.normal, time);
     const T closing = dot(hit.velocity - rounded<T>(hinge.surface_velocity()), hit.normal);
-    const bool is_over = line.hinge.slice.is_stalled || has_no_paths_left(phase, line.hinge.slice) ||
-                         phase.budget.is_over(hit.pair, PairKind::wall);
+    const bool is_over = is_hinge_over(phase, line.hinge.slice) || phase.budget.is_over(hit.pair, PairKind::wall);
     if (is_over && !is_projectile(sim)) return stall_on_hinge(phase, event, hit, closing, time);
 
     ImpactBody<T> circle = impact_body(state, slot, hit.velocity);
@@ -119,18 +157,12 @@ template <Scalar T> CAROM_NOINLINE void resolve_hinge_impact(ImpactPhase<T>& pha
     ++phase.result.count;
     report_impact(phase, event, {closing, impulse, bounces || is_projectile(sim)}, time);
 
-    const T spin = bounded_spin<T>(hinge.spin);
-    const T new_path_spin = path_spin_after(phase, collider.body, time, hinge.angle, spin);
-    const bool keeps_path = line.hinge.slice.is_stalled ||
-                            (impulse > 0 && mul(magnitude(new_path_spin - path_spin), line.hinge.slice.reach, dt) <=
-                                                mul(tuning::hinge_path_slop<T>, sim.radius));
-    set_true_spin(phase, collider.body, time, hinge.angle, spin, keeps_path ? path_spin : new_path_spin);
-    if (!keeps_path && new_path_spin != path_spin)
-        redirect_hinge(phase, collider.body, time, hinge.angle, new_path_spin, slot);
+    take_hinge_spin(phase, collider.body, hinge, slot, impulse, time);
     if (is_projectile(sim)) return phase.projectiles.consume(state, {slot, PartKind::sim});
 
     // A sim that comes back again and again is held, so the speed that the drive wins back is a load on it.
-    const T regained = mul(line.hinge.slice.end_spin - spin, cross(hit.normal, rounded<T>(hinge.arm)));
+    const T regained =
+        mul(line.hinge.slice.end_spin - bounded_spin<T>(hinge.spin), cross(hit.normal, rounded<T>(hinge.arm)));
     if (sim.impacts() >= tuning::held_impacts && regained > sim.external_dv) note_jam(state, sim, regained);
 
     set_rim_speed(state, slot, circle.rim_speed);

@@ -39,9 +39,15 @@ template <Scalar T> CAROM_INLINE bool is_bulk_pair(const BodySims<T>& sims, u32 
     return ((sims.tiers[first] | sims.tiers[second]) & in_bulk) != 0;
 }
 
-/// False for a sleeper, and for a sim that has stalled too often or is wedged.
+/// An impact on a rig flies all of it again, so the solver takes what it can.
+template <Scalar T> CAROM_INLINE bool is_rig_pair(const BodySims<T>& sims, u32 first, u32 second) {
+    return ((sims[first].flags | sims[second].flags) & sim_in_rig) != 0;
+}
+
+/// False for a sleeper, for a member of a rig, and for a sim that has stalled too often or is wedged.
 template <Scalar T> bool can_stall(const ImpactBudget& budget, const BodySim<T>& sim) {
-    return !sim.is(sim_asleep) && sim.impacts() < tuning::most_stall_impacts && !budget.is_wedged(sim.impacts());
+    return !sim.is(sim_asleep | sim_in_rig) && sim.impacts() < tuning::most_stall_impacts &&
+           !budget.is_wedged(sim.impacts());
 }
 
 /// For two sims that will have no impact: one of them stalls, or they sink into each other.
@@ -50,8 +56,9 @@ CAROM_NOINLINE std::optional<ToiKind> rule_on_stall(const ImpactPhase<T>& phase,
                                                     const ImpactPair<T>& pair, const Approach<T>& touch, T now) {
     const BodySims<T>& sims = phase.state.sims;
     const T depth = mul(touch.closing, phase.step.dt - now - touch.delay);
-    if (!(depth > mul(phase.budget.template stall_depth<T>(), pair.radius)) || is_bulk_pair(sims, first, second))
-        return std::nullopt;
+    const T least_depth =
+        is_rig_pair(sims, first, second) ? tuning::rig_stall_depth<T> : phase.budget.template stall_depth<T>();
+    if (!(depth > mul(least_depth, pair.radius)) || is_bulk_pair(sims, first, second)) return std::nullopt;
     if (!phase.budget.has_pair_tests()) return std::nullopt;
     if (sims[first].is(sim_massless) || sims[second].is(sim_massless)) return std::nullopt;
     if (can_stall(phase.budget, sims[first]) || can_stall(phase.budget, sims[second])) return ToiKind::stall;
@@ -67,8 +74,9 @@ CAROM_INLINE std::optional<ToiKind> rule_on_ball_touch(ImpactPhase<T>& phase, u3
     const T closing = touch.closing + dot(true_velocity_offset(phase, first) - true_velocity_offset(phase, second),
                                           touch.separation.normal);
     if (!pair.bounces(phase.step, closing)) {
-        const T pressed_depth =
-            is_bulk_pair(sims, first, second) ? tuning::pressed_soft_depth<T> : tuning::unsolved_soft_depth<T>;
+        const T pressed_depth = is_bulk_pair(sims, first, second) || is_rig_pair(sims, first, second)
+                                    ? tuning::pressed_soft_depth<T>
+                                    : tuning::unsolved_soft_depth<T>;
         const T depth = soft_depth<T>(pair.contact_dv, pair.radius, tuning::free_ball_soft_depth<T>, pressed_depth);
         // A slow pair is left to the next slice's solver, but one that trades hits on every slice would never get
         // there.
@@ -132,7 +140,8 @@ CAROM_NOINLINE bool starts_ride(const ImpactPhase<T>& phase, u32 slot, u32 index
     const bool bears_others =
         sim.impacts() >= tuning::crowded_impacts ||
         sim.contact_dv > mul(tuning::strained_weights<T>, sim.external_dv + mul(motion.centrifugal, phase.step.dt));
-    return motion.may_ride() && (motion.is_fast || !(bears_others || is_on_solved_arc(phase, slot, index)));
+    return motion.may_ride() && !phase.state.joints.holds(phase.state.sims.bodies[slot]) &&
+           (motion.is_fast || !(bears_others || is_on_solved_arc(phase, slot, index)));
 }
 
 /// Decides whether a touch of a collider, which stands as `wall` by then, is an impact. It confirms a one-way contact
@@ -168,7 +177,8 @@ CAROM_NOINLINE Ruling rule_on_wall_touch(ImpactPhase<T>& phase, u32 slot, u32 in
         // is an impact unless it all but rests, or a ball would cut through the corners of a curve and be lifted out.
         const bool solved = (sim.segment == 0 && touch.delay == 0 && phase.solution.is_constrained(slot)) ||
                             (wall.is_arc() && is_on_solved_arc(phase, slot, index));
-        const bool soft = solved || (wall.capsule.spin != 0 && !wall.is_arc()) || !follows_corners(phase, sim);
+        const bool soft =
+            solved || sim.is(sim_in_rig) || (wall.capsule.spin != 0 && !wall.is_arc()) || !follows_corners(phase, sim);
         const T depth = soft ? soft_depth<T>(sim.contact_dv, sim.radius) : corner_depth(phase, sim);
         if (may_sink(phase.step, sim, touch, wall.centrifugal(then.position, then.velocity), depth))
             return Ruling::ignore;

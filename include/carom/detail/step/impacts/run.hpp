@@ -7,6 +7,7 @@
 
 #include <carom/detail/step/impacts/resolve.hpp>
 #include <carom/detail/step/impacts/resolve_hinge.hpp>
+#include <carom/detail/step/impacts/resolve_rig.hpp>
 #include <carom/detail/step/pairs/phase.hpp>
 
 namespace carom::detail::inline CAROM_ABI {
@@ -17,12 +18,14 @@ template <Scalar T> struct ImpactInput {
     const PairUpdate& pairs;
     const NarrowPhase<T>& narrow;
     const ArcContacts<T>& arc_contacts;
+    RigRecords<T>& rigs; // an impact flies its rigs again
 };
 
 template <Scalar T> CAROM_INLINE void find_initial_impacts(ImpactPhase<T>& phase, const ImpactInput<T>& input) {
     const State<T>& state = phase.state;
-    phase.work.off_arcs.clear();
-    if (!input.arc_contacts.empty()) follow_arcs(phase, phase.work.off_arcs);
+    phase.work.diverted.clear();
+    if (!input.arc_contacts.empty()) follow_arcs(phase, phase.work.diverted);
+    if (!input.rigs.loaded.empty()) follow_rigs(phase, phase.work.diverted);
     if (state.features.hinges > 0) start_hinge_paths(phase);
     for (const u32 body : input.plan.stopping) {
         const u32 slot = state.registry[body].where;
@@ -30,7 +33,7 @@ template <Scalar T> CAROM_INLINE void find_initial_impacts(ImpactPhase<T>& phase
     }
     // Two uncovered sims may meet each other, so all their proxies are grown before any of them searches.
     const std::span<const u32> uncovered[] = {input.pairs.uncovered, phase.solution.uncovered,
-                                              phase.work.off_arcs.view()};
+                                              phase.work.diverted.view()};
     for (const std::span<const u32> list : uncovered)
         for (const u32 slot : list) cover_trajectory(phase, slot);
     for (const std::span<const u32> list : uncovered)
@@ -56,16 +59,21 @@ CAROM_NOINLINE Impacts<T> run_impacts(const StepContext<T>& step, State<T>& stat
                          projectiles,
                          contacts,
                          input.arc_contacts,
+                         input.rigs,
                          work,
                          {state.settings.impact_budget, state.sims.awake}};
     find_initial_impacts(phase, input);
     CAROM_STAGE_DONE("impacts: search");
 
     const bool prefetches = state.sims.size() > tuning::cached_bodies;
+    const bool has_joints = state.joints.live > 0;
     for (work.queue.start(step.inverse_dt); !work.queue.empty();) {
         if (prefetches) prefetch_impacts(state, work.queue);
         const auto [time, event] = work.queue.pop();
         if (event.is_out_of_date(state.sims)) continue;
+        if (has_joints && (event.kind == ToiKind::ball || event.kind == ToiKind::wall) &&
+            try_resolve_rig_impact(phase, event, time)) [[unlikely]]
+            continue;
         switch (event.kind) {
         case ToiKind::ball: resolve_ball_impact(phase, event, time); break;
         case ToiKind::wall:
@@ -75,6 +83,7 @@ CAROM_NOINLINE Impacts<T> run_impacts(const StepContext<T>& step, State<T>& stat
         case ToiKind::stall: resolve_stall(phase, event, time); break;
         case ToiKind::stop: resolve_stop(phase, event, time); break;
         case ToiKind::leg: resolve_leg(phase, event, time); break;
+        case ToiKind::knot: resolve_knot(phase, event, time); break;
         case ToiKind::hinge_stop: resolve_hinge_stop(phase, event, time); break;
         }
     }

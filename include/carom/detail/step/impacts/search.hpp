@@ -87,9 +87,9 @@ CAROM_NOINLINE T find_wall_impact(ImpactPhase<T>& phase, u32 slot, u32 index, T 
     const Collider<T>& collider = state.geometry.colliders[index];
     if (is_consumed(collider) || is_consumed(sim) || sim.is(sim_asleep) || !state.sim_collides_with(slot, index))
         return horizon;
-    if (sim.is(sim_riding)) [[unlikely]] {
+    if (sim.is(sim_riding | sim_in_rig)) [[unlikely]] {
         horizon = lesser(horizon, segment_span(phase, slot));
-        if (rides_past(state, sim, *phase.work.rides.find(slot), collider)) return horizon;
+        if (sim.is(sim_riding) && rides_past(state, sim, *phase.work.rides.find(slot), collider)) return horizon;
     }
     const T now = sim.clock;
     const auto rule = [&](const Approach<T>& touch, const Wall<T>& wall) {
@@ -200,7 +200,8 @@ CAROM_NOINLINE void find_impacts_around(ImpactPhase<T>& phase, u32 slot, u32 exc
         list_neighbours(phase, slot, path.widened(state.pair_status.query_margin), wanted);
         find_ball_impacts(phase, slot, except, phase.work.neighbours);
     }
-    if (sim.glances() > 0 && !sim.is(sim_riding) && which == Walls::all && find_next_corner(phase, slot)) return;
+    if (sim.glances() > 0 && !sim.is(sim_riding | sim_in_rig) && which == Walls::all && find_next_corner(phase, slot))
+        return;
     find_wall_impacts_around(phase, slot, path, remaining, which);
 }
 

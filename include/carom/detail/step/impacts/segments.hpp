@@ -11,12 +11,18 @@ template <Scalar T> CAROM_NOINLINE Vec2<T> leg_start_velocity(const ImpactPhase<
     return rounded<T>(ride.start.velocity()) + phase.state.geometry.colliders[ride.collider].wall.capsule.velocity;
 }
 
+/// The sim must have the flag `sim_in_rig`.
+template <Scalar T> CAROM_NOINLINE MemberRecord<T>& member_record(const ImpactPhase<T>& phase, u32 slot) {
+    return phase.rigs.members[phase.rigs.member_at(phase.state, slot)];
+}
+
 /// What must be added to the velocity of a sim's trajectory to give its true velocity. A chord includes the undoing of
 /// overlap, which moves a sim but must not make it bounce. A leg is only a fit to its ride, and is compared with it
 /// where it starts.
 template <Scalar T> CAROM_INLINE Vec2<T> true_velocity_offset(const ImpactPhase<T>& phase, u32 slot) {
     if (!phase.solution.is_constrained(slot)) return {};
     const BodySim<T>& sim = phase.state.sims[slot];
+    if (sim.is(sim_in_rig)) return member_record(phase, slot).velocity_offset;
     return (sim.is(sim_riding) ? leg_start_velocity(phase, slot) : phase.solution.motions[slot].end_velocity) -
            sim.velocity;
 }
@@ -34,7 +40,9 @@ template <Scalar T> CAROM_INLINE void set_rim_speed(State<T>& state, u32 slot, T
 /// The seconds for which a sim's present segment is planned.
 template <Scalar T> CAROM_INLINE T segment_span(const ImpactPhase<T>& phase, u32 slot) {
     const BodySim<T>& sim = phase.state.sims[slot];
-    return (sim.is(sim_riding) ? phase.work.rides.find(slot)->until : phase.step.dt) - sim.clock;
+    if (!sim.is(sim_riding | sim_in_rig)) [[likely]]
+        return phase.step.dt - sim.clock;
+    return (sim.is(sim_riding) ? phase.work.rides.find(slot)->until : member_record(phase, slot).until) - sim.clock;
 }
 
 /// Ends a ride at a point of it, and returns the sim's true velocity there. The sim is then free.
@@ -57,6 +65,29 @@ template <Scalar T> CAROM_NOINLINE Vec2<T> dismount_after(ImpactPhase<T>& phase,
                     ride.ending == LegEnd::waits ? ride.start : ride.forces.after(ride.start, precise(elapsed)));
 }
 
+/// A member whose segment has just ended leaves its knots for a chord to the last of them. Returns its true velocity.
+template <Scalar T> CAROM_NOINLINE Vec2<T> leave_rig(ImpactPhase<T>& phase, u32 slot) {
+    BodySim<T>& sim = phase.state.sims[slot];
+    MemberRecord<T>& member = member_record(phase, slot);
+    const Vec2<T> velocity = sim.velocity + member.velocity_offset;
+    sim.flags &= ~u32{sim_in_rig};
+    member.is_loose = true;
+    sim.acceleration = {};
+    const T remaining = phase.step.dt - sim.clock;
+    if (!(remaining > mul(static_cast<T>(tuning::shortest_flight), phase.step.dt))) return velocity;
+
+    const u32 named = phase.rigs.member_at(phase.state, slot);
+    const u32 index = phase.rigs.layout.members[named].rig;
+    const Rig& rig = phase.rigs.layout.rigs[index];
+    const Vec2<double> end =
+        phase.rigs.motions(rig, phase.rigs.rigs[index].knots - 1)[named - rig.first_member].position;
+    const Vec2<double> chord = (end - precise(sim.position)) / precise(remaining);
+    if (is_within(taxicab(chord), precise(Limits<T>::huge))) sim.velocity = rounded<T>(chord);
+    TrueMotion<T>& motion = phase.solution.motions[slot];
+    motion.steady_change = (motion.end_velocity - velocity) * (phase.step.dt / remaining);
+    return velocity;
+}
+
 /// Flies a sim for `elapsed` seconds, to `time`, and returns its true velocity there. The caller must begin its next
 /// segment.
 template <Scalar T> CAROM_INLINE Vec2<T> end_segment(ImpactPhase<T>& phase, u32 slot, T elapsed, T time) {
@@ -70,9 +101,11 @@ template <Scalar T> CAROM_INLINE Vec2<T> end_segment(ImpactPhase<T>& phase, u32 
     sim.velocity = trajectory.velocity_at(elapsed);
     sim.clock = time;
     ++sim.segment;
-    if (phase.solution.is_constrained(slot))
+    if (phase.solution.is_constrained(slot)) {
+        if (sim.is(sim_in_rig)) return leave_rig(phase, slot);
         return sim.is(sim_riding) ? dismount_after(phase, slot, elapsed)
                                   : phase.solution.true_velocity(phase.step, slot, time);
+    }
     if (state.features.damped == 0 || sim.is(sim_massless)) return sim.velocity;
     return true_velocity(trajectory, state.traits[state.sims.bodies[slot]].linear_damping,
                          lesser(elapsed, planned_span), greater(planned_span, Limits<T>::tiny));

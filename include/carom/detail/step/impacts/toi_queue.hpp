@@ -13,6 +13,7 @@ enum class ToiKind : u8 {
     wall,       // a is a slot, and b a collider
     stop,       // table friction stops the sim in slot a
     leg,        // the sim in slot a ends a leg of its ride
+    knot,       // the member of a rig in slot a comes to a knot
     hinge_stop, // the hinge of body b reaches a stop
 };
 

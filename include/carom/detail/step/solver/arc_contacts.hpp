@@ -89,6 +89,7 @@ private:
         Batch<T>& batch = state.wall_pairs.awake_batch(nth);
         const u32 slot = batch.a[lane];
         if (state.registry.is_on(buried_list, state.sims.bodies[slot])) return; // a ride would discard its ejection
+        if (state.joints.holds(state.sims.bodies[slot])) return;                // and it knows nothing of joints
         const BodySim<T>& sim = state.sims[slot];
         const Wall<T>& arc = state.geometry.colliders[batch.b[lane]].wall;
         const ArcMotion<T> motion(state, slot, arc, sim.position, sim.velocity, dt);

@@ -66,6 +66,16 @@ concept ConstraintSet = requires(Set& set, const Set& const_set, const StepConte
     const_set.each_link_to_sleeper(step, state, visit);
 };
 
+/// A set that moves its bodies itself, and not by the solver's equations.
+template <class Set, class T>
+concept LeadingSet = requires(Set& set, const Set& const_set, const SolverInput<T>& input,
+                              const SolverBodies<T>& bodies, u32 substep) {
+    // In each substep, before any set's `solve`: gives its solver bodies their velocities and displacements.
+    set.lead(input, bodies, substep);
+    // After `gather`: true if the tier must not stop early, though its solver bodies are quiet.
+    { const_set.needs_every_substep() } -> std::same_as<bool>;
+};
+
 /// A fixed list of sets, in the order in which they are solved. The last has the last word in each substep.
 template <Scalar T, ConstraintSet<T>... Sets> struct SetList : Sets... {};
 
@@ -76,6 +86,12 @@ CAROM_INLINE void each_set(SetList<T, Sets...>& sets, const Visit& visit) {
 template <Scalar T, class... Sets, class Visit>
 CAROM_INLINE void each_set(const SetList<T, Sets...>& sets, const Visit& visit) {
     (visit(static_cast<const Sets&>(sets)), ...);
+}
+template <Scalar T, class... Sets, class Visit>
+CAROM_INLINE void each_leading_set(SetList<T, Sets...>& sets, const Visit& visit) {
+    each_set(sets, [&]<class Set>(Set& set) {
+        if constexpr (LeadingSet<Set, T>) visit(set);
+    });
 }
 template <Scalar T, class... Sets, class Test>
 CAROM_INLINE bool any_set(const SetList<T, Sets...>& sets, const Test& test) {

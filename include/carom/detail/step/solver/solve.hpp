@@ -3,6 +3,7 @@
 
 #include <carom/detail/rules/stillness.hpp>
 #include <carom/detail/step/hinges/contacts.hpp>
+#include <carom/detail/step/rigs/rig_set.hpp>
 #include <carom/detail/step/solver/constraint_set.hpp>
 #include <carom/detail/step/solver/contacts.hpp>
 #include <carom/detail/step/solver/ejection.hpp>
@@ -14,9 +15,9 @@
 
 namespace carom::detail::inline CAROM_ABI {
 
-/// Every kind of constraint. A new set is added here, and nowhere else in the step.
+/// Every kind of constraint. The rigs come last, since they spread what all the others have done.
 template <Scalar T>
-using ConstraintSets = SetList<T, ContactSet<T>, HingeSet<T>, RollingResistanceSet<T>, EjectionSet<T>>;
+using ConstraintSets = SetList<T, ContactSet<T>, HingeSet<T>, RollingResistanceSet<T>, EjectionSet<T>, RigSet<T>>;
 
 template <Scalar T> struct SolverWorkspace {
     TierWorkspace<T> tiers;
@@ -75,13 +76,16 @@ u32 solve_tier(const SolverInput<T>& input, SetList<T, Sets...>& sets, const Tie
     each_set(sets, [&](auto& set) { set.prepare(input, pass.bodies, memory); });
     CAROM_STAGE_DONE("solver: prepare");
 
+    bool may_stop_early = input.tier.is_firm();
+    each_leading_set(sets, [&](const auto& set) { may_stop_early = may_stop_early && !set.needs_every_substep(); });
     u32 substep = 0;
     for (u32 next_check = tuning::quiet_substeps; substep < soft.substeps; ++substep) {
-        if (substep == next_check && input.tier.is_firm()) {
+        if (substep == next_check && may_stop_early) {
             if (is_quiet(input, groups.moved(), pass)) break;
             next_check *= 2;
         }
         if (substep > 0) advance_bodies(executor, groups.moved(), pass, soft.bias_factor);
+        each_leading_set(sets, [&](auto& set) { set.lead(input, pass.bodies, substep); });
         each_set(sets, [&](auto& set) { set.solve(input, pass.bodies, substep); });
     }
     each_set(sets, [&](auto& set) { set.finish(input, pass.bodies, substep); });

@@ -46,6 +46,7 @@ template <Scalar T> T substeps_for(T strain, T overlap) {
 /// What the sims of one island bear.
 template <Scalar T> struct IslandLoad {
     u32 size = 0;
+    u32 members = 0;                          // sims in rigs
     u32 pressed = 0;                          // sims that were in lasting contact in the last slice
     u32 anchors = 0;                          // sims that touch a wall, or another body that nothing can push
     u32 tier_sum = 0;                         // of the pressed sims
@@ -61,6 +62,7 @@ template <Scalar T> struct IslandLoad {
 
     void add(const BodySim<T>& sim, u32 last_tier, T inverse_dt) {
         ++size;
+        members += sim.is(sim_in_rig) ? 1U : 0U;
         if (sim.inverse_mass < least_inverse_mass) least_inverse_mass = sim.inverse_mass, heaviest_dv = sim.external_dv;
         const T strain_per_dv = inverse_dt / sim.radius;
         weight_strain = greater(weight_strain, mul(sim.external_dv, strain_per_dv));
@@ -131,7 +133,7 @@ public:
         for (const IslandLoad<T>& island : islands) {
             if (island.touches_bulk || island.anchors == 0) continue;
             const u32 pool = island.pool();
-            const u32 cost = island.size + tuning::island_overhead;
+            const u32 cost = island.size + tuning::island_overhead + island.members * tuning::member_cost;
             (island.is_strained() ? pools_[pool].strained : pools_[pool].others) += cost;
             if (island.is_jolted()) pools_[pool].jolted += cost;
             if (island.is_strained() || island.is_jolted()) busy_pools |= 1U << pool;
@@ -175,8 +177,10 @@ u32 choose_tier(const IslandLoad<T>& island, const Allowances<T>& allowances, Ti
 
     const T need = island.need();
     const bool has_need = need >= (last > 0 ? tuning::least_lasting_need<T> : tuning::least_need<T>);
-    const T granted = clamp(mul(need, tuning::tier_rounding<T>), tuning::least_need<T>,
-                            static_cast<T>(ladder.scaled(tuning::most_need)));
+    const u32 most_need = lesser(ladder.scaled(tuning::most_need),
+                                 greater(tuning::member_substep_allowance / greater(island.members, 1U), 1U) *
+                                     greater(ladder.budget / tuning::default_substep_budget, 1U));
+    const T granted = clamp(mul(need, tuning::tier_rounding<T>), tuning::least_need<T>, static_cast<T>(most_need));
     const u32 needed = has_need ? ladder.tier_within(static_cast<u32>(granted)) : 0;
     const u32 share = allowances.share_of(island);
     const bool has_share = share >= (last > 0 ? tuning::least_allowance / 2 : tuning::least_allowance);

@@ -1,0 +1,230 @@
+// One rig, or up to eight of one shape, while they are being flown. It copies between their records and a RigModel.
+#pragma once
+
+#include <carom/detail/step/rigs/drag.hpp>
+#include <carom/detail/step/rigs/flight.hpp>
+#include <carom/detail/step/rigs/records.hpp>
+
+namespace carom::detail::inline CAROM_ABI {
+
+template <RigNumber N, Scalar T> class RigBatch {
+public:
+    RigModel<N> model;
+
+    /// `rigs` are loaded, and must outlive it. The lanes beyond them repeat the first.
+    RigBatch(RigRecords<T>& records, std::span<const u32> rigs, Arena::Scope& memory)
+        : model(records.layout.shape_of(records.layout.rigs[rigs[0]]), traits_of(records, rigs), memory),
+          records_(&records), rigs_(rigs),
+          drags_(model.has(rig_is_dragged) ? memory.borrow<MemberDrag>(model.shape.members) : nullptr) {
+        CAROM_ASSERT(rigs.size() <= lanes_of<N>, "each rig needs a lane");
+        CAROM_ASSERT(lanes_of<N> == 1 || !model.has(rig_is_dragged), "a rig that is dragged flies alone");
+    }
+
+    [[nodiscard]] std::span<const u32> rigs() const { return rigs_; }
+
+    /// Fills the model with the rigs as they were `share` of the way from a knot to the next, which is at `time`. The
+    /// caller may then change masses, and must call `model.begin`.
+    CAROM_NOINLINE void board(const State<T>& state, u32 knot, double share, double time) {
+        for (u32 lane = 0; lane < lanes_of<N>; ++lane) {
+            const Rig& rig = rig_in(lane);
+            for (u32 node = 0; node < rig.members; ++node) {
+                const MemberRecord<T>& member = records_->members[rig.first_member + node];
+                const NodeMotion<double> motion = records_->between(rig, node, knot, share);
+                put_lane(model.nodes[node].position, lane, motion.position);
+                put_lane(model.nodes[node].velocity, lane, motion.velocity);
+                put_lane(model.masses[node], lane, member.mass);
+                put_lane(model.forces[node], lane, member.forces);
+            }
+            for (u32 link = 0; link < rig.links; ++link) {
+                put_lane(model.terms[link], lane, records_->terms[rig.first_link + link]);
+                put_lane(model.loads[link], lane, load_at(rig, link, knot, share, time));
+            }
+        }
+        place_anchors(time);
+        if (model.has(rig_is_dragged)) list_drags(state);
+    }
+
+    /// As a slice of `dt` seconds begins, which is flown in substeps of `h`. The work of mending is a winch's, so
+    /// the ledger counts from after it.
+    CAROM_NOINLINE void begin_slice(double h, double dt) {
+        model.begin();
+        model.tune(h);
+        const double rate = mul(tuning::mend_rate, dt);
+        mend(model, rate / (1 + rate));
+        write_knot(0, 0);
+        for (u32 lane = 0; lane < rigs_.size(); ++lane) {
+            const Rig& rig = rig_in(lane);
+            const NodeMotion<double>* const start = records_->motions(rig, 0);
+            for (u32 node = 0; node < rig.members; ++node)
+                records_->members[rig.first_member + node].origin = start[node].position;
+        }
+    }
+
+    /// One substep from `time`, in a slice of `dt`. It uses up the members' pushes.
+    CAROM_NOINLINE void advance_from(double time, double h, double dt, bool takes_edits) {
+        if (model.has(rig_has_moving_anchor)) steer_anchors(time, h);
+        if constexpr (lanes_of<N> == 1)
+            for (u32 drag = 0; drag < drag_count_; ++drag)
+                records_->rigs[rigs_[0]].allowance +=
+                    add_drag(model, drags_[drag], drag < tuning::most_rig_drags, h, dt);
+        advance(model, time, h, takes_edits);
+        for (u32 node = 0; node < model.shape.members; ++node) model.nodes[node].push = Vec2<double>{};
+    }
+
+    /// Makes the present motion the last knot.
+    CAROM_NOINLINE void write_knot(u32 knot, double time) {
+        for (u32 lane = 0; lane < rigs_.size(); ++lane) {
+            const Rig& rig = rig_in(lane);
+            records_->rigs[rigs_[lane]].knots = knot + 1;
+            records_->time(rigs_[lane], knot) = time;
+            NodeMotion<double>* const motions = records_->motions(rig, knot);
+            for (u32 node = 0; node < rig.members; ++node)
+                motions[node] = {lane_of<Vec2<double>>(model.nodes[node].position, lane),
+                                 lane_of<Vec2<double>>(model.nodes[node].velocity, lane)};
+            LinkImpulses<double>* const impulses = records_->impulses(rig, knot);
+            for (u32 link = 0; link < rig.links; ++link)
+                impulses[link] = lane_of<LinkImpulses<double>>(model.loads[link].impulses, lane);
+        }
+    }
+
+    /// After the last knot.
+    CAROM_NOINLINE void write_loads() {
+        for (u32 lane = 0; lane < rigs_.size(); ++lane) {
+            const Rig& rig = rig_in(lane);
+            for (u32 link = 0; link < rig.links; ++link)
+                records_->loads[rig.first_link + link] = lane_of<LinkLoad<double>>(model.loads[link], lane);
+        }
+    }
+
+    /// With no contact, from `time`, which has its knot already, to the end of a slice of `dt` seconds.
+    CAROM_NOINLINE void fly_to_end(double time, double dt, bool takes_edits) {
+        const double left = (dt - time) / dt;
+        const u32 substeps =
+            greater(static_cast<u32>(mul(left, records_->substeps) + (1 - tuning::substep_slack<double>)), 1U);
+        const double h = (dt - time) / substeps;
+        for (u32 substep = 0; h > 0 && substep < substeps; ++substep) {
+            if (left > tuning::shortest_flight) {
+                advance_from(time + mul(h, substep), h, dt, takes_edits && substep == 0);
+            } else {
+                for (u32 node = 0; node < model.shape.members; ++node)
+                    model.nodes[node].position = model.nodes[node].position + model.nodes[node].velocity * N(h);
+            }
+            write_knot(substep + 1, substep + 1 < substeps ? time + mul(h, substep + 1) : dt);
+        }
+        write_loads();
+    }
+
+private:
+    static u32 traits_of(const RigRecords<T>& records, std::span<const u32> rigs) {
+        u32 traits = 0;
+        for (const u32 rig : rigs) traits |= records.rigs[rig].traits;
+        return traits;
+    }
+
+    [[nodiscard]] CAROM_INLINE const Rig& rig_in(u32 lane) const {
+        return records_->layout.rigs[rigs_[lane < rigs_.size() ? lane : 0]];
+    }
+
+    // A break that was found for a later time has not happened yet.
+    CAROM_INLINE LinkLoad<double> load_at(const Rig& rig, u32 link, u32 knot, double share, double time) const {
+        LinkLoad<double> load = records_->loads[rig.first_link + link];
+        load.impulses = records_->impulses(rig, knot)[link];
+        if (load.break_time > time) load.break_time = never;
+        if (share == 0) return load;
+        const LinkImpulses<double> next = records_->impulses(rig, knot + 1)[link];
+        load.impulses.total += mul(next.total - load.impulses.total, share);
+        load.impulses.recent += mul(next.recent - load.impulses.recent, share);
+        return load;
+    }
+
+    template <class Visit> void each_anchor(const Visit& visit) {
+        for (u32 lane = 0; lane < lanes_of<N>; ++lane)
+            for (u32 node = model.shape.members; node < model.shape.nodes; ++node)
+                visit(model.nodes[node], lane,
+                      records_->anchors[rig_in(lane).first_anchor + node - model.shape.members]);
+    }
+
+    void place_anchors(double time) {
+        each_anchor([&](auto& node, u32 lane, const Anchor& anchor) {
+            put_lane(node.position, lane, anchor.position_at(time));
+            put_lane(node.velocity, lane, anchor.velocity_at(time));
+        });
+    }
+
+    // Each takes the parabola that ends the substep at its true place, with its true velocity.
+    void steer_anchors(double time, double h) {
+        each_anchor([&](auto& node, u32 lane, const Anchor& anchor) {
+            const Vec2<double> chord = anchor.velocity + (anchor.arm_at(time + h) - anchor.arm_at(time)) / h;
+            const Vec2<double> change = (anchor.velocity_at(time + h) - chord) * 2;
+            put_lane(node.velocity, lane, chord - change * 0.5);
+            put_lane(node.push, lane, change);
+        });
+    }
+
+    void list_drags(const State<T>& state) {
+        drag_count_ = 0;
+        for (u32 node = 0; node < model.shape.members; ++node)
+            if (const Drag<T>* const drag =
+                    state.joints.drag_of(records_->layout.members[rig_in(0).first_member + node].body))
+                drags_[drag_count_++] = {node, precise(drag->target), precise(drag->max_force)};
+    }
+
+    RigRecords<T>* records_;
+    std::span<const u32> rigs_;
+    MemberDrag* drags_;
+    u32 drag_count_ = 0;
+};
+
+/// Rigs that are flown at the same time, each in a batch of eight if enough others have its shape.
+template <Scalar T> class RigFleet {
+public:
+    /// Sorts `rigs`, so that those which can share a batch follow each other.
+    static void sort(const RigRecords<T>& records, Buffer<u32>& rigs) {
+        stable_sort(rigs, [&](u32 a, u32 b) { return kind_of(records, a) < kind_of(records, b); });
+    }
+
+    /// Takes up to `most_batches` from the front of the sorted `rigs`, and returns the rest.
+    CAROM_NOINLINE std::span<const u32> take(RigRecords<T>& records, std::span<const u32> rigs, u32 most_batches,
+                                             Arena::Scope& memory) {
+        clear();
+        while (!rigs.empty() && size() < most_batches) {
+            u32 alike = 1;
+            while (alike < lesser(rigs.size(), std::size_t{width}) &&
+                   kind_of(records, rigs[alike]) == kind_of(records, rigs[0]))
+                ++alike;
+            if (alike >= tuning::least_wide_rigs && (records.rigs[rigs[0]].traits & rig_is_dragged) == 0) {
+                wide_.push_back({records, rigs.first(alike), memory});
+            } else {
+                single_.push_back({records, rigs.first(alike = 1), memory});
+            }
+            links_ += alike * records.layout.rigs[rigs[0]].links;
+            rigs = rigs.subspan(alike);
+        }
+        return rigs;
+    }
+
+    void clear() {
+        wide_.clear();
+        single_.clear();
+        links_ = 0;
+    }
+    [[nodiscard]] u32 size() const { return wide_.size() + single_.size(); }
+
+    /// Calls `work(batch)` for each, perhaps on many threads.
+    template <class Work> void each_batch(const Executor& executor, const Work& work) {
+        in_parallel(links_ >= tuning::least_joints_for_threads ? executor : Executor(), size(), [&](u32 index) {
+            index < wide_.size() ? work(wide_[index]) : work(single_[index - wide_.size()]);
+        });
+    }
+
+private:
+    static u64 kind_of(const RigRecords<T>& records, u32 rig) {
+        return ordered_key(records.layout.rigs[rig].shape, records.rigs[rig].traits & rig_is_dragged);
+    }
+
+    Buffer<RigBatch<Wide<double>, T>> wide_;
+    Buffer<RigBatch<double, T>> single_;
+    u32 links_ = 0;
+};
+
+} // namespace carom::detail::inline CAROM_ABI

@@ -1,0 +1,167 @@
+// Ends the slice of each rig: checks its energy, and writes its joints back to the state.
+//
+// A rig on its own keeps its energy. But a wall that wins over a joint, or a substep that fails, can leave it with
+// more. So it may end with no more than it had, plus the work that others did on it, each part of that floored at 0,
+// plus a little slack. Its speeds and its springs are scaled down to that.
+#pragma once
+
+#include <carom/detail/edit/joints.hpp>
+#include <carom/detail/rules/stillness.hpp>
+#include <carom/detail/step/rigs/records.hpp>
+
+namespace carom::detail::inline CAROM_ABI {
+
+template <Scalar T> class RigLedger {
+public:
+    RigLedger(const StepContext<T>& step, State<T>& state, RigRecords<T>& records, u32 index)
+        : step_(step), state_(state), records_(records), record_(records.rigs[index]), rig_(records.layout.rigs[index]),
+          shape_(records.layout.shape_of(rig_)), members_(&records.members[rig_.first_member], rig_.members),
+          terms_(&records.terms[rig_.first_link]), loads_(&records.loads[rig_.first_link]) {}
+
+    /// After integration, which may have deactivated a member.
+    void close() {
+        bool is_whole = true;
+        for (const MemberRecord<T>& member : members_) {
+            state_.sims[member.slot].flags &= ~u32{sim_in_rig};
+            is_whole = is_whole && state_.sims.is_awake(member.slot);
+        }
+        if (!is_whole) return;
+        if ((record_.traits & (rig_has_springs | rig_has_moving_anchor)) != 0) settle_links();
+        limit_energy();
+        for (u32 link = 0; link < rig_.links; ++link) write_back(link);
+    }
+
+private:
+    [[nodiscard]] Vec2<double> end_position(u32 node) const {
+        return node < rig_.members ? precise(state_.sims[members_[node].slot].position)
+                                   : anchor(node).position_at(precise(step_.dt));
+    }
+    [[nodiscard]] const Anchor& anchor(u32 node) const {
+        return records_.anchors[rig_.first_anchor + node - rig_.members];
+    }
+    [[nodiscard]] double stretch_of(u32 link) const {
+        return loads_[link].last_length - terms_[link].length - loads_[link].misfit;
+    }
+
+    // A length that a spring has been given since its last substep is misfit. And a moving anchor does work.
+    void settle_links() {
+        for (u32 link = 0; link < rig_.links; ++link) {
+            const LinkPlace& place = shape_.links[link];
+            LinkLoad<double>& load = loads_[link];
+            if (place.b >= rig_.members) {
+                const double speed = length(anchor(place.b).velocity) +
+                                     mul(magnitude(anchor(place.b).spin), length(anchor(place.b).arm));
+                record_.allowance += mul(
+                    speed, greater(magnitude(load.impulses.total), mul(magnitude(load.tension), precise(step_.dt))));
+            }
+            if (terms_[link].stiffness == 0) continue;
+            const double distance = length(end_position(place.b) - end_position(place.a) + terms_[link].extension);
+            load.misfit += distance - std::exchange(load.last_length, distance);
+        }
+    }
+
+    // A spring that is too stiff for a substep to follow gives back no more than one of k = 1 / (h^2 W) would.
+    [[nodiscard]] double elastic_energy_of(u32 link) const {
+        if (terms_[link].stiffness == 0 || loads_[link].break_time < never) return 0;
+        const LinkPlace& place = shape_.links[link];
+        const double ease = 1 / members_[place.a].mass + (place.b < rig_.members ? 1 / members_[place.b].mass : 0);
+        const double followed = square(records_.substeps / precise(step_.dt)) / ease;
+        return elastic_energy(terms_[link], lesser(terms_[link].stiffness, followed), stretch_of(link));
+    }
+
+    void limit_energy() {
+        const double dt = precise(step_.dt);
+        double allowed = record_.allowance; // of kinetic and elastic energy
+        double present = 0;
+        bool is_still = true;
+        for (const MemberRecord<T>& member : members_) {
+            const BodySim<T>& sim = state_.sims[member.slot];
+            const double spin = spin_energy(state_, member.slot, member.mass);
+            const double speed2 = length_squared(precise(sim.velocity));
+            present += half(mul(member.mass, speed2)) + spin;
+            // A contact is soft, so it may lift a member by about what that would fall in a slice.
+            const double slack = mul(length_squared(member.forces.pull), square(dt));
+            allowed += mul(member.mass, dot(member.forces.pull, precise(sim.position) - member.origin) + slack);
+            if (member.is_worked_on) allowed += greater(spin - member.spin_energy, 0);
+            is_still = is_still && speed2 <= square(precise(still_speed(state_, sim)));
+        }
+        // A check for rest could find a spring at the end of its swing every time.
+        if (!is_still) state_.registry[state_.sims.bodies[members_[0].slot]].calm_checks = 0;
+
+        const bool has_springs = (record_.traits & rig_has_springs) != 0;
+        for (u32 link = 0; has_springs && link < rig_.links; ++link) present += elastic_energy_of(link);
+        allowed += mul(tuning::ledger_slack, present);
+        if (!(present > greater(allowed, 0))) return;
+
+        const double kept = root(greater(allowed, 0) / present);
+        for (const MemberRecord<T>& member : members_) {
+            BodySim<T>& sim = state_.sims[member.slot];
+            sim.velocity *= static_cast<T>(kept);
+            if (state_.inverse_inertia_factor(member.slot) > 0) sim.spin = mul(sim.spin, static_cast<T>(kept));
+        }
+        for (u32 link = 0; has_springs && link < rig_.links; ++link)
+            if (elastic_energy_of(link) > 0) loads_[link].misfit += mul(stretch_of(link), 1 - kept);
+    }
+
+    static T stored(double value) {
+        const double most = precise(Limits<T>::most_impulse);
+        return is_finite(value) ? static_cast<T>(clamp(value, -most, most)) : 0;
+    }
+
+    // A pin is written by its first link.
+    void write_back(u32 link) {
+        const LinkName name = records_.layout.links[rig_.first_link + link];
+        if (name.axis == LinkAxis::pin_y) return;
+        const LinkLoad<double>& load = loads_[link];
+        const LinkImpulses<double> twin =
+            name.axis == LinkAxis::pin_x ? loads_[link + 1].impulses : LinkImpulses<double>{};
+        const double impulse =
+            name.axis == LinkAxis::pin_x ? length(Vec2<double>{load.impulses.total, twin.total}) : load.impulses.total;
+        JointLoad<T>& kept = state_.joints[name.joint].load;
+        const double before = mul(precise(kept.tension), precise(step_.start_time));
+        kept = {stored(load.tension), stored((before + impulse) / (precise(step_.start_time) + precise(step_.dt))),
+                stored(load.misfit)};
+        if (terms_[link].inverse_limit > 0) kept.recent = {stored(load.impulses.recent), stored(twin.recent)};
+        if (load.break_time < never) snap(name.joint, static_cast<T>(load.break_time));
+    }
+
+    CAROM_NOINLINE void snap(u32 index, T time) {
+        const Joint<T>& joint = state_.joints[index].joint;
+        const Tag b_tag = joint.b ? state_.registry[joint.b.index()].tag : Tag{};
+        const Hit<T> bodies{.a = joint.a,
+                            .b = joint.b,
+                            .a_tag = state_.registry[joint.a.index()].tag,
+                            .b_tag = b_tag,
+                            .time = step_.step_time(time)};
+        if (step_.listeners.breaks)
+            state_.events.queue.push_back({.hit = bodies,
+                                           .kind = EventKind::joint_break,
+                                           .joint = state_.joints.id_at(index),
+                                           .joint_tag = joint.tag});
+        erase_joint(state_, index);
+    }
+
+    const StepContext<T>& step_;
+    State<T>& state_;
+    const RigRecords<T>& records_;
+    RigRecord& record_;
+    const Rig& rig_;
+    const RigShape shape_;
+    const std::span<const MemberRecord<T>> members_;
+    const LinkTerms<double>* terms_;
+    LinkLoad<double>* loads_;
+};
+
+/// It adds the joints of the loaded rigs to the stats.
+template <Scalar T>
+CAROM_NOINLINE void close_rigs(const StepContext<T>& step, State<T>& state, RigRecords<T>& records, StepStats& stats) {
+    for (const u32 index : records.loaded) {
+        RigLedger<T>(step, state, records, index).close();
+        records.rigs[index].is_loaded = false;
+        stats.joints += records.layout.rigs[index].joints;
+        stats.joints_softened += records.layout.rigs[index].joints_softened;
+    }
+    records.loaded.clear();
+}
+
+} // namespace carom::detail::inline CAROM_ABI

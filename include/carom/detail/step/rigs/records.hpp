@@ -1,0 +1,237 @@
+// What a slice knows of its rigs, from when each is loaded from the state until ledger.hpp writes it back.
+//
+// A rig's motion is a row of knots: the place and the velocity of each member at the start, and after each substep of
+// the first tier. An impact replaces them with a new row, from its own time on.
+#pragma once
+
+#include <carom/detail/step/motion/plan.hpp>
+#include <carom/detail/step/rigs/layout.hpp>
+#include <carom/detail/step/rigs/model.hpp>
+#include <carom/detail/step/solver/soft_constraint.hpp>
+
+namespace carom::detail::inline CAROM_ABI {
+
+struct RigRecord {
+    bool is_loaded = false;
+    bool is_touched = false; // the solver has a contact on some member
+    u32 traits = 0;
+    u32 knots = 0;
+    double mass = 0;
+    double allowance = 0; // the energy that it may end the slice with; see ledger.hpp
+};
+
+template <Scalar T> struct MemberRecord {
+    u32 slot;
+    double mass;
+    NodeForces<double> forces;
+    Vec2<double> origin; // where its potential energy is 0
+    double spin_energy;  // as it was loaded
+
+    bool is_touched = false;   // the solver has a contact on it
+    bool is_worked_on = false; // by a torque, or by a contact with something that can give it energy
+    bool is_loose = false;     // it has left its knots, and its joints must make up for that in the next slice
+    u8 tier = 0;               // as in BodySims, before the solver forgets it
+
+    // Of the leg of its path that it is on. See impacts/rig_paths.hpp.
+    u32 end_knot = 0;
+    T until = 0;
+    Vec2<T> velocity_offset{}; // its true velocity, less that of its path
+};
+
+template <Scalar T> double spin_energy(const State<T>& state, u32 slot, double mass) {
+    const double rim_speed = mul(precise(state.sims[slot].spin), precise(state.sims[slot].radius));
+    if (rim_speed == 0) return 0;
+    const double factor = precise(state.inverse_inertia_factor(slot));
+    return factor > 0 ? half(mul(mass, square(rim_speed))) / factor : 0;
+}
+
+/// What a link of this stiffness stores at a stretch.
+CAROM_INLINE double elastic_energy(const LinkTerms<double>& terms, double stiffness, double stretch) {
+    return terms.rope > 0 && stretch < 0 ? 0 : half(mul(stiffness, square(stretch)));
+}
+
+template <Scalar T> class RigRecords {
+public:
+    RigLayout layout;
+    Buffer<u32> loaded; // rigs
+
+    Buffer<RigRecord> rigs; // these five run beside the lists of the layout
+    Buffer<MemberRecord<T>> members;
+    Buffer<LinkTerms<double>> terms;
+    Buffer<LinkLoad<double>> loads; // as the last knot left them
+    Buffer<Anchor> anchors;
+
+    u32 substeps = 0; // of the first tier, in this slice
+
+    void begin_slice(State<T>& state, T dt) {
+        if (!state.joints.layout.holds()) {
+            layout.build(state);
+            state.joints.layout.set(true);
+            rigs.assign(layout.rigs.size(), {});
+            loaded.clear();
+            members.resize(layout.members.size());
+            terms.resize(layout.links.size());
+            loads.resize(layout.links.size());
+            anchors.resize(layout.anchors.size());
+        }
+        CAROM_ASSERT(loaded.empty(), "the last slice has written its rigs back");
+        substeps = SoftStep<T>::of(tuning::tier_substeps[0], dt).substeps;
+        times_.resize(rigs.size() * (substeps + 1));
+        motions_.resize(members.size() * (substeps + 1));
+        impulses_.resize(loads.size() * (substeps + 1));
+    }
+
+    /// An index in `members`, or `none`.
+    [[nodiscard]] CAROM_INLINE u32 member_at(const State<T>& state, u32 slot) const {
+        return layout.member_of(state.sims.bodies[slot]);
+    }
+    [[nodiscard]] CAROM_INLINE u32 first_slot(const State<T>& state, const Rig& rig) const {
+        return state.registry[layout.members[rig.first_member].body].where;
+    }
+
+    /// Seconds into the slice.
+    CAROM_INLINE double& time(u32 rig, u32 knot) { return times_[rig * (substeps + 1) + knot]; }
+    /// By node.
+    CAROM_INLINE NodeMotion<double>* motions(const Rig& rig, u32 knot) {
+        return &motions_[rig.first_member * (substeps + 1) + knot * rig.members];
+    }
+    /// By link.
+    CAROM_INLINE LinkImpulses<double>* impulses(const Rig& rig, u32 knot) {
+        return &impulses_[rig.first_link * (substeps + 1) + knot * rig.links];
+    }
+
+    /// The last knot that is not after a time.
+    u32 knot_before(u32 rig, double now) {
+        u32 knot = 0;
+        while (knot + 1 < rigs[rig].knots && time(rig, knot + 1) <= now) ++knot;
+        return knot;
+    }
+
+    /// The share of the way from that knot to the next, or 0 if it is the last.
+    double share_past(u32 rig, u32 knot, double now) {
+        return knot + 1 < rigs[rig].knots ? (now - time(rig, knot)) / (time(rig, knot + 1) - time(rig, knot)) : 0;
+    }
+
+    /// A member's motion, `share` of the way from a knot to the next.
+    NodeMotion<double> between(const Rig& rig, u32 node, u32 knot, double share) {
+        const NodeMotion<double> from = motions(rig, knot)[node];
+        if (share == 0) return from;
+        const NodeMotion<double> to = motions(rig, knot + 1)[node];
+        return {from.position + (to.position - from.position) * share,
+                from.velocity + (to.velocity - from.velocity) * share};
+    }
+
+    /// Gives an awake rig its records, and one knot. That is at the start of the slice, or else `now` seconds into it,
+    /// for a rig that has slept until then.
+    CAROM_NOINLINE void load(const State<T>& state, u32 index, T now) {
+        const Rig& rig = layout.rigs[index];
+        CAROM_ASSERT(!rigs[index].is_loaded, "a rig is loaded once in a slice");
+        rigs[index] = {.is_loaded = true, .knots = 1};
+        loaded.push_back(index);
+        time(index, 0) = precise(now);
+        load_members(state, rig, rigs[index], now);
+        for (u32 anchor = rig.first_anchor; anchor < rig.first_anchor + rig.anchors; ++anchor) {
+            const AnchorName& name = layout.anchors[anchor];
+            anchors[anchor] = end_on(state, state.joints[name.joint].joint, name.body);
+            if (anchors[anchor].moves()) rigs[index].traits |= rig_has_moving_anchor;
+        }
+        load_links(state, rig, rigs[index], precise(now));
+    }
+
+private:
+    void load_members(const State<T>& state, const Rig& rig, RigRecord& record, T now) {
+        NodeMotion<double>* const start = motions(rig, 0);
+        for (u32 node = 0; node < rig.members; ++node) {
+            const u32 body = layout.members[rig.first_member + node].body;
+            const u32 slot = state.registry[body].where;
+            const BodySim<T>& sim = state.sims[slot];
+            CAROM_ASSERT(state.sims.is_awake(slot), "a rig sleeps and wakes whole");
+            const Traits<T> traits = flight_traits(state, slot);
+            const Trajectory<T> path = now > 0 ? sim.trajectory_from(now) : sim.trajectory();
+            const double mass = precise(state.registry[body].mass);
+            start[node] = {precise(path.position), precise(path.velocity)};
+            MemberRecord<T>& member = members[rig.first_member + node];
+            member = {.slot = slot,
+                      .mass = mass,
+                      .forces = {precise(free_pull(state, sim, traits)), precise(traits.linear_damping),
+                                 precise(traits.deceleration)},
+                      .origin = start[node].position,
+                      .spin_energy = spin_energy(state, slot, mass),
+                      .is_worked_on = traits.torque != 0};
+            record.mass += mass;
+            record.allowance += half(mul(mass, length_squared(start[node].velocity))) + member.spin_energy;
+            if (traits.linear_damping > 0 || traits.deceleration > 0) record.traits |= rig_has_brakes;
+            if (state.joints.drag_of(body) != nullptr) record.traits |= rig_is_dragged;
+        }
+    }
+
+    void load_links(const State<T>& state, const Rig& rig, RigRecord& record, double now) {
+        const RigShape shape = layout.shape_of(rig);
+        const NodeMotion<double>* const start = motions(rig, 0);
+        for (u32 link = 0; link < rig.links; ++link) {
+            const LinkPlace& place = shape.links[link];
+            const LinkName name = layout.links[rig.first_link + link];
+            const JointEntry<T>& entry = state.joints[name.joint];
+            const Vec2<double> other_end = place.b < rig.members
+                                               ? start[place.b].position
+                                               : anchors[rig.first_anchor + place.b - rig.members].position_at(now);
+            const double distance = length(other_end - start[place.a].position);
+            const double radius = precise(state.sims[members[rig.first_member + place.a].slot].radius);
+
+            LinkTerms<double>& own = terms[rig.first_link + link];
+            own = terms_of(entry, name.axis, distance, radius);
+            if (place.is_softened()) soften(own, rig, place);
+            const double force = name.axis == LinkAxis::along ? precise(entry.load.force) : 0;
+            const double misfit = own.stiffness > 0 && name.axis == LinkAxis::along ? precise(entry.load.misfit) : 0;
+            impulses(rig, 0)[link] = {mul(force, now), own.carried};
+            loads[rig.first_link + link] = {impulses(rig, 0)[link], force, misfit, distance, never};
+
+            if (own.rope > 0) record.traits |= rig_has_ropes;
+            if (own.inverse_limit > 0) record.traits |= rig_can_break;
+            if (own.stiffness == 0) continue;
+            record.traits |= rig_has_springs;
+            const double stretch = length(other_end - start[place.a].position + own.extension) - own.length - misfit;
+            record.allowance += elastic_energy(own, own.stiffness, stretch);
+        }
+    }
+
+    CAROM_INLINE static LinkTerms<double> terms_of(const JointEntry<T>& entry, LinkAxis axis, double distance,
+                                                   double radius) {
+        const Joint<T>& joint = entry.joint;
+        const double inverse_limit =
+            joint.break_force > 0 ? tuning::frame_rate<double> / precise(joint.break_force) : 0;
+        const double carried = precise(axis == LinkAxis::pin_y ? entry.load.recent.y : entry.load.recent.x);
+        if (axis != LinkAxis::along) {
+            const double rod = mul(tuning::pin_rod_length, greater(radius, distance));
+            const Vec2<double> extension = axis == LinkAxis::pin_x ? Vec2<double>{rod, 0} : Vec2<double>{0, rod};
+            return {extension, rod, 1 / rod, 0, 0, 0, inverse_limit, carried};
+        }
+        const double span = greater(greater(precise(joint.length), distance), mul(tuning::least_span, radius));
+        return {{},
+                precise(joint.length),
+                1 / span,
+                precise(joint.stiffness),
+                is_rigid(joint) ? 0 : precise(joint.damping),
+                joint.rope ? 1.0 : 0.0,
+                inverse_limit,
+                carried};
+    }
+
+    // A link that is not in the matrix is a damped spring, so weak that iterating it converges: k h^2 W, summed over
+    // all such links of a member, stays under 1.
+    void soften(LinkTerms<double>& own, const Rig& rig, const LinkPlace& place) const {
+        constexpr double rate = tuning::tier_substeps[0] * tuning::frame_rate<double>; // 1 / h
+        const double mass = lesser(members[rig.first_member + place.a].mass, members[rig.first_member + place.b].mass);
+        const double most_stiffness = half(mul(mass, square(rate))) / place.crowd;
+        const double most_damping = half(most_stiffness) / rate;
+        const bool is_too_stiff = own.stiffness == 0 || own.stiffness > most_stiffness;
+        own.stiffness = is_too_stiff ? most_stiffness : own.stiffness;
+        own.damping = is_too_stiff ? most_damping : lesser(own.damping, most_damping);
+    }
+
+    Buffer<double> times_;
+    Buffer<NodeMotion<double>> motions_;
+    Buffer<LinkImpulses<double>> impulses_;
+};
+
+} // namespace carom::detail::inline CAROM_ABI
