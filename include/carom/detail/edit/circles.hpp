@@ -20,6 +20,12 @@ template <Scalar T> void count_sim(State<T>& state, u32 body, int sign) {
     count(state.features.kickers, traits.kick > 0);
 }
 
+template <Scalar T> CAROM_INLINE void note_steering(State<T>& state, u32 body, BodySim<T>& sim) {
+    sim.flags |= sim_velocity_set;
+    state.has_steering = true;
+    state.registry[body].calm_checks = 0;
+}
+
 /// When the game sets the velocity of a dynamic sim. Slowing it along its way, as a drag or a speed cap does, is not
 /// steering: that keeps each bounce, and drives it into nothing.
 template <Scalar T>
@@ -27,9 +33,7 @@ CAROM_INLINE void note_velocity_set(State<T>& state, u32 body, BodySim<T>& sim, 
     const T along = dot(before, after);
     if (length_squared(after) <= along && magnitude(cross(before, after)) <= mul(tuning::braking_slope<T>, along))
         return;
-    sim.flags |= sim_velocity_set;
-    state.has_steering = true;
-    state.registry[body].calm_checks = 0;
+    note_steering(state, body, sim);
 }
 
 template <Scalar T> void teleport_sim(State<T>& state, u32 slot, Vec2<T> position) {

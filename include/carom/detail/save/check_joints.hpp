@@ -51,10 +51,10 @@ private:
 
     [[nodiscard]] bool has_good_numbers(const SavedJoint<T>& saved) const {
         const Check check{listener_, "a saved joint"};
-        const auto& [force, tension, misfit, recent] = saved.load;
+        const auto& [force, tension, misfit, recent, recent_span] = saved.load;
         return check.fields(saved.fields) && check.finite("force", force) && check.finite("tension", tension) &&
-               check.finite("misfit", misfit) && check.finite("recent.x", recent.x) &&
-               check.finite("recent.y", recent.y);
+               check.finite("misfit", misfit) && check.share("recent_span", recent_span) &&
+               check.finite("recent.x", recent.x) && check.finite("recent.y", recent.y);
     }
 
     bool joints() {

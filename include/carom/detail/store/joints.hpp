@@ -8,10 +8,11 @@ namespace carom::detail::inline CAROM_ABI {
 
 /// What a joint keeps from one slice to the next. A force or an impulse is positive if it pulls.
 template <Scalar T> struct JointLoad {
-    T force = 0;      // in the last substep, which is the next one's first guess
-    T tension = 0;    // the mean force of the last step, impacts included
-    T misfit = 0;     // a length that a wall or rounding has given a spring, and that stores no energy
-    Vec2<T> recent{}; // its impulse in the last 1/60 s, if it can break. Only a pin, which holds two ways, has a y.
+    T force = 0;       // in the last substep, which is the next one's first guess
+    T tension = 0;     // the mean force of the last step, impacts included
+    T misfit = 0;      // a length that a wall or rounding has given a spring, and that stores no energy
+    Vec2<T> recent{};  // its impulse in the last 1/60 s, if it can break. Only a pin, which holds two ways, has a y.
+    T recent_span = 0; // seconds: that impulse is taken to have come evenly over this long
 
     friend bool operator==(const JointLoad&, const JointLoad&) = default;
 };

@@ -36,16 +36,24 @@ inline constexpr double rope_overrun = 1e-9;
 /// 1/s. How fast a spring forgets its misfit: in about three frames.
 inline constexpr double misfit_rate = 24;
 
+/// Seconds. A joint breaks if its mean force over this long passes its limit. The interface promises this value.
+inline constexpr double break_window = 1.0 / 60;
+
 // Solving it
 
 /// Spans. Newton's method ends once it has missed no length by more, or after `most_newton_rounds` if it is within the
 /// loose tolerance. Otherwise the substep is halved, up to `most_halvings` deep, or once for a rig that costs more than
 /// a chain of `costly_rig` members.
-inline constexpr double newton_tolerance = 1e-6;
-inline constexpr double loose_tolerance = 1e-5;
+inline constexpr double newton_tolerance = 1e-8;
+inline constexpr double loose_tolerance = 1e-6;
 inline constexpr u32 most_newton_rounds = 6;
 inline constexpr u32 most_halvings = 3;
 inline constexpr u32 costly_rig = 16384;
+
+/// Radians. A rig that costs no more than a chain of `tiny_rig` members halves a substep in which a link would turn
+/// farther. That keeps the period of a pendulum of a few centimetres to one part in ten thousand.
+inline constexpr double fine_turn = 0.02;
+inline constexpr u32 tiny_rig = 4;
 
 /// Ratio. The tolerance for the work of a change in tension is this much wider, since it changes sign and adds up less.
 inline constexpr double pull_tolerance_ratio = 100;

@@ -29,8 +29,10 @@ template <Scalar T> struct StruckRig {
         if (flies) batch.advance_from(now - since, since, dt, false);
         batch.model.tune(dt / records.substeps);
         find_taut(batch.model);
+        // No spring can pass on an impulse. And a velocity along a link that does would let the impulse do work.
+        for (u32 link = 0; link < batch.model.shape.link_count; ++link)
+            batch.model.rows[link].taut = without(batch.model.rows[link].taut, batch.model.is_spring(link));
         project(batch.model, dt / records.substeps);
-        find_taut(batch.model);
     }
     StruckRig(const StruckRig&) = delete;
     StruckRig& operator=(const StruckRig&) = delete;
@@ -86,7 +88,9 @@ public:
                 const auto share = [&](u32 link) { return mul(response_impulse(rig, link), change / ease); };
                 if (!rig.has(rig_can_break) || !break_overloaded(rig, round, time, rig.loads, share)) return;
                 any_broke = true;
-                find_taut(rig);
+                rig.is_locked = false;
+                for (u32 link = 0; link < rig.shape.link_count; ++link)
+                    rig.rows[link].taut = both(rig.rows[link].taut, rig.is_whole(link));
             });
             if (!any_broke) break;
             ease = ease_along(normal);

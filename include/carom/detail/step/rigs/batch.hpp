@@ -81,9 +81,9 @@ public:
             for (u32 node = 0; node < rig.members; ++node)
                 motions[node] = {lane_of<Vec2<double>>(model.nodes[node].position, lane),
                                  lane_of<Vec2<double>>(model.nodes[node].velocity, lane)};
-            LinkImpulses<double>* const impulses = records_->impulses(rig, knot);
+            LinkHistory<double>* const histories = records_->histories(rig, knot);
             for (u32 link = 0; link < rig.links; ++link)
-                impulses[link] = lane_of<LinkImpulses<double>>(model.loads[link].impulses, lane);
+                histories[link] = lane_of<LinkHistory<double>>(model.loads[link].history, lane);
         }
     }
 
@@ -128,12 +128,13 @@ private:
     // A break that was found for a later time has not happened yet.
     CAROM_INLINE LinkLoad<double> load_at(const Rig& rig, u32 link, u32 knot, double share, double time) const {
         LinkLoad<double> load = records_->loads[rig.first_link + link];
-        load.impulses = records_->impulses(rig, knot)[link];
+        load.history = records_->histories(rig, knot)[link];
         if (load.break_time > time) load.break_time = never;
         if (share == 0) return load;
-        const LinkImpulses<double> next = records_->impulses(rig, knot + 1)[link];
-        load.impulses.total += mul(next.total - load.impulses.total, share);
-        load.impulses.recent += mul(next.recent - load.impulses.recent, share);
+        const LinkHistory<double> next = records_->histories(rig, knot + 1)[link];
+        load.history.impulse += mul(next.impulse - load.history.impulse, share);
+        load.history.recent += mul(next.recent - load.history.recent, share);
+        load.history.stretch += mul(next.stretch - load.history.stretch, share);
         return load;
     }
 

@@ -24,7 +24,9 @@ inline Vec2<double> drag_velocity(Vec2<double> to_target, double strength, Vec2<
 }
 
 /// The drags on circles that are in no rig. Each holds its circle's weight as a force, and gives the rest as an impulse
-/// when the slice begins. The circle then flies and bounces exactly, and counts as steered.
+/// when the slice begins. So the circle keeps up with its target, and bounces off others however hard it is jerked.
+///
+/// One that has just met something gets it all as a force, or each slice's impulse would start a new bounce.
 template <Scalar T> class LoneDrags {
 public:
     /// Before the plan. `is_member(body)` is true for one that a rig takes care of.
@@ -55,20 +57,26 @@ private:
         const double mass = precise(state.registry[body].mass);
         const double strength = precise(drag.max_force) / mass;
         const Vec2<double> pull = precise(state.pull_on(state.traits_of(body), sim.inverse_mass));
+        const bool is_opposed = sim.contact_dv > 0 || sim.segment > 0;
+        // Under a force it keeps half of its old velocity for this slice, and half of its new one for the next.
+        const Vec2<double> place = precise(sim.position) + precise(sim.velocity) * (is_opposed ? half(dt) : 0);
         const Vec2<double> change =
-            drag_velocity(precise(drag.target) - precise(sim.position), strength, pull, dt) - precise(sim.velocity);
+            drag_velocity(precise(drag.target) - place, strength, pull, dt) - precise(sim.velocity);
         const double share = lesser(strength / (length(change / dt - pull) + Limits<double>::tiny), 1);
 
-        const Vec2<double> wanted = precise(sim.velocity) + change * share;
-        const double range = precise(Limits<T>::range);
-        const Vec2<T> velocity = rounded<T>({clamp(wanted.x, -range, range), clamp(wanted.y, -range, range)});
-        note_velocity_set(state, body, sim, sim.velocity, velocity);
-        sim.velocity = velocity;
-        if (pull == Vec2<double>{}) return;
+        note_steering(state, body, sim);
+        if (!is_opposed) sim.velocity = in_range(precise(sim.velocity) + change * share);
+        const Vec2<double> acceleration = ((is_opposed ? change / dt : Vec2<double>{}) - pull) * share;
+        if (acceleration == Vec2<double>{}) return;
         state.traits.extend(state.registry.entries.size(), {});
         state.registry.add_to(forced_list, body);
         forces_.push_back({body, state.traits[body].force});
-        state.traits[body].force -= rounded<T>(pull * mul(mass, share));
+        state.traits[body].force += in_range(acceleration) * state.registry[body].mass;
+    }
+
+    static Vec2<T> in_range(Vec2<double> vector) {
+        const double range = precise(Limits<T>::range);
+        return rounded<T>(vector * (range / greater(greater(magnitude(vector.x), magnitude(vector.y)), range)));
     }
 
     Buffer<OwnForce> forces_;

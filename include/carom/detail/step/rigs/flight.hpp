@@ -36,6 +36,15 @@ template <RigNumber N> bool needs_projection(const RigModel<N>& rig, double h) {
     return any(needs);
 }
 
+/// True if a link would turn so far in a substep that the period of its swing would be off.
+template <RigNumber N> bool turns_fast(const RigModel<N>& rig, double h) {
+    N fastest(0);
+    for (u32 link = 0; link < rig.shape.link_count; ++link)
+        fastest = greater(fastest, mul(magnitude(cross(rig.offset_of(link), rig.velocity_across(link))),
+                                       square(rig.terms[link].inverse_span)));
+    return any(mul(fastest, h) > tuning::fine_turn);
+}
+
 /// A substep in which Newton's method fails is halved, if `halvings` are left.
 template <RigNumber N> CAROM_NOINLINE void fly(RigModel<N>& rig, double h, double share, u32 halvings) {
     Midpoint<N> midpoint(rig, h, share);
@@ -53,7 +62,7 @@ template <RigNumber N> CAROM_NOINLINE void fly(RigModel<N>& rig, double h, doubl
 /// The square of a link's recent impulse over what would break it, if `extra(link)` were added. A pin counts as one.
 template <RigNumber N, class Extra> CAROM_INLINE N overload(const RigModel<N>& rig, u32 link, const Extra& extra) {
     const auto share = [&](u32 of) {
-        return square(mul(rig.loads[of].impulses.recent + extra(of), rig.terms[of].inverse_limit));
+        return square(mul(rig.loads[of].history.recent + extra(of), rig.terms[of].inverse_limit));
     };
     const u32 twin = rig.shape.links[link].twin;
     return keep(rig.is_whole(link), twin == none ? share(link) : share(link) + share(twin));
@@ -81,14 +90,15 @@ bool break_overloaded(RigModel<N>& rig, u32 round, double time, LinkLoad<N>* loa
     return true;
 }
 
-/// The impulse of a slice counts in full for 1/60 s. What was carried into the slice fades evenly over that time.
+/// Takes out of each recent impulse what grows too old in a substep. In a slice that is longer than the window, that
+/// is a share of all of it.
 template <RigNumber N> void fade_recent_impulses(RigModel<N>& rig, double time, double h) {
-    const double window = 1 / tuning::frame_rate<double>;
-    const double early = clamp(window - time, 0, h) / window;
-    const double late = h / window - early;
+    const double late = clamp(time + h - tuning::break_window, 0, h) / tuning::break_window;
     for (u32 link = 0; link < rig.shape.link_count; ++link) {
-        N& recent = rig.loads[link].impulses.recent;
-        recent = recent - mul(rig.terms[link].carried, early) - mul(recent, late);
+        N& recent = rig.loads[link].history.recent;
+        const LinkTerms<N>& terms = rig.terms[link];
+        recent =
+            recent - mul(recent, late) - mul(terms.carried, terms.carried_share(time) - terms.carried_share(time + h));
     }
 }
 
@@ -104,7 +114,9 @@ template <RigNumber N> CAROM_NOINLINE void advance(RigModel<N>& rig, double time
     for (u32 round = 0;; ++round) {
         if (takes_edits) project(rig, h);
         set_kicks(rig, h);
-        fly(rig, h, 1, shape.cost() > tuning::costly_rig ? 1 : tuning::most_halvings);
+        const u32 parts = shape.cost() <= tuning::tiny_rig && turns_fast(rig, h) ? 2 : 1;
+        for (u32 part = 0; part < parts; ++part)
+            fly(rig, h / parts, 1.0 / parts, shape.cost() > tuning::costly_rig ? 1 : tuning::most_halvings);
         if (!rig.has(rig_can_break) || round == tuning::most_break_rounds ||
             !break_overloaded(rig, round, time, rig.saved_loads, [](u32) { return N(0); }))
             return;

@@ -26,7 +26,7 @@ public:
             is_whole = is_whole && state_.sims.is_awake(member.slot);
         }
         if (!is_whole) return;
-        if ((record_.traits & (rig_has_springs | rig_has_moving_anchor)) != 0) settle_links();
+        if ((record_.traits & rig_has_moving_anchor) != 0) record_.allowance += work_of_anchors();
         limit_energy();
         for (u32 link = 0; link < rig_.links; ++link) write_back(link);
     }
@@ -39,25 +39,25 @@ private:
     [[nodiscard]] const Anchor& anchor(u32 node) const {
         return records_.anchors[rig_.first_anchor + node - rig_.members];
     }
-    [[nodiscard]] double stretch_of(u32 link) const {
-        return loads_[link].last_length - terms_[link].length - loads_[link].misfit;
+
+    // A bound on the work that the anchors have done.
+    [[nodiscard]] double work_of_anchors() const {
+        double work = 0;
+        for (u32 link = 0; link < rig_.links; ++link) {
+            if (shape_.links[link].b < rig_.members) continue;
+            const Anchor& end = anchor(shape_.links[link].b);
+            const double speed = length(end.velocity) + mul(magnitude(end.spin), length(end.arm));
+            work += mul(speed, greater(magnitude(loads_[link].history.impulse),
+                                       mul(magnitude(loads_[link].tension), precise(step_.dt))));
+        }
+        return work;
     }
 
-    // A length that a spring has been given since its last substep is misfit. And a moving anchor does work.
-    void settle_links() {
-        for (u32 link = 0; link < rig_.links; ++link) {
-            const LinkPlace& place = shape_.links[link];
-            LinkLoad<double>& load = loads_[link];
-            if (place.b >= rig_.members) {
-                const double speed = length(anchor(place.b).velocity) +
-                                     mul(magnitude(anchor(place.b).spin), length(anchor(place.b).arm));
-                record_.allowance += mul(
-                    speed, greater(magnitude(load.impulses.total), mul(magnitude(load.tension), precise(step_.dt))));
-            }
-            if (terms_[link].stiffness == 0) continue;
-            const double distance = length(end_position(place.b) - end_position(place.a) + terms_[link].extension);
-            load.misfit += distance - std::exchange(load.last_length, distance);
-        }
+    // Of a spring: all of its length that its substeps have not given it.
+    [[nodiscard]] double misfit_of(u32 link) const {
+        const LinkPlace& place = shape_.links[link];
+        return length(end_position(place.b) - end_position(place.a)) - terms_[link].length -
+               loads_[link].history.stretch;
     }
 
     // A spring that is too stiff for a substep to follow gives back no more than one of k = 1 / (h^2 W) would.
@@ -66,7 +66,7 @@ private:
         const LinkPlace& place = shape_.links[link];
         const double ease = 1 / members_[place.a].mass + (place.b < rig_.members ? 1 / members_[place.b].mass : 0);
         const double followed = square(records_.substeps / precise(step_.dt)) / ease;
-        return elastic_energy(terms_[link], lesser(terms_[link].stiffness, followed), stretch_of(link));
+        return elastic_energy(terms_[link], lesser(terms_[link].stiffness, followed), loads_[link].history.stretch);
     }
 
     void limit_energy() {
@@ -100,7 +100,7 @@ private:
             if (state_.inverse_inertia_factor(member.slot) > 0) sim.spin = mul(sim.spin, static_cast<T>(kept));
         }
         for (u32 link = 0; has_springs && link < rig_.links; ++link)
-            if (elastic_energy_of(link) > 0) loads_[link].misfit += mul(stretch_of(link), 1 - kept);
+            if (elastic_energy_of(link) > 0) loads_[link].history.stretch = mul(loads_[link].history.stretch, kept);
     }
 
     static T stored(double value) {
@@ -108,20 +108,33 @@ private:
         return is_finite(value) ? static_cast<T>(clamp(value, -most, most)) : 0;
     }
 
+    // Twice the mean age of what is left of the carried impulse and of this slice's, which is exact for a steady force.
+    [[nodiscard]] double recent_span(u32 link) const {
+        const double dt = precise(step_.dt);
+        const double left = mul(terms_[link].carried, terms_[link].carried_share(dt));
+        const double share_left =
+            magnitude(left) / (magnitude(left) + magnitude(loads_[link].history.recent - left) + Limits<double>::tiny);
+        const double oldest = lesser(terms_[link].carried_span + dt, tuning::break_window);
+        return lesser(dt + mul(share_left, oldest), tuning::break_window);
+    }
+
     // A pin is written by its first link.
     void write_back(u32 link) {
         const LinkName name = records_.layout.links[rig_.first_link + link];
         if (name.axis == LinkAxis::pin_y) return;
         const LinkLoad<double>& load = loads_[link];
-        const LinkImpulses<double> twin =
-            name.axis == LinkAxis::pin_x ? loads_[link + 1].impulses : LinkImpulses<double>{};
-        const double impulse =
-            name.axis == LinkAxis::pin_x ? length(Vec2<double>{load.impulses.total, twin.total}) : load.impulses.total;
+        const LinkHistory<double> twin =
+            name.axis == LinkAxis::pin_x ? loads_[link + 1].history : LinkHistory<double>{};
+        const double impulse = name.axis == LinkAxis::pin_x ? length(Vec2<double>{load.history.impulse, twin.impulse})
+                                                            : load.history.impulse;
         JointLoad<T>& kept = state_.joints[name.joint].load;
         const double before = mul(precise(kept.tension), precise(step_.start_time));
         kept = {stored(load.tension), stored((before + impulse) / (precise(step_.start_time) + precise(step_.dt))),
-                stored(load.misfit)};
-        if (terms_[link].inverse_limit > 0) kept.recent = {stored(load.impulses.recent), stored(twin.recent)};
+                terms_[link].stiffness > 0 && name.axis == LinkAxis::along ? stored(misfit_of(link)) : 0};
+        if (terms_[link].inverse_limit > 0) {
+            kept.recent = {stored(load.history.recent), stored(twin.recent)};
+            kept.recent_span = stored(recent_span(link));
+        }
         if (load.break_time < never) snap(name.joint, static_cast<T>(load.break_time));
     }
 

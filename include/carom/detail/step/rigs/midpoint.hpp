@@ -50,14 +50,14 @@ public:
             node.last_change = (velocity - node.velocity) * mul(lost, 1 / share_);
             node.velocity = velocity;
         }
-        const double kept_misfit = greater(1 - mul(tuning::misfit_rate, h_), 0);
+
         for (u32 link = 0; link < shape_.link_count; ++link) {
             LinkLoad<N>& load = rig_.loads[link];
             load.tension = mul(rig_.rows[link].pull, 2 / square(h_));
             rig_.add_impulse(link, mul(load.tension, h_));
             if (!rig_.has(rig_has_springs)) continue;
-            load.last_length = length(rig_.offset_of(link));
-            load.misfit = mul(load.misfit, kept_misfit);
+            const N misfit = mul(misfit_of(link, rig_.rows[link].length), kept_misfit());
+            load.history.stretch = length(rig_.offset_of(link)) - rig_.terms[link].length - misfit;
         }
     }
 
@@ -71,6 +71,11 @@ private:
         return rig_.nodes[place.b].step - rig_.nodes[place.a].step;
     }
 
+    [[nodiscard]] CAROM_INLINE N misfit_of(u32 link, const N& distance) const {
+        return distance - rig_.terms[link].length - rig_.stretch_at(link, distance);
+    }
+    [[nodiscard]] double kept_misfit() const { return greater(1 - mul(tuning::misfit_rate, h_), 0); }
+
     // The first guess is that each member goes on as it did, and that each link keeps its tension.
     void begin() const {
         rig_.tune(h_);
@@ -82,7 +87,7 @@ private:
         }
         for (u32 link = 0; link < shape_.link_count; ++link) {
             Row& row = rig_.rows[link];
-            LinkLoad<N>& load = rig_.loads[link];
+            const LinkLoad<N>& load = rig_.loads[link];
             row.offset = rig_.offset_of(link);
             row.length = length(row.offset);
             row.pull = mul(load.tension, half(square(h_)));
@@ -91,11 +96,8 @@ private:
             row.taut = rig_.is_whole(link);
             if (!rig_.has(rig_has_springs | rig_has_ropes)) continue;
 
-            if (rig_.has(rig_has_springs)) {
-                load.misfit = load.misfit + keep(rig_.is_spring(link), row.length - load.last_length);
-                load.last_length = row.length;
-            }
-            const N stretch = rig_.stretch_at(link, row.length);
+            N stretch = row.length - rig_.terms[link].length;
+            if (rig_.has(rig_has_springs)) stretch = stretch - mul(misfit_of(link, row.length), kept_misfit());
             const Mask is_slack = rig_.is_slack(link, stretch);
             row.lead = mul(stretch, select(is_slack, greater(row.lead_share, 1), row.lead_share));
             const Mask pulls =

@@ -23,24 +23,30 @@ template <RigNumber N> struct LinkTerms {
         extension;  // added to d. A pin is two long rods at right angles, whose ends are displaced by their length.
     N length;       // L
     N inverse_span; // 1 over the length that its tolerances are shares of
-    N stiffness, damping; // 0 for a rod
-    N rope;               // 1 or 0
-    N inverse_limit;      // 1 over the impulse in 1/60 s that breaks it, or 0
-    N carried;            // `recent` as the slice began
+    N stiffness, damping;    // 0 for a rod
+    N rope;                  // 1 or 0
+    N inverse_limit;         // 1 over the impulse in 1/60 s that breaks it, or 0
+    N carried, carried_span; // `recent` and `recent_span` of its JointLoad
+
+    /// The share of `carried` that is still recent, `time` seconds into the slice.
+    [[nodiscard]] CAROM_INLINE N carried_share(double time) const {
+        return clamp(N(tuning::break_window - time) / carried_span, 0, 1);
+    }
 };
 
-template <RigNumber N> struct LinkImpulses {
-    N total;  // since the slice began
-    N recent; // in the last 1/60 s
+/// What is kept of a link at each knot.
+template <RigNumber N> struct LinkHistory {
+    N impulse; // since the slice began
+    N recent;  // its impulse in the last 1/60 s
+    N stretch; // of a spring. Only a substep changes it, so any other change of its length is misfit.
 };
 
 /// What changes.
 template <RigNumber N> struct LinkLoad {
-    LinkImpulses<N> impulses;
-    N tension;     // f
-    N misfit;      // as in JointLoad
-    N last_length; // l, as the last substep left it
-    N break_time;  // seconds into the slice, or `never`
+    LinkHistory<N> history;
+    N tension; // f
+
+    N break_time; // seconds into the slice, or `never`
 };
 
 inline constexpr double never = Limits<double>::huge;
@@ -115,20 +121,21 @@ template <RigNumber N> struct RigModel {
     [[nodiscard]] CAROM_INLINE Mask is_spring(u32 link) const { return terms[link].stiffness > 0; }
     [[nodiscard]] CAROM_INLINE Mask is_whole(u32 link) const { return loads[link].break_time >= never; }
 
-    /// How much longer than L a link is at length l.
+    /// How much longer than L a link is at length l, net of misfit.
     [[nodiscard]] CAROM_INLINE N stretch_at(u32 link, const N& length) const {
-        return length - terms[link].length - loads[link].misfit;
+        return select(is_spring(link), loads[link].history.stretch, length - terms[link].length);
     }
     [[nodiscard]] CAROM_INLINE Mask is_slack(u32 link, const N& stretch) const {
         return both(is_rope(link), mul(stretch, terms[link].inverse_span) < -tuning::rope_slack);
     }
 
     CAROM_INLINE void add_impulse(u32 link, const N& impulse) const {
-        LinkImpulses<N>& impulses = loads[link].impulses;
-        impulses = {impulses.total + impulse, impulses.recent + impulse};
+        LinkHistory<N>& history = loads[link].history;
+        history.impulse = history.impulse + impulse;
+        history.recent = history.recent + impulse;
     }
 
-    /// Call it once the masses, the places and the terms are set.
+    /// Call it once the masses are set.
     CAROM_NOINLINE void begin() {
         const Vector zero = Vec2<double>{};
         total_mass = N(0);
@@ -139,10 +146,8 @@ template <RigNumber N> struct RigModel {
             matrix[node].x = is_member ? N(1) / masses[node] : N(0);
             nodes[node].push = nodes[node].last_change = zero;
         }
-        for (u32 link = 0; link < shape.link_count; ++link) {
+        for (u32 link = 0; link < shape.link_count; ++link)
             rows[link].ease = matrix[shape.links[link].a].x + matrix[shape.links[link].b].x;
-            if (has(rig_has_springs)) loads[link].last_length = length(offset_of(link));
-        }
     }
 
     /// A spring takes the mean of its force before and after a substep, which keeps its energy. If it is too stiff for

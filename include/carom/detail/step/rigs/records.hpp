@@ -78,7 +78,7 @@ public:
         substeps = SoftStep<T>::of(tuning::tier_substeps[0], dt).substeps;
         times_.resize(rigs.size() * (substeps + 1));
         motions_.resize(members.size() * (substeps + 1));
-        impulses_.resize(loads.size() * (substeps + 1));
+        histories_.resize(loads.size() * (substeps + 1));
     }
 
     /// An index in `members`, or `none`.
@@ -96,8 +96,8 @@ public:
         return &motions_[rig.first_member * (substeps + 1) + knot * rig.members];
     }
     /// By link.
-    CAROM_INLINE LinkImpulses<double>* impulses(const Rig& rig, u32 knot) {
-        return &impulses_[rig.first_link * (substeps + 1) + knot * rig.links];
+    CAROM_INLINE LinkHistory<double>* histories(const Rig& rig, u32 knot) {
+        return &histories_[rig.first_link * (substeps + 1) + knot * rig.links];
     }
 
     /// The last knot that is not after a time.
@@ -175,22 +175,24 @@ private:
             const Vec2<double> other_end = place.b < rig.members
                                                ? start[place.b].position
                                                : anchors[rig.first_anchor + place.b - rig.members].position_at(now);
-            const double distance = length(other_end - start[place.a].position);
+            const Vec2<double> offset = other_end - start[place.a].position;
+            const double distance = length(offset);
             const double radius = precise(state.sims[members[rig.first_member + place.a].slot].radius);
 
             LinkTerms<double>& own = terms[rig.first_link + link];
             own = terms_of(entry, name.axis, distance, radius);
             if (place.is_softened()) soften(own, rig, place);
             const double force = name.axis == LinkAxis::along ? precise(entry.load.force) : 0;
-            const double misfit = own.stiffness > 0 && name.axis == LinkAxis::along ? precise(entry.load.misfit) : 0;
-            impulses(rig, 0)[link] = {mul(force, now), own.carried};
-            loads[rig.first_link + link] = {impulses(rig, 0)[link], force, misfit, distance, never};
+            const double stretch = name.axis == LinkAxis::along ? distance - own.length - precise(entry.load.misfit)
+                                                                : length(offset + own.extension) - own.length;
+            histories(rig, 0)[link] = {mul(force, now), own.carried, stretch};
+            loads[rig.first_link + link] = {histories(rig, 0)[link], force, never};
 
             if (own.rope > 0) record.traits |= rig_has_ropes;
             if (own.inverse_limit > 0) record.traits |= rig_can_break;
             if (own.stiffness == 0) continue;
             record.traits |= rig_has_springs;
-            const double stretch = length(other_end - start[place.a].position + own.extension) - own.length - misfit;
+
             record.allowance += elastic_energy(own, own.stiffness, stretch);
         }
     }
@@ -199,12 +201,13 @@ private:
                                                    double radius) {
         const Joint<T>& joint = entry.joint;
         const double inverse_limit =
-            joint.break_force > 0 ? tuning::frame_rate<double> / precise(joint.break_force) : 0;
+            joint.break_force > 0 ? 1 / mul(tuning::break_window, precise(joint.break_force)) : 0;
         const double carried = precise(axis == LinkAxis::pin_y ? entry.load.recent.y : entry.load.recent.x);
+        const double carried_span = clamp(precise(entry.load.recent_span), Limits<double>::tiny, tuning::break_window);
         if (axis != LinkAxis::along) {
             const double rod = mul(tuning::pin_rod_length, greater(radius, distance));
             const Vec2<double> extension = axis == LinkAxis::pin_x ? Vec2<double>{rod, 0} : Vec2<double>{0, rod};
-            return {extension, rod, 1 / rod, 0, 0, 0, inverse_limit, carried};
+            return {extension, rod, 1 / rod, 0, 0, 0, inverse_limit, carried, carried_span};
         }
         const double span = greater(greater(precise(joint.length), distance), mul(tuning::least_span, radius));
         return {{},
@@ -214,7 +217,8 @@ private:
                 is_rigid(joint) ? 0 : precise(joint.damping),
                 joint.rope ? 1.0 : 0.0,
                 inverse_limit,
-                carried};
+                carried,
+                carried_span};
     }
 
     // A link that is not in the matrix is a damped spring, so weak that iterating it converges: k h^2 W, summed over
@@ -231,7 +235,7 @@ private:
 
     Buffer<double> times_;
     Buffer<NodeMotion<double>> motions_;
-    Buffer<LinkImpulses<double>> impulses_;
+    Buffer<LinkHistory<double>> histories_;
 };
 
 } // namespace carom::detail::inline CAROM_ABI
