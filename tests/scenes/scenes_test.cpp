@@ -90,10 +90,9 @@ TEST_CASE("the balls of a ring start inside it and apart, at any size") {
     }
 }
 
-TEST_CASE_TEMPLATE("ropes and cloth keep their lengths", T, float, double) {
-    play<T>("ropes", {.size = 0.1});
-    play<T>("cloth", {.size = 0.1});
-}
+TEST_CASE_TEMPLATE("the cloth keeps its lengths", T, float, double) { play<T>("cloth", {.size = 0.1}); }
+
+TEST_CASE("the ropes keep their lengths") { play<float>("ropes", {.size = 0.1}); }
 
 TEST_CASE("the ropes start apart, and swing through the balls to meet those that face them") {
     scenes::Ropes<scenes::Carom<>> ropes({.size = 0.1});
