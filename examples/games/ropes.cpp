@@ -90,7 +90,7 @@ const std::array<Level, 5> levels{{
      .solution = {{60, {170, 140}, {950, 140}, 240}, {120, {880, 180}, {1020, 180}}},
      .bars = {{.a = {540, 450}, .b = {540, 450}, .radius = 80},
               {.a = {780, 460}, .b = {890, 530}, .radius = 6},
-              {.a = {995, 70}, .b = {995, 530}, .radius = 6}}},
+              {.a = {995, -200}, .b = {995, 530}, .radius = 6}}},
 }};
 
 /// Works the pointer as a level's solution does at the tick `now`. Every wait is made longer by `delay`.
@@ -130,7 +130,7 @@ public:
         effects_.update();
         follow_pointer(input);
         // Between drags this holds the knob where it was left. A knob has mass, so the rope can tug at it.
-        if (knob_) world_.drag_to(knob_, knob_target_, 40 * gravity);
+        if (knob_) world_.drag_to(knob_, knob_target_, 8 * gravity);
         world_.step(
             tick, [this](const carom::SensorEnter<>& enter) { on_enter(enter); },
             [this](const carom::JointBreak<>& snap) { on_break(snap); });
@@ -178,7 +178,8 @@ private:
             joint.damping = 0.3f * links;
         }
         if (rope.slide > 0) {
-            knob_ = joint.b = world_.add_circle({.position = rope.peg, .radius = knob_radius, .mass = 4, .group = 1});
+            knob_ = joint.b = world_.add_circle(
+                {.position = rope.peg, .radius = knob_radius, .mass = 4, .gravity_scale = 0, .group = 1});
             knob_target_ = rope.peg;
             rail_ = rope;
         }
