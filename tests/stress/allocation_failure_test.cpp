@@ -45,15 +45,20 @@ TEST_CASE_TEMPLATE("a world survives the failure of any allocation in an edit, a
         const test::RandomGame<T> game = game_in_progress<T>(seed);
         const auto grow_and_step = [&](carom::World<T>& world) {
             test::Random random(seed);
+            carom::BodyId last;
             for (int i = 0; i < 70; ++i) {
                 const carom::Vec2<T> spot = random.direction<T>(5 * game.scale);
-                world.add_circle({.position = spot, .radius = game.length(0.3), .sensor = i % 5 == 0});
+                const carom::BodyId ball =
+                    world.add_circle({.position = spot, .radius = game.length(0.3), .sensor = i % 5 == 0});
+                if (i % 10 == 0)
+                    world.add_joint({.a = ball, .b = std::exchange(last, ball), .break_force = game.length(i)});
             }
             world.add_chain({{0, 0}, {game.length(1), 0}, {0, game.length(1)}}, true);
             const carom::BodyId ring = world.add_arc({.radius = game.length(3)});
             world.set_arc(ring, {.radius = game.length(4), .sweep = 5});
             const carom::Hinge<T> hinge{.inertia = game.length(game.scale), .max_torque = game.length(game.scale)};
             const carom::BodyId wheel = world.add_box({game.length(2), game.length(1)}, {.group = 1, .hinge = hinge});
+            world.drag_to(last, {}, game.length(100));
             world.apply_torque(wheel, hinge.max_torque);
             world.rotate_to(wheel, 1, 10);
             world.remove(game.ids[0]);

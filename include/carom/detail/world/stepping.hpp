@@ -10,7 +10,9 @@
 namespace carom::detail::inline CAROM_ABI {
 
 /// A name that world.hpp can declare without including the step.
-template <Scalar T> struct WorldWorkspace : StepWorkspace<T> {};
+template <Scalar T> struct WorldWorkspace : StepWorkspace<T> {
+    bool is_in_step = false; // it stays true if an allocation or the executor throws
+};
 
 } // namespace carom::detail::inline CAROM_ABI
 
@@ -56,8 +58,16 @@ template <class T> bool World<T>::may_step(T dt) const {
 }
 
 template <class T> StepStats World<T>::advance(T dt, Executor executor, detail::Listeners listeners) {
+    // A step that threw may have left half a layout of rigs, which the next would take for whole.
+    if (workspace_ != nullptr && workspace_->is_in_step) {
+        delete std::exchange(workspace_, nullptr);
+        state_.joints.layout.set(false);
+    }
     if (workspace_ == nullptr) workspace_ = new detail::WorldWorkspace<T>;
-    return detail::run_step(state_, *workspace_, dt, executor, listeners);
+    workspace_->is_in_step = true;
+    const StepStats stats = detail::run_step(state_, *workspace_, dt, executor, listeners);
+    workspace_->is_in_step = false;
+    return stats;
 }
 
 template <class T> const detail::QueuedEvent<T>* World<T>::next_event() {
