@@ -134,6 +134,32 @@ TEST_CASE("a world that uses nothing new has no new section, nor has one that no
     check_adds("TORQ ", ball);
 }
 
+TEST_CASE("a world whose joints have all gone keeps their ids in a section that an older release skips") {
+    World<float> world;
+    const carom::BodyId ball = world.add_circle({});
+    World<float> unjoined = world;
+    world.drag_to(ball, {}, 1);
+    CHECK(added_names(carom::save(world)) == "DRAG ");
+    for (World<float>* each : {&world, &unjoined}) each->step(1);
+    CHECK(added_names(carom::save(world)).empty());
+
+    const carom::JointId gone = world.add_joint({.a = ball});
+    CHECK(added_names(carom::save(world)) == "JIDS JNTS ");
+    CHECK_FALSE(RawSave(carom::save(world)).find("JIDS")->skippable);
+    world.remove_joint(gone);
+    const Bytes save = carom::save(world);
+    REQUIRE(added_names(save) == "JIDS ");
+    CHECK(RawSave(save).find("JIDS")->skippable);
+
+    World<float> loaded;
+    REQUIRE(carom::load(loaded, without(save, {"JIDS"})));
+    CHECK(loaded.hash() == unjoined.hash());
+    REQUIRE(carom::load(loaded, save));
+    CHECK(loaded.hash() == world.hash());
+    CHECK(loaded.add_joint({.a = ball}) == world.add_joint({.a = ball}));
+    CHECK_FALSE(loaded.joint(gone));
+}
+
 TEST_CASE("an optional section is written if any part is set, and comes back") {
     const World<float> world = played_world();
     const Bytes with_note = save_later(world, [](Later& later) { later.notes.push_back(42); });

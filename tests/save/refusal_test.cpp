@@ -101,6 +101,49 @@ private:
     RawSave raw_{genuine()};
 };
 
+// A save with joints, drags and a pending break, whose records are changed before they are written.
+template <class T> struct Rigged {
+    using Contents = carom::detail::Contents<T>;
+
+    carom::World<T> world;
+    carom::BodyId ball = world.add_circle({});
+    carom::BodyId other = world.add_circle({.position = {2, 0}});
+    carom::BodyId peg = world.add_circle({.position = {4, 0}, .mass = 0});
+    carom::BodyId parked = world.add_circle({.active = false});
+    carom::BodyId wall = world.add_line({.a = {0, 9}, .b = {1, 9}});
+    carom::BodyId gone = world.add_circle({.position = {0, -9}, .velocity = {0, -9}});
+    carom::JointId rod = world.add_joint({.a = ball, .b = other});
+    carom::JointId rope = world.add_joint({.a = other, .b = wall, .rope = true});
+
+    Rigged() {
+        for (int joint = 0; joint < 2; ++joint) world.add_joint({.a = gone, .break_force = 1});
+        const auto quit = [](const carom::JointBreak<T>&) { throw std::runtime_error("game over"); };
+        REQUIRE_THROWS_AS(world.step(T{1} / 60, quit), std::runtime_error);
+        world.remove(gone);
+        for (const carom::BodyId dragged : {other, ball}) world.drag_to(dragged, {1, 1}, 5);
+    }
+
+    // An empty cause means that it must load.
+    void check(const std::string& cause, carom::detail::FunctionRef<void(Contents&)> change) const {
+        const carom::detail::State<T>& state = carom::detail::WorldAccess::state(world);
+        Contents contents = carom::detail::describe(state);
+        REQUIRE((contents.joints.size() == 2 && contents.breaks.size() == 1));
+        change(contents);
+        RawSave raw(carom::detail::write_save(state, contents));
+        for (const bool is_cold : {false, true}) {
+            if (is_cold) raw.sections.erase(raw.find("CACH"));
+            Target<T> target;
+            if (!cause.empty()) {
+                target.check_refused(raw.sealed(), cause.c_str());
+                continue;
+            }
+            REQUIRE(target.refusal(raw.sealed()).value_or("").empty());
+            target.run(2);
+            CHECK(test::count_not_finite(target.world) == 0);
+        }
+    }
+};
+
 } // namespace
 
 TEST_CASE_TEMPLATE("a save cut at any length is refused", T, float, double) {
@@ -214,6 +257,78 @@ TEST_CASE_TEMPLATE("a save that fills what has no inside is refused with its cau
     F("LFIL").index(0, F::one_way_loop).check_refused("filled and one_way");
     for (const std::uint32_t body : {F::ball, F::none}) F("LFIL").index(0, body).check_refused("bad flag or index");
     F("LFIL").value(0, 0, std::uint8_t{2}).check_refused("bad flag or index");
+}
+
+TEST_CASE_TEMPLATE("a forged joint is refused with its cause", T, float, double) {
+    using Contents = carom::detail::Contents<T>;
+    using Load = carom::detail::JointLoad<T>;
+    const Rigged<T> r;
+    const auto check_joint = [&](const char* cause, const carom::Joint<T>& joint) {
+        r.check(cause, [&](Contents& c) { c.joints[1].fields = joint; });
+    };
+    check_joint("", {.a = r.parked, .b = r.peg});
+    for (const carom::BodyId a : {carom::BodyId{}, r.gone, carom::BodyId::from_bits(~std::uint64_t{0})})
+        check_joint("a is null or stale (id 1)", {.a = a});
+    check_joint("a is a line", {.a = r.wall, .b = r.ball});
+    check_joint("b is stale", {.a = r.ball, .b = r.gone});
+    check_joint("two ends", {.a = r.ball, .b = r.ball});
+    check_joint("anchor.y is", {.a = r.ball, .anchor = {0, T(1e30)}});
+    check_joint("length is -1", {.a = r.ball, .length = -1});
+    check_joint("stiffness is -1", {.a = r.ball, .stiffness = -1});
+
+    const auto check_load = [&](const char* cause, const Load& load) {
+        r.check(cause, [&](Contents& c) { c.joints[0].load = load; });
+    };
+    for (const T bad : {std::numeric_limits<T>::quiet_NaN(), -std::numeric_limits<T>::infinity()}) {
+        check_load("force is", {.force = bad});
+        check_load("tension is", {.tension = bad});
+        check_load("misfit is", {.misfit = bad});
+        check_load("recent.y is", {.recent = {0, bad}});
+    }
+    constexpr T huge = std::numeric_limits<T>::max();
+    check_load("", {.force = huge, .tension = huge, .misfit = huge, .recent = {huge, -huge}});
+
+    for (const std::uint32_t index : {0U, 2U, 4U})
+        r.check("twice, or does not list it", [&](Contents& c) { c.joints[1].index = index; });
+    r.check("generation 0", [](Contents& c) { c.free_joint_ids.clear(); });
+    r.check("generation 0", [](Contents& c) { c.joint_generations[0] = 0; });
+    r.check("generation 0", [](Contents& c) { c.joints.clear(); });
+    r.check("no JIDS section", [](Contents& c) { c.joint_generations.clear(), c.free_joint_ids.clear(); });
+}
+
+TEST_CASE_TEMPLATE("a forged drag or break is refused with its cause", T, float, double) {
+    using Contents = carom::detail::Contents<T>;
+    const Rigged<T> r;
+    for (const carom::BodyId body : {r.peg, r.parked, r.wall, r.gone, carom::BodyId{}})
+        r.check("no active circle with mass", [&](Contents& c) { c.drags[0].body = body; });
+    r.check("drags id 0 twice", [&](Contents& c) { c.drags[0].body = r.ball; });
+    r.check("target.x is", [](Contents& c) { c.drags[0].target.x = T(1e30); });
+    r.check("max_force is -1", [](Contents& c) { c.drags[0].max_force = -1; });
+
+    for (const carom::JointId joint : {r.rod, carom::JointId{}, carom::JointId::from_bits(~std::uint64_t{0})})
+        r.check("has not broken", [&](Contents& c) { c.breaks[0].event.joint = joint; });
+    r.check("after no event", [](Contents& c) { c.breaks[0].after = 1; });
+    r.check("two ends", [](Contents& c) { c.breaks[0].event.a = {}; });
+    r.check("time is", [](Contents& c) { c.breaks[0].event.time = std::numeric_limits<T>::infinity(); });
+    r.check("no known kind",
+            [](Contents& c) { c.events.push_back({.hit = {}, .kind = carom::detail::EventKind::joint_break}); });
+
+    for (const char* section : {"JIDS", "JNTS", "DRAG", "JBRK"}) {
+        RawSave raw(carom::save(r.world));
+        test::put_number(raw.find(section)->data, 0, 4, 4'000'000'000U);
+        Target<T>().check_refused(raw.sealed(), "count");
+    }
+}
+
+TEST_CASE_TEMPLATE("a cache in which only one end of a joint sleeps is refused", T, float, double) {
+    carom::World<T> world;
+    const carom::BodyId sleeper = world.add_circle({});
+    for (int step = 0; step < 120; ++step) world.step(T{1} / 60);
+    world.add_joint({.a = world.add_circle({.position = {2, 0}})});
+    const carom::detail::State<T>& state = carom::detail::WorldAccess::state(world);
+    carom::detail::Contents<T> contents = carom::detail::describe(state);
+    contents.joints[0].fields.b = sleeper;
+    Target<T>().check_refused(carom::detail::write_save(state, contents), "impossible islands");
 }
 
 // A checksum stops accidents, not someone who edits a save. scripts/fuzz goes much further.

@@ -178,6 +178,24 @@ TEST_CASE("the validator names damage to joints and drags") {
     CHECK_NAMED("drags", s.joints.drags[0].body = ball);
 }
 
+TEST_CASE("the validator names a joint between islands, and a drag on a sleeper") {
+    carom::World<float> world;
+    const carom::BodyId left = world.add_circle({});
+    const carom::BodyId right = world.add_circle({.position = {2, 0}});
+    const carom::BodyId loner = world.add_circle({.position = {9, 0}});
+    const carom::BodyId runner = world.add_circle({.position = {20, 0}, .velocity = {1, 0}});
+    const u32 rod = world.add_joint({.a = left, .b = right}).index();
+    for (int step = 0; step < 120; ++step) world.step(1.0f / 60);
+    const State<float>& sound = WorldAccess::state(world);
+    REQUIRE((verdict(sound) == "sound" && world.asleep(left) && world.asleep(loner)));
+    State<float> s;
+
+    for (const carom::BodyId other : {loner, runner})
+        CHECK_NAMED("islands of rigs", s.joints.detach(rod), s.joints.attach(rod, {.a = left, .b = other}));
+    CHECK_NAMED("islands of rigs", s.joints.drags.push_back({loner}), s.joints.drag_places.assign(3, none),
+                s.joints.drag_places[loner.index()] = 0);
+}
+
 #undef CHECK_NAMED
 
 TEST_CASE("a forged state is held only to what load checks") {

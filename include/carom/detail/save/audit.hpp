@@ -2,6 +2,7 @@
 #pragma once
 
 #include <carom/detail/store/read.hpp>
+#include <carom/detail/store/validate/joints.hpp>
 #include <carom/detail/store/validate/safety.hpp>
 
 namespace carom::detail::inline CAROM_ABI {
@@ -16,6 +17,7 @@ template <Scalar T> const char* first_unsafe_part(const State<T>& state) {
     if (!has_safe_pair_lists(state)) return "pair lists";
     if (!has_safe_contacts(state)) return "contacts";
     if (!has_safe_measures(state)) return "times and margins";
+    if (!has_safe_rig_islands(state)) return "islands for its joints and drags";
     return nullptr;
 }
 

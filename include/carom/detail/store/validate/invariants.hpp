@@ -45,6 +45,7 @@ template <Scalar T> const char* first_broken_invariant(const State<T>& state, Or
         {"joint lists", joint_lists_match<T>},
         {"joint loads", joint_loads_are_sound<T>},
         {"drags", drags_match_bodies<T>},
+        {"islands of rigs", has_safe_rig_islands<T>},
         {"body lists", has_safe_body_lists<T>},
         {"body list bits", list_bits_match<T>},
         {"bodies missing from lists", lists_are_complete<T>},

@@ -89,4 +89,24 @@ template <Scalar T> bool drags_match_bodies(const State<T>& state) {
     return dragged == joints.drags.size();
 }
 
+/// Circles with mass that are joined are either both awake or asleep in one island, and a dragged one is awake. `load`
+/// checks this too, since a cache says who sleeps. The sleepers must form rings.
+template <Scalar T> bool has_safe_rig_islands(const State<T>& state) {
+    if (state.joints.live == 0 && state.joints.drags.empty()) return true;
+    Buffer<u32> islands; // by body: the first of its ring, or `none` if it is awake
+    islands.assign(state.registry.entries.size(), none);
+    for (u32 first = 0; first < islands.size(); ++first) {
+        const Entry<T>& entry = state.registry[first];
+        if (entry.storage != StorageKind::sim || !state.sims[entry.where].is(sim_asleep)) continue;
+        for (u32 body = first; islands[body] == none; body = state.next_in_island[body]) islands[body] = first;
+    }
+    for (const Drag<T>& drag : state.joints.drags)
+        if (islands[drag.body.index()] != none) return false;
+    return all_joints(state, [&](const JointEntry<T>& entry) {
+        const u32 a = entry.joint.a.index();
+        const u32 b = entry.joint.b ? entry.joint.b.index() : a;
+        return !is_dynamic(state.registry[a]) || !is_dynamic(state.registry[b]) || islands[a] == islands[b];
+    });
+}
+
 } // namespace carom::detail::inline CAROM_ABI

@@ -30,8 +30,8 @@ template <Scalar T> bool buried_sims_are_listed(const State<T>& state) {
     return all_sims(state, [&](u32 body, const Entry<T>& entry, const BodySim<T>& sim) {
         bool is_buried = false;
         each_filled_near(state, {sim.position, sim.position, 0}, solid_bits(entry.filter.struck()), [&](u32 solid) {
-            is_buried |= collides(entry.filter, state.registry[solid].filter) &&
-                         Outline<T>(state, solid).place_of(sim.position) == Place::inside;
+            is_buried |=
+                state.bodies_collide(body, solid) && Outline<T>(state, solid).place_of(sim.position) == Place::inside;
         });
         return !is_buried || state.registry.is_on(buried_list, body);
     });
