@@ -3,79 +3,17 @@
 #pragma once
 
 #include "save/raw_save.hpp"
-#include "support/compiled_worlds.hpp"
-#include "support/layout.hpp"
-#include "support/random.hpp"
+#include "stress/hostile_joints.hpp"
 
 #include <carom/save.hpp>
 
 #include <array>
 #include <cstddef>
-#include <cstdint>
-#include <optional>
 #include <span>
 #include <type_traits>
 #include <vector>
 
 namespace hostile {
-
-// One playing of a scene: its world, and sums over all its steps.
-template <class T> struct Run {
-    carom::World<T> world;
-    test::Random random{1};
-    std::optional<T> box_side; // the walls stand at 0 and here
-    std::uint64_t pairs_refused = 0;
-    std::uint64_t impacts_over_budget = 0;
-    std::uint64_t bodies_out_of_range = 0;
-    std::uint64_t errors = 0;
-
-    Run() { set_gravity(0); }
-    Run(const Run&) = delete;
-    Run& operator=(const Run&) = delete;
-
-    void set_gravity(T downward) {
-        world.set_settings(
-            {.gravity = {0, -downward},
-             .on_error = [](const carom::Error& error) { ++*static_cast<std::uint64_t*>(error.context); },
-             .error_context = &errors});
-    }
-
-    void step(int count, double dt = 1.0 / 60) {
-        for (int i = 0; i < count; ++i) {
-            const carom::StepStats stats = world.step(static_cast<T>(dt));
-            pairs_refused += stats.pairs_refused;
-            impacts_over_budget += stats.impacts_over_budget;
-            bodies_out_of_range += stats.bodies_out_of_range;
-        }
-    }
-
-    // Copies of `ball` on a square lattice at `ball.position`, moving in random directions. Returns its side.
-    T add_crowd(std::size_t count, carom::CircleBody<T> ball, double pitch, double speed) {
-        const std::size_t columns = test::square_side(count);
-        const carom::Vec2<T> corner = ball.position;
-        for (std::size_t i = 0; i < count; ++i) {
-            ball.position = corner + test::lattice<T>(i, columns, pitch);
-            ball.velocity = random.direction<T>(speed);
-            world.add_circle(ball);
-        }
-        return static_cast<T>(static_cast<double>(columns) * pitch);
-    }
-
-    void add_walls(T side) {
-        box_side = side;
-        test::add_box<T>(world, {0, 0}, {side, side});
-    }
-
-    [[nodiscard]] std::size_t not_finite() const { return test::count_not_finite(world); }
-
-    [[nodiscard]] std::size_t escaped() const {
-        std::size_t count = 0;
-        world.each_circle([&](carom::BodyId, const carom::CircleBody<T>& body) {
-            if (box_side && !test::inside(body.position, {}, {*box_side, *box_side})) ++count;
-        });
-        return count;
-    }
-};
 
 template <class T> void clump(Run<T>& run, std::size_t size, const carom::CircleBody<T>& ball) {
     for (std::size_t i = 0; i < size; ++i) run.world.add_circle(ball);
@@ -294,11 +232,11 @@ template <class T> void balls_on_hinge(Run<T>& run, std::size_t size) {
 template <class T> struct Scene {
     const char* name;
     void (*play)(Run<T>&, std::size_t size);
-    std::size_t full_size; // in bodies
+    std::size_t full_size; // in bodies, or in joints
 };
 
 template <class T>
-inline constexpr std::array<Scene<T>, 26> scenes{{
+inline constexpr std::array<Scene<T>, 33> scenes{{
     {"solid_clump", solid_clump<T>, 100'000},
     {"masked_clump", masked_clump<T>, 100'000},
     {"sensor_clump", sensor_clump<T>, 100'000},
@@ -325,6 +263,13 @@ inline constexpr std::array<Scene<T>, 26> scenes{{
     {"buried_balls", buried_balls<T>, 100'000},
     {"filled_sensor", filled_sensor<T>, 100'000},
     {"balls_on_hinge", balls_on_hinge<T>, 10'000},
+    {"long_rope", long_rope<T>, 100'000},
+    {"joints_on_one_body", joints_on_one_body<T>, 10'000},
+    {"all_joined", all_joined<T>, 19'900},
+    {"dense_net", dense_net<T>, 10'000},
+    {"impossible_rods", impossible_rods<T>, 10'000},
+    {"ends_on_one_point", ends_on_one_point<T>, 10'000},
+    {"joint_every_frame", joint_every_frame<T>, 10'000},
 }};
 
 } // namespace hostile

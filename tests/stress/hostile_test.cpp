@@ -39,6 +39,28 @@ public:
     [[nodiscard]] T top_speed() const {
         return greatest([](const carom::CircleBody<T>& body) { return length(body.velocity); });
     }
+
+    [[nodiscard]] bool kept_every_joint() const {
+        return this->world.joint_count() == size && this->most_joints == size;
+    }
+
+    // The most by which a joint to a circle or to the world is off its length.
+    [[nodiscard]] T worst_misfit() const {
+        const carom::World<T>& w = this->world;
+        T most = 0;
+        w.each_joint([&](carom::JointId, const carom::Joint<T>& joint) {
+            const T apart = length((joint.b ? w.position(joint.b) : joint.anchor) - w.position(joint.a));
+            most = std::max(most, std::abs(apart - joint.length));
+        });
+        return most;
+    }
+
+    // For balls of one mass, this is their energy.
+    [[nodiscard]] double mean_square_speed() const {
+        double squares = 0;
+        this->world.each_circle([&](carom::BodyId, const auto& body) { squares += length_squared(body.velocity); });
+        return squares / static_cast<double>(this->world.size());
+    }
 };
 
 } // namespace
@@ -185,4 +207,52 @@ TEST_CASE_TEMPLATE("one hinge bears 10,000 balls", T, float, double) {
     double squares = 0;
     balls.world.each_circle([&](carom::BodyId, const auto& body) { squares += length_squared(body.velocity); });
     CHECK(squares < 2 * static_cast<double>(balls.size));
+}
+
+TEST_CASE_TEMPLATE("a rope of 100,000 links hangs without stretching", T, float, double) {
+    const Played<T> rope(hostile::long_rope<T>);
+    CHECK((rope.kept_every_joint() && rope.most_softened == 0));
+    CHECK(rope.worst_misfit() < 0.05);
+    CHECK(rope.top_speed() < 5.1);
+}
+
+TEST_CASE_TEMPLATE("one body holds 10,000 joints", T, float, double) {
+    const Played<T> wheel(hostile::joints_on_one_body<T>);
+    CHECK((wheel.kept_every_joint() && wheel.most_softened == 0));
+    CHECK(wheel.worst_misfit() < 0.01);
+    CHECK(wheel.mean_square_speed() == test::near(25, 0.1));
+}
+
+TEST_CASE_TEMPLATE("200 bodies that are all joined keep their shape, and gain no energy", T, float, double) {
+    const Played<T> solid(hostile::all_joined<T>);
+    CHECK((solid.kept_every_joint() && solid.world.size() == 200));
+    CHECK(solid.worst_misfit() < 0.05); // with no joints it would be 0.33
+    CHECK(solid.mean_square_speed() < 1);
+}
+
+TEST_CASE_TEMPLATE("a net that is too dense to solve has joints softened, and none dropped", T, float, double) {
+    const Played<T> net(hostile::dense_net<T>);
+    CHECK((net.kept_every_joint() && net.most_softened > 0));
+    CHECK(net.worst_misfit() < 0.1); // with no joints it would be 0.33
+    CHECK(net.mean_square_speed() < 1);
+}
+
+TEST_CASE_TEMPLATE("rods whose lengths cannot all be met gain no speed", T, float, double) {
+    const Played<T> rods(hostile::impossible_rods<T>);
+    CHECK((rods.kept_every_joint() && rods.met_no_limit()));
+    CHECK(rods.top_speed() < 0.01);
+    CHECK(rods.worst_misfit() < 3.01); // as at the start
+}
+
+TEST_CASE_TEMPLATE("joints with both ends on one point give no more speed than their springs hold", T, float, double) {
+    const Played<T> points(hostile::ends_on_one_point<T>);
+    CHECK((points.kept_every_joint() && points.met_no_limit()));
+    CHECK(points.top_speed() < 10.1);
+}
+
+TEST_CASE_TEMPLATE("a joint may be added to a long rope and removed on every frame", T, float, double) {
+    const Played<T> rope(hostile::joint_every_frame<T>);
+    CHECK(rope.kept_every_joint());
+    CHECK(rope.worst_misfit() < 0.05);
+    CHECK(rope.mean_square_speed() < 11.2); // that of a free fall
 }

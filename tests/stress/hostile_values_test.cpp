@@ -1,5 +1,5 @@
-// Values that arcs, hinges and kicks accept, but that no game should give them. Each step must end, and leave a world
-// that is finite and valid, and whose save loads.
+// Values that arcs, hinges, kicks, joints and drags accept, but that no game should give them. Each step must end, and
+// leave a world that is finite and valid, and whose save loads.
 #include "support/compiled_saves.hpp"
 #include "support/invariants.hpp"
 #include "support/layout.hpp"
@@ -37,6 +37,22 @@ template <class T> void play_hinge(const carom::Hinge<T>& hinge, T mass) {
     scene.world.add_line({.a = {-3, 0}, .b = {3, 0}, .friction = 1, .hinge = hinge});
     const std::array balls{scene.world.add_circle({.position = {-2, 0.5}, .mass = mass, .restitution = 0}),
                            scene.world.add_circle({.position = {1, 2}, .velocity = {0, -20}})};
+    scene.play([&] {
+        for (const BodyId ball : balls) REQUIRE(test::inside<T>(scene.world.position(ball), {-5, -5}, {5, 5}));
+    });
+}
+
+// A chain of two in a box, whose end is thrown. Its first link is tied to a point that may lie beyond the wall.
+template <class T> void play_joint(carom::Joint<T> joint, T mass) {
+    CAPTURE(mass);
+    Absurd<T> scene;
+    test::add_box<T>(scene.world, {-5, -5}, {5, 5});
+    const std::array balls{scene.world.add_circle({.position = {1, 0}, .mass = mass}),
+                           scene.world.add_circle({.position = {2, 2}, .velocity = {0, -20}})};
+    for (const BodyId ball : balls) {
+        joint.b = std::exchange(joint.a, ball);
+        scene.world.add_joint(joint);
+    }
     scene.play([&] {
         for (const BodyId ball : balls) REQUIRE(test::inside<T>(scene.world.position(ball), {-5, -5}, {5, 5}));
     });
@@ -167,5 +183,69 @@ TEST_CASE_TEMPLATE("the smallest and the largest arcs, and those of almost no sw
             const BodyId ball = scene.world.add_circle({.position = {1, T(0.1)}, .velocity = {-10, 0}});
             scene.play([&] { REQUIRE(length(scene.world.velocity(ball)) < T(10.01)); });
         }
+    }
+}
+
+TEST_CASE_TEMPLATE("a joint may have the least or the most of each number, on any mass", T, float, double) {
+    constexpr T most = T(1e21), least = T(1e-30), longest = T(1e9);
+    const std::array<carom::Joint<T>, 12> joints{{{},
+                                                  {.length = least},
+                                                  {.length = T(0.001)},
+                                                  {.length = longest},
+                                                  {.anchor = {longest, 0}, .length = 1},
+                                                  {.anchor = {longest, 0}, .length = 1, .stiffness = most},
+                                                  {.length = longest, .stiffness = most, .damping = most},
+                                                  {.stiffness = most},
+                                                  {.stiffness = least},
+                                                  {.stiffness = least, .damping = most},
+                                                  {.break_force = least},
+                                                  {.length = 9, .break_force = most}}};
+    for (std::size_t kind = 0; kind < joints.size(); ++kind) {
+        for (const bool rope : {false, true}) {
+            INFO("joint ", kind, ", rope ", rope);
+            carom::Joint<T> joint = joints[kind];
+            joint.rope = rope;
+            for (const T mass : {T(1e-12), T(1), T(1e12)}) play_joint(joint, mass);
+        }
+    }
+}
+
+TEST_CASE_TEMPLATE("no drag, and no line that spins or leaves at 1e9, pulls a ball out of its box", T, float, double) {
+    const std::array<carom::LineBody<T>, 3> posts{{{}, {.velocity = {T(1e9), 0}}, {.angular_velocity = T(1e9)}}};
+    for (std::size_t kind = 0; kind < posts.size(); ++kind) {
+        for (const T force : {T(0), T(1e-30), T(1e21)}) {
+            for (const T mass : {T(1e-12), T(1), T(1e12)}) {
+                INFO("post ", kind, ", force ", force, ", mass ", mass);
+                Absurd<T> scene;
+                test::add_box<T>(scene.world, {-5, -5}, {5, 5});
+                const BodyId ball = scene.world.add_circle({.position = {2, 2}, .mass = mass});
+                const BodyId grip = scene.world.add_circle({.position = {-2, 2}, .mass = mass});
+                carom::LineBody<T> post = posts[kind];
+                post.mask = 0;
+                scene.world.add_joint({.a = ball, .b = scene.world.add_line(post), .anchor = {1, 0}});
+                scene.world.add_joint({.a = grip, .b = ball, .length = 20, .rope = true});
+                scene.play([&] {
+                    for (const BodyId id : {ball, grip})
+                        REQUIRE(test::inside<T>(scene.world.position(id), {-5, -5}, {5, 5}));
+                    scene.world.drag_to(grip, {T(-1e9), T(1e9)}, force);
+                });
+            }
+        }
+    }
+}
+
+TEST_CASE_TEMPLATE("joints and drags survive steps of 0, 1e-40 and 60 s", T, float, double) {
+    Absurd<T> scene;
+    const BodyId bob = scene.world.add_circle({.position = {2, 0}});
+    const BodyId tail = scene.world.add_circle({.position = {4, 0}});
+    scene.world.add_joint({.a = bob, .break_force = 1000});
+    scene.world.add_joint({.a = tail, .b = bob, .stiffness = 100, .damping = 1});
+    for (const T dt : {T(0.1), T(0), T(1e-40), T(1e-9), T(1) / 60, T(60)}) {
+        CAPTURE(dt);
+        scene.world.drag_to(tail, {0, -4}, 5);
+        scene.world.step(dt);
+        test::require_invariants(scene.world, "after an odd step");
+        CHECK(length(scene.world.position(bob)) == test::near(2, 0.01));
+        CHECK(length(scene.world.velocity(tail)) < 15);
     }
 }
