@@ -4,7 +4,8 @@
 
 // A game's header needs no more than fwd.hpp for this.
 void draw(const carom::World<>& world, carom::BodyId hero, const carom::Path<>& aim);
-void draw(const carom::Arc<>& arc, const carom::Hinge<>& hinge); // since 1.1
+void draw(const carom::Arc<>& arc, const carom::Hinge<>& hinge);                            // since 1.1
+void draw(carom::JointId id, const carom::Joint<>& joint, const carom::JointBreak<>& snap); // since 1.1
 
 #include <carom/carom.hpp>
 #include <carom/save.hpp>
@@ -204,12 +205,43 @@ template <class T> void use_step() {
     use_queries(world, ball, star);
 }
 
+// Since 1.1.
+template <class T> void use_joints() {
+    carom::World<T> world(carom::Settings<T>{.gravity = {0, -10}});
+    const carom::BodyId bob = world.add_circle({.position = {0, -2}, .tag = Kind::ball});
+    const carom::BodyId star = world.add_circle({.position = {0, -4}, .tag = Kind::star});
+    // clang-format off
+    const carom::Joint<T> cord{.a = star, .b = bob, .anchor = {}, .length = 2, .rope = true, .stiffness = 0, .damping = 0,
+                               .break_force = 50, .collide = true, .tag = 7};
+    // clang-format on
+    const carom::JointId rod = world.add_joint({.a = bob, .anchor = {0, 0}});
+    const carom::JointId id = world.add_joint({.a = star});
+    EXPECT(world.set_joint(id, cord) && world.joint(id) == cord && world.joint(rod) != cord &&
+           world.joint_count() == 2);
+    EXPECT(id && id != carom::JointId{} && rod < id && id.index() == 1 &&
+           carom::JointId::from_bits(id.to_bits()) == id);
+    EXPECT(std::unordered_set{id, id, rod}.size() == 2);
+    int calls = 0;
+    world.each_joint([&](carom::JointId, const carom::Joint<T>&) { ++calls; });
+    world.each_joint(star, [&](carom::JointId, const carom::Joint<T>&) { ++calls; });
+    const carom::StepStats stats = world.step(T{1} / 60);
+    EXPECT(calls == 3 && stats.joints == 2 && stats.joints_softened == 0 && world.tension(rod) > world.tension(id));
+
+    EXPECT(world.drag_to(star, {0, -99}, 1000));
+    world.step(T{1} / 60, [&](const carom::JointBreak<T>& e) {
+        calls += e.joint == id && e.tag == 7 && e.a == star && e.b == bob && e.a_tag == Kind::star &&
+                 e.b_tag == Kind::ball && e.time >= 0;
+    });
+    EXPECT(calls == 4 && !world.remove_joint(id) && world.remove_joint(rod));
+}
+
 template <class T> void use_everything() {
     use_values<T>();
     use_without_a_world<T>();
     use_errors_and_settings<T>();
     use_bodies<T>();
     use_step<T>();
+    use_joints<T>();
 }
 
 } // namespace

@@ -55,7 +55,8 @@ template <class T, class Visit> void each_wall(const carom::World<T>& world, con
 
 template <class T> void step(carom::World<T>& world) {
     world.step(
-        T{1} / 60, [](const carom::Hit<T>&) {}, [](const carom::SensorExit<T>&) {}, [](const carom::ContactEnd<T>&) {});
+        T{1} / 60, [](const carom::Hit<T>&) {}, [](const carom::SensorExit<T>&) {}, [](const carom::ContactEnd<T>&) {},
+        [&](const carom::JointBreak<T>& e) { insist(!world.joint(e.joint)); });
     validate(world);
     world.each_circle([](carom::BodyId, const carom::CircleBody<T>& circle) {
         for (const T value : {circle.position.x, circle.position.y, circle.velocity.x, circle.velocity.y, circle.angle})
@@ -81,6 +82,10 @@ template <class T> void query(const carom::World<T>& world) {
     };
     world.each_circle(look_round);
     each_wall(world, look_round);
+    world.each_joint([&](carom::JointId id, const carom::Joint<T>& joint) {
+        is_there(joint.a);
+        insist(std::isfinite(world.tension(id)));
+    });
 }
 
 template <class T> void edit(carom::World<T>& world) {
@@ -89,6 +94,13 @@ template <class T> void edit(carom::World<T>& world) {
         if (id.index() % 4 == 1) world.add_circle({.position = circle.position + carom::Vec2<T>{0.25, 1}});
         if (id.index() % 4 == 2) world.set_active(id, !circle.active);
         if (id.index() % 4 == 3) world.apply_impulse_at(id, {1, 0}, circle.position + carom::Vec2<T>{0, 1});
+        if (id.index() % 6 == 3) world.drag_to(id, {}, 100);
+    });
+    world.each_joint([&](carom::JointId id, carom::Joint<T> joint) {
+        joint.length /= 2;
+        if (id.index() % 4 == 1) world.set_joint(id, joint);
+        if (id.index() % 4 == 2) world.remove_joint(id);
+        if (id.index() % 8 == 3) world.add_joint({.a = joint.a, .b = joint.b, .rope = true, .break_force = 10});
     });
     world.each_arc([&](carom::BodyId id, const carom::Arc<T>& arc, const carom::LineBody<T>&) {
         if (id.index() % 2 == 0) world.set_arc(id, {arc.radius + T{0.125}, arc.from, arc.sweep == 0 ? T{5} : 0});

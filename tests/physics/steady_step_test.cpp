@@ -78,6 +78,33 @@ TEST_CASE_TEMPLATE("a steady step allocates nothing among arcs, hinges, boxes, k
     CHECK(steady_allocations(world, drive, Rehearsal::yes) == 0);
 }
 
+TEST_CASE_TEMPLATE("a steady step allocates nothing among joints that are dragged, winched and broken", T, float,
+                   double) {
+    carom::World<T> world = boxed_balls<T>(10, T(0.3));
+    std::vector<carom::BodyId> balls;
+    world.each_circle([&](carom::BodyId id, const auto& circle) {
+        if (circle.mass > 0) balls.push_back(id);
+    });
+    // The top three rows are a net of rods, ropes and springs.
+    for (std::size_t i = 340; i < 400; ++i) {
+        if (i % 20 > 0) world.add_joint({.a = balls[i], .b = balls[i - 1], .rope = i % 3 == 0});
+        if (i >= 360) world.add_joint({.a = balls[i], .b = balls[i - 20], .stiffness = i % 2 == 0 ? T(500) : 0});
+    }
+    const carom::JointId winch = world.add_joint({.a = balls[390], .anchor = {16, 32}, .rope = true});
+    carom::JointId thread;
+    int frame = 0;
+    const auto drive = [&](carom::World<T>& driven) {
+        const bool is_up = ++frame % 60 < 30;
+        driven.drag_to(balls[380], {is_up ? T(4) : T(12), 28}, 200);
+        driven.set_joint(winch, {.a = balls[390], .anchor = {16, 32}, .length = is_up ? T(3) : T(3.25), .rope = true});
+        if (frame % 10 != 0) return;
+        CHECK_FALSE(driven.joint(thread));
+        thread =
+            driven.add_joint({.a = balls[399], .anchor = {32, 32}, .length = 1, .stiffness = 50, .break_force = 1});
+    };
+    CHECK(steady_allocations(world, drive) == 0);
+}
+
 TEST_CASE_TEMPLATE("a steady step allocates nothing while bodies come and go", T, float, double) {
     std::array<carom::BodyId, 30> shots{};
     std::size_t fired = 0;

@@ -27,6 +27,7 @@ private:
     }
     template <class T> void mix(carom::Vec2<T> v) { add(v.x, v.y); }
     void mix(carom::BodyId id) { mix(id.to_bits()); }
+    void mix(carom::JointId id) { mix(id.to_bits()); }
 
     std::uint64_t state_ = 0xcbf29ce484222325;
 };
@@ -44,12 +45,15 @@ public:
         build_circles();
         build_arcs();
         build_hinges_and_boxes();
+        build_joints();
+        build_nets();
     }
 
     std::uint64_t play() {
         for (int frame = 0; frame < 400; ++frame) {
             edit(frame);
             edit_parts(frame);
+            edit_joints(frame);
             step(frame);
             if (frame % 10 == 0) query(frame);
             if (frame % 10 == 5) collide_without_a_world(frame);
@@ -142,6 +146,53 @@ private:
         world_.add_circle({.position = {70, 1}, .restitution = 0});
     }
 
+    void build_joints() {
+        for (int i = 0; i < 24; i += 2) {
+            world_.add_joint({.a = ball(i * 5),
+                              .b = ball(i * 5 + 1),
+                              .rope = i % 6 == 0,
+                              .stiffness = part(i % 4 * 5000),
+                              .damping = part(i * 10),
+                              .break_force = part(i % 3 * 20000),
+                              .collide = i % 5 != 0});
+        }
+        world_.add_joint({.a = ball(140), .b = wheel_, .anchor = {2, 0}, .stiffness = 20, .damping = 1});
+        world_.add_joint({.a = ball(142), .b = paddle_, .rope = true});
+        // Outside the box: nine ropes of one shape that swing into each other, a pin, and a lamp that falls asleep.
+        for (int rope = 0; rope < 9; ++rope) {
+            carom::Joint<T> link{.anchor = {part(8000 + rope * 150), 10}, .rope = rope % 2 == 0};
+            for (int nth = 1; nth <= 5; ++nth, link.b = link.a) {
+                link.a = world_.add_circle({.position = link.anchor - Vec{part(nth * rope * 5), part(nth * 70)},
+                                            .radius = part(30),
+                                            .mass = part(nth == 5 ? 2000 : 100)});
+                winch_ = world_.add_joint(link);
+            }
+        }
+        const carom::BodyId hub = world_.add_circle({.position = {100, 10}, .radius = part(20)});
+        grip_ = world_.add_circle({.position = {102, 10}});
+        world_.add_joint({.a = hub, .anchor = {100, 10}, .break_force = 5000});
+        world_.add_joint({.a = grip_, .b = hub, .length = part(150)});
+        world_.add_joint(
+            {.a = world_.add_circle({.position = {110, 8}}), .anchor = {110, 10}, .stiffness = 90, .damping = 19});
+    }
+
+    // A cloth with loops, which drapes over a peg.
+    void build_nets() {
+        constexpr int side = 5;
+        std::vector<carom::BodyId> knots;
+        for (int i = 0; i < side * side; ++i) {
+            const std::size_t count = knots.size();
+            const carom::BodyId knot =
+                world_.add_circle({.position = {part(12000 + i % side * 100), part(1000 - i / side * 100)},
+                                   .radius = part(25),
+                                   .mass = i == 0 ? T{0} : T{1}});
+            if (i % side > 0) world_.add_joint({.a = knot, .b = knots[count - 1]});
+            if (i >= side) world_.add_joint({.a = knot, .b = knots[count - side], .rope = i % 2 == 0});
+            knots.push_back(knot);
+        }
+        world_.add_circle({.position = {121, 4}, .radius = 1, .mass = 0});
+    }
+
     [[nodiscard]] carom::BodyId ball(int pick) const { return balls_[static_cast<std::size_t>(pick) % balls_.size()]; }
 
     void edit(int frame) {
@@ -174,6 +225,16 @@ private:
         if (frame % 50 == 29) world_.set_arc(drum_, {.radius = part(200 + frame / 10), .sweep = part(frame % 100 * 7)});
     }
 
+    void edit_joints(int frame) {
+        if (frame % 100 < 40) world_.drag_to(ball(77), {part(frame * 5 - 1500), 1}, 800);
+        if (frame % 100 > 70) world_.drag_to(grip_, {99, 13}, 60);
+        if (frame % 40 == 5) world_.add_joint({.a = ball(frame), .anchor = {0, 29}, .rope = true, .break_force = 90});
+        if (frame % 3 != 0) return;
+        carom::Joint<T> winched = *world_.joint(winch_);
+        winched.length = part(80 + frame / 4);
+        world_.set_joint(winch_, winched);
+    }
+
     void step(int frame) {
         const carom::StepStats stats = world_.step(
             T{1} / static_cast<T>(frame % 97 == 96 ? 5 : 60),
@@ -181,7 +242,9 @@ private:
             [&](const carom::SensorEnter<T>& e) { digest_.add(e.sensor, e.other, e.point, e.time); },
             [&](const carom::SensorExit<T>& e) { digest_.add(e.sensor, e.other, e.time, e.removed); },
             [&](const carom::ContactBegin<T>& e) { digest_.add(e.a, e.b, e.point, e.normal, e.time); },
-            [&](const carom::ContactEnd<T>& e) { digest_.add(e.a, e.b, e.time, e.removed); });
+            [&](const carom::ContactEnd<T>& e) { digest_.add(e.a, e.b, e.time, e.removed); },
+            [&](const carom::JointBreak<T>& e) { digest_.add(e.joint, e.a, e.b, e.time); });
+        digest_.add(stats.joints, stats.joints_softened);
         digest_.add(world_.hash(), stats.awake, stats.contacts, stats.impacts, world_.at_rest());
     }
 
@@ -203,6 +266,8 @@ private:
         world_.each_arc([&](carom::BodyId, const carom::Arc<T>& arc, const carom::LineBody<T>& l) {
             digest_.add(arc.radius, arc.from, arc.sweep, l.world_a(), l.world_b());
         });
+        world_.each_joint(
+            [&](carom::JointId id, const carom::Joint<T>& j) { digest_.add(id, j.length, world_.tension(id)); });
         digest_.add(world_.interpolated_position(ball(frame), part(37)), world_.interpolated_angle(wheel_, part(37)));
         digest_.add(world_.arc(drum_).has_value(), world_.predict(rider_, {12, 3}, 1, 4).end_velocity);
 
@@ -240,7 +305,8 @@ private:
 
     carom::World<T> world_;
     std::vector<carom::BodyId> balls_;
-    carom::BodyId flipper_, paddle_, zone_, drum_, rider_, bat_, wheel_;
+    carom::BodyId flipper_, paddle_, zone_, drum_, rider_, bat_, wheel_, grip_;
+    carom::JointId winch_;
     Digest digest_;
     int errors_ = 0;
 };

@@ -37,6 +37,7 @@ static_assert(carom::CircleBody<>{.tag = 1} == carom::CircleBody<>{.tag = 1});
 static_assert(carom::CircleBody<>{.tag = 1} != carom::CircleBody<>{});
 static_assert(carom::LineBody<>::horizontal(1) != carom::LineBody<>::vertical(1));
 static_assert(carom::Arc<>{.sweep = 1} != carom::Arc<>{} && carom::Hinge<>{.inertia = 1} != carom::Hinge<>{});
+static_assert(carom::Joint<>{.rope = true} != carom::Joint<>{});
 static_assert(carom::Hit<>{.a_tag = 1, .b_tag = 2}.from(carom::Tag(2))->b_tag == 1);
 
 namespace {
@@ -53,6 +54,7 @@ public:
         build(like);
         edit();
         use_parts();
+        use_joints();
         step();
         query();
         copy_and_save();
@@ -83,6 +85,9 @@ private:
     void use_ids_and_tags() {
         const carom::BodyId null, id = carom::BodyId::from_bits(5);
         expect(id && id.index() == id.to_bits() && id != null && null < id && std::hash<carom::BodyId>{}(id) != 0);
+        const carom::JointId no_joint, joint = carom::JointId::from_bits(5);
+        expect(joint && joint.index() == joint.to_bits() && joint != no_joint && no_joint < joint);
+        expect(std::hash<carom::JointId>{}(joint) != 0);
         GamePoint point{};
         const carom::Tag empty, number = 7, kind = GameKind::ball, pointer = &point;
         expect(empty == nullptr && number == kind && number.as<int>() == 7 && kind.as<GameKind>() == GameKind::ball);
@@ -156,15 +161,29 @@ private:
         expect(world_.rotate_to(plank, 1, 1) && world_.interpolated_angle(plank, 1) == 0);
     }
 
+    void use_joints() {
+        const carom::BodyId bob = world_.add_circle({.position = {62, 0}});
+        const carom::BodyId weight = world_.add_circle({.position = {62, -2}});
+        rod_ = world_.add_joint({.a = bob, .anchor = {60, 0}});
+        world_.add_joint({.a = weight, .b = bob, .rope = true, .break_force = 1});
+        carom::Joint<T> spring = *world_.joint(rod_);
+        spring.stiffness = 10;
+        const carom::JointId spare = world_.add_joint({.a = bob, .b = line_});
+        expect(world_.set_joint(spare, spring) && *world_.joint(spare) == spring && world_.joint_count() == 3);
+        expect(world_.remove_joint(world_.add_joint({.a = weight})) && world_.drag_to(weight, {62, -9}, 100));
+    }
+
     void step() {
-        int hits = 0, enters = 0, exits = 0, begins = 0, ends = 0;
+        int hits = 0, enters = 0, exits = 0, begins = 0, ends = 0, breaks = 0;
         const auto on_hit = [&](const carom::Hit<T>& hit) { hits += hit.from(hit.b) && hit.from(hit.a_tag); };
         const auto on_enter = [&](const carom::SensorEnter<T>&) { ++enters; };
         const auto on_exit = [&](const carom::SensorExit<T>&) { ++exits; };
         const auto on_begin = [&](const carom::ContactBegin<T>& e) { begins += e.from(e.b) && e.from(e.a_tag); };
         const auto on_end = [&](const carom::ContactEnd<T>& e) { ends += e.from(e.b) && e.from(e.a_tag); };
-        for (int frame = 0; frame < 40; ++frame) world_.step(T(1) / 60, on_hit, on_enter, on_exit, on_begin, on_end);
-        expect(begins > ends);
+        const auto on_break = [&](const carom::JointBreak<T>&) { ++breaks; };
+        for (int frame = 0; frame < 40; ++frame)
+            world_.step(T(1) / 60, on_hit, on_enter, on_exit, on_begin, on_end, on_break);
+        expect(begins > ends && breaks == 1 && world_.tension(rod_) > 0);
         world_.step(T(1) / 60, carom::Executor(run_in_order));
         expect(hits > 0 && enters > 0 && exits > 0 && !world_.asleep(ball_) && !world_.at_rest());
     }
@@ -175,6 +194,8 @@ private:
         world_.each_circle(count);
         world_.each_line(count);
         world_.each_arc(count);
+        world_.each_joint(count);
+        world_.each_joint(world_.joint(rod_)->a, count);
         world_.each_contact(ball_, count);
         world_.each_overlap(zone_, count);
         world_.overlap_circle({6, 1}, 1, count);
@@ -198,6 +219,7 @@ private:
 
     carom::World<T> world_{carom::Settings<T>{.gravity = {0, -10}}};
     carom::BodyId ball_, line_, zone_;
+    carom::JointId rod_;
     bool right_ = true;
 };
 

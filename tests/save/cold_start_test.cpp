@@ -53,9 +53,9 @@ TEST_CASE_TEMPLATE("a cold start keeps every permanent section, the hash and the
     }
 }
 
-TEST_CASE_TEMPLATE("a rider, a loaded hinge and pending torques go on through a cold start much as before", T, float,
+TEST_CASE_TEMPLATE("a rider, loaded hinges and joints, and pending orders go on through a cold start", T, float,
                    double) {
-    test::each_playground_frame<T>([](const World<T>& world) {
+    const auto check = [](const World<T>& world) {
         World<T> warm = world;
         World<T> cold = world;
         start_cold(cold);
@@ -68,7 +68,9 @@ TEST_CASE_TEMPLATE("a rider, a loaded hinge and pending torques go on through a 
             CHECK(cold.position(id) == test::near(warm.position(id), 0.01));
             CHECK(cold.angle(id) == test::near(warm.angle(id), 0.01));
         }
-    });
+    };
+    test::each_playground_frame<T>(check);
+    test::each_rigging_frame<T>(check);
 }
 
 TEST_CASE_TEMPLATE("a save with no cache starts cold", T, float, double) {

@@ -39,14 +39,16 @@ TEST_CASE_TEMPLATE("a loaded world goes on bit for bit, whatever it held before"
     }
 }
 
-TEST_CASE_TEMPLATE("a save goes on bit for bit with a rider, a sleeping loaded hinge and pending torques", T, float,
+TEST_CASE_TEMPLATE("a save goes on bit for bit with a rider, loaded hinges and joints, and pending orders", T, float,
                    double) {
-    test::each_playground_frame<T>([](const World<T>& world) {
+    const auto check = [](const World<T>& world) {
         World<T> copy = world;
         World<T> loaded = reloaded(world);
         CHECK((carom::save(loaded) == carom::save(world)));
         CHECK(test::coast(loaded, 10) == test::coast(copy, 10));
-    });
+    };
+    test::each_playground_frame<T>(check);
+    test::each_rigging_frame<T>(check);
 }
 
 TEST_CASE_TEMPLATE("an empty world, and one with an out-of-range body, both load", T, float, double) {

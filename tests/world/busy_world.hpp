@@ -3,6 +3,7 @@
 
 #include "support/parts.hpp"
 #include "support/support.hpp"
+#include "world/busy_joints.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -137,7 +138,8 @@ template <class T, class Visit> void each_playground_frame(const Visit& visit) {
 }
 
 // A box of `bodies` bodies in motion, crossed by an infinite sensor. On its lid are balls that have fallen asleep,
-// one of them inside a sensor. With every part, there is a playground above them.
+// one of them inside a sensor. With every part, there are a playground and a rigging above them, and many bodies in the
+// box are joined.
 template <class T> carom::World<T> busy_world(std::uint64_t seed, std::size_t bodies, Parts parts = Parts::all) {
     carom::World<T> world({.gravity = {0, -10},
                            .on_error = [](const carom::Error& error) { FAIL_CHECK(doctest::String(error.message)); }});
@@ -151,9 +153,14 @@ template <class T> carom::World<T> busy_world(std::uint64_t seed, std::size_t bo
     for (int step = 0; step < 600 && !world.asleep(sleeper); ++step) world.step(T{1} / 60);
     REQUIRE(world.asleep(sleeper));
     if (parts == Parts::all) add_playground<T>(world, {0, half + 5});
+    if (parts == Parts::all) add_rigging<T>(world, {0, half + 12});
 
     Random random(seed);
-    for (std::size_t i = 0; i < bodies; ++i) add_random_body(world, random, half_width(bodies) - 3, parts);
+    for (std::size_t i = 0; i < bodies; ++i) {
+        const carom::BodyId body = add_random_body(world, random, half_width(bodies) - 3, parts);
+        for (int joints = 0; parts == Parts::all && joints < 3 && world.circle(body) && random.chance(0.25); ++joints)
+            world.add_joint(joint_beside(world, body, random));
+    }
     return world;
 }
 
@@ -190,7 +197,7 @@ template <class T> carom::BodyId random_edit(carom::World<T>& world, Random& ran
     const bool pushed = circle && circle->mass > 0;
     const double reach = half_width(ids.size()) - 4;
     const carom::Vec2<T> nudge = random.direction<T>();
-    switch (random.below(parts == Parts::all ? 13 : 10)) {
+    switch (random.below(parts == Parts::all ? 17 : 10)) {
     case 0: world.remove(id); break;
     case 1: world.set_position(id, random.point<T>(-reach, reach)); break;
     case 2: world.set_radius(id, random.uniform<T>(0.1, world.arc(id) ? 0.5 : 1)); break;
@@ -203,7 +210,10 @@ template <class T> carom::BodyId random_edit(carom::World<T>& world, Random& ran
         break;
     case 8:
     case 9: return add_random_body(world, random, reach, parts);
-    default: edit_part(world, id, random);
+    case 10:
+    case 11:
+    case 12: edit_part(world, id, random); break;
+    default: edit_joints_of(world, id, random);
     }
     return id;
 }
@@ -226,6 +236,10 @@ public:
             write(radius, from, sweep);
             write_body(id, body);
         });
+        world.each_joint([&](carom::JointId id, const carom::Joint<T>& joint) {
+            const auto& [f1, f2, f3, f4, f5, f6, f7, f8, f9, f10] = joint;
+            write(id, f1, f2, f3, f4, f5, f6, f7, f8, f9, f10, world.tension(id));
+        });
         write(world.hash(), world.at_rest());
     }
 
@@ -236,7 +250,9 @@ public:
             [&](const carom::SensorEnter<T>& e) { write(e.sensor, e.other, e.other_tag, e.point, e.time); },
             [&](const carom::SensorExit<T>& e) { write(e.sensor, e.other, e.other_tag, e.time, e.removed); },
             [&](const carom::ContactBegin<T>& e) { write(e.a, e.b, e.a_tag, e.point, e.normal, e.time); },
-            [&](const carom::ContactEnd<T>& e) { write(e.a, e.b, e.a_tag, e.time, e.removed); });
+            [&](const carom::ContactEnd<T>& e) { write(e.a, e.b, e.a_tag, e.time, e.removed); },
+            [&](const carom::JointBreak<T>& e) { write(e.joint, e.tag, e.a, e.b, e.a_tag, e.b_tag, e.time); });
+        write(stats.joints, stats.joints_softened, stats.substeps);
         write(stats.awake, stats.contacts, stats.impacts, stats.impacts_over_budget, stats.pairs_refused);
     }
 
@@ -282,7 +298,7 @@ template <class T> Transcript coast(carom::World<T>& world, int steps, carom::Ex
     return transcript;
 }
 
-// Steps and edits in turn. It ends on edits, so that forces, torques, targets and exits are left pending.
+// Steps and edits in turn. It ends on edits, so that forces, torques, drags, targets and exits are left pending.
 template <class T> Transcript play(carom::World<T>& world, std::uint64_t seed, int steps, Parts parts = Parts::all) {
     Random random(seed);
     Transcript transcript;

@@ -34,10 +34,10 @@ TEST_CASE_TEMPLATE("a copy goes on bit for bit, with the same events and new ids
     }
 }
 
-TEST_CASE_TEMPLATE("a rollback goes on bit for bit with a rider, a sleeping loaded hinge and pending torques", T, float,
-                   double) {
+TEST_CASE_TEMPLATE("a rollback goes on bit for bit with a rider, loaded hinges and joints, and pending orders", T,
+                   float, double) {
     World<T> stranger = busy_world<T>(99, 60);
-    test::each_playground_frame<T>([&](const World<T>& world) {
+    const auto check = [&](const World<T>& world) {
         World<T> copy = world;
         play(stranger, 7, 2);
         stranger = world;
@@ -45,7 +45,9 @@ TEST_CASE_TEMPLATE("a rollback goes on bit for bit with a rider, a sleeping load
         CHECK(test::coast(stranger, 10) == expected);
         copy = world;
         CHECK(test::coast(copy, 10) == expected);
-    });
+    };
+    test::each_playground_frame<T>(check);
+    test::each_rigging_frame<T>(check);
 }
 
 TEST_CASE_TEMPLATE("a copy or a move owes nothing to its source", T, float, double) {

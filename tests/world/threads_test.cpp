@@ -1,4 +1,5 @@
 // The step on a game's own threads, and queries from many threads at once.
+#include "support/layout.hpp"
 #include "world/busy_world.hpp"
 
 #include <array>
@@ -74,6 +75,7 @@ template <class T> std::size_t check_same_as_serial(const World<T>& start, int s
         transcript.write(world.hash());
         world.each_circle([&](BodyId id, const auto& body) { transcript.write(id, body.position, body.velocity); });
         world.each_line([&](BodyId id, const auto& body) { transcript.write(id, body.angle, body.angular_velocity); });
+        world.each_joint([&](carom::JointId id, const auto&) { transcript.write(id, world.tension(id)); });
         return transcript;
     };
     const Transcript serial = run({});
@@ -129,6 +131,26 @@ TEST_CASE_TEMPLATE("riders, loaded hinges and torques beside a pile step to the 
     world.add_arc({.radius = 20, .sweep = 5}, {.position = {50, 25}, .angular_velocity = 1});
     world.add_box({20, 1}, {.position = {150, 25}, .hinge = {.inertia = 500, .motor_speed = 1, .max_torque = 9000}});
     CHECK(check_same_as_serial(world, 4) > 1);
+}
+
+TEST_CASE_TEMPLATE("many ropes of one shape, some of which break or are dragged, step to the same bits on any executor",
+                   T, float, double) {
+    World<T> world({.gravity = {0, -10}});
+    test::Random random(1);
+    for (int rope = 0; rope < 1'500; ++rope) {
+        carom::Joint<T> link{.anchor = test::lattice<T>(static_cast<std::size_t>(rope), 50, 12), .rope = rope % 3 == 0};
+        for (int nth = 1; nth <= 10; ++nth, link.b = link.a) {
+            link.a = world.add_circle({.position = link.anchor - carom::Vec2<T>{0, static_cast<T>(nth)},
+                                       .radius = 0.25,
+                                       .velocity = random.direction<T>(2)});
+            link.break_force = rope % 7 == 0 ? 60 : 0;
+            world.add_joint(link);
+        }
+        if (rope % 11 == 0) world.drag_to(link.a, {}, 500);
+    }
+    CHECK(check_same_as_serial(world, 4) > 1);
+    world.step(T{4} / 60);
+    CHECK(world.joint_count() < 15'000);
 }
 
 TEST_CASE_TEMPLATE("a pile steps to the same bits on any executor", T, float, double) {
