@@ -110,10 +110,12 @@ public:
             last_time = time;
         }
         begins += events.begins.size();
+        freed_.clear();
+        for (const carom::JointBreak<T>& event : events.breaks) freed_.insert(std::minmax(event.a, event.b));
     }
 
     // An open pair is within 0.02 radii, and one that overlaps is open. The end of a line may be a seam and a one-way
-    // line may let a circle through, so those need not be.
+    // line may let a circle through, so those need not be. Nor need the two ends of a joint that has just broken.
     template <class T> void check(const carom::World<T>& world) const {
         const auto outlines = active_outlines(world);
         // The end of a body that the step itself has removed comes in the next.
@@ -132,9 +134,9 @@ public:
                 const double gap = circle.gap(other);
                 const bool open = pairs.count({id, other_id}) == 1;
                 explained += open ? 1 : 0;
-                const bool wrong = open
-                                       ? gap > 0.021 * radius + rounding
-                                       : gap < -0.002 * circle.shapes[0].radius - rounding && must_touch(circle, other);
+                const bool wrong = open ? gap > 0.021 * radius + rounding
+                                        : gap < -0.002 * circle.shapes[0].radius - rounding &&
+                                              must_touch(circle, other) && freed_.count(std::minmax(id, other_id)) == 0;
                 if (wrong) FAIL(id, " and ", other_id, " are ", gap / radius, " radii apart, and open is ", open);
             }
         }
@@ -156,6 +158,8 @@ private:
         };
         return other.round || std::any_of(other.shapes.begin(), other.shapes.end(), is_closest_on_face);
     }
+
+    std::set<std::pair<BodyId, BodyId>> freed_; // by the breaks of the last step
 };
 
 // A mover casts, goes to where it was stopped, and casts again. Returns false if there was nothing to check.

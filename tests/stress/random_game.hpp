@@ -1,5 +1,5 @@
-// A game that does anything: a walled arena of a random shape and scale, holding bodies of every kind, which are
-// edited at random between steps and from inside them. It is a value, so a copy makes the same moves.
+// A game that does anything: a walled arena of a random shape and scale, holding bodies and joints of every kind, which
+// are edited at random between steps and from inside them. It is a value, so a copy makes the same moves.
 //
 // It validates the world after every edit and every step, and throws a BrokenInvariant if that fails.
 #pragma once
@@ -7,8 +7,10 @@
 #include "fences.hpp"
 #include "play_step.hpp"
 #include "random_bodies.hpp"
+#include "random_joints.hpp"
 #include "support/fixture.hpp"
 #include "support/invariants.hpp"
+#include "support/layout.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -26,13 +28,15 @@ public:
     using Bodies::random, Bodies::scale, Bodies::spot, Bodies::length;
 
     carom::World<T> world;
-    std::vector<carom::BodyId> ids;  // of all but the walls; some are stale
+    std::vector<carom::BodyId> ids; // of all but the walls; some are stale
+    RandomJoints<T> joints;
     EventLog<T> events;              // of the last step
     T dt = 0;                        // of the last step
     bool edited_inside_step = false; // in the last step
     std::size_t lost = 0;            // times that a solid ball's centre has crossed a wall
 
-    explicit RandomGame(std::uint64_t seed, Parts parts = Parts::all) : Bodies(seed, parts) {
+    explicit RandomGame(std::uint64_t seed, Parts parts = Parts::all)
+        : Bodies(seed, parts), joints(seed, scale, parts) {
         change_settings();
         add_walls();
         if (with_parts(0.4)) add_curved_divider();
@@ -41,12 +45,15 @@ public:
         for (std::size_t count = 5 + random.below(40); count > 0; --count) {
             add_body();
             validate("after adding a body");
+            if (joints.chance(0.5)) edit_joints();
         }
     }
 
     // The three parts of `play_step`. This one makes some edits, and picks a random length for the step.
     void prepare() {
         while (random.chance(0.3)) edit();
+        while (joints.chance(0.15)) edit_joints();
+        joints.go_on(world);
         dt = random.chance(0.9) ? T(1) / 60 : random.chance(0.1) ? 0 : random.template log_uniform<T>(1e-4, 0.3);
         remove_strays();
         note_rings();
@@ -57,6 +64,10 @@ public:
     carom::StepStats step() {
         const auto listen = [this](const auto& event) {
             events.append(event);
+            if (events.order.size() <= 20 && joints.chance(0.02)) {
+                edited_inside_step = true;
+                edit_joints();
+            }
             // A crush can raise thousands of events, and an edit for each would soon leave nothing to crush.
             if (events.order.size() > 20 || !random.chance(0.03)) return;
             edited_inside_step = true;
@@ -103,6 +114,7 @@ private:
         carom::BodyId id;
         carom::LineBody<T> body;
         T radius;
+        std::vector<carom::BodyId> unheld{}; // a joint keeps it from colliding with these
     };
 
     static Point point(Vec v) { return {v.x, v.y}; }
@@ -111,6 +123,11 @@ private:
     static carom::BodyId subject_of(const auto& event) { return event.a; }
 
     void validate(const char* when) const { require_invariants(world, when); }
+
+    void edit_joints() {
+        joints.edit(world, ids);
+        validate("after an edit of the joints");
+    }
 
     void change_settings() {
         world.set_settings({.gravity = random.template direction<T>(random.chance(0.7) ? 10 * scale : 0),
@@ -211,8 +228,11 @@ private:
         world.each_arc([&](carom::BodyId id, const carom::Arc<T>& curve, const carom::LineBody<T>& body) {
             const bool is_solid = body.active && !body.sensor && !body.one_way;
             const bool is_static = body.velocity == Vec{} && body.angular_velocity == 0;
-            if (curve.sweep == 0 && is_solid && is_static && body.category != wall_category)
-                rings_.push_back({id, body, curve.radius});
+            if (curve.sweep != 0 || !is_solid || !is_static || body.category == wall_category) return;
+            rings_.push_back({id, body, curve.radius});
+            world.each_joint(id, [&](carom::JointId, const carom::Joint<T>& joint) {
+                if (stops_collision(joint)) rings_.back().unheld.push_back(joint.a);
+            });
         });
     }
 
@@ -224,6 +244,7 @@ private:
         const auto has_crossed = [&](const Guarded& guarded) {
             const auto ball = world.circle(guarded.id);
             if (!ball || is_inside(guarded.start) == is_inside(ball->position)) return false;
+            if (std::count(ring.unheld.begin(), ring.unheld.end(), guarded.id) > 0) return false;
             return (ball->category & ring.body.mask) != 0 && (ball->mask & ring.body.category) != 0 &&
                    (ball->sense_mask & ring.body.category) == 0 && (ball->group == 0 || ball->group != ring.body.group);
         };

@@ -107,6 +107,12 @@ template <class T> void make_refused_calls(carom::World<T>& world, BodyId live, 
         world.set_line(live, {.b = {1, 0}, .hinge = {.inertia = 1, .min_angle = 1}}),
         world.apply_torque(live, nan),
         world.apply_impulse_at(live, {1, 1}, {nan, 0}),
+        static_cast<bool>(world.add_joint({.a = live, .length = -1})),
+        static_cast<bool>(world.add_joint({.a = live, .b = live})),
+        static_cast<bool>(world.add_joint({.a = live, .b = stale})),
+        world.set_joint(carom::JointId::from_bits(std::uint64_t{1} << 32U), {.a = live, .stiffness = nan}),
+        world.drag_to(live, {1, 1}, -1),
+        world.drag_to(stale, {1, 1}, 1),
         world.set_settings({.gravity = {0, nan}}),
         world.set_circle(live, {.position = {1, 1}, .restitution = 2}),
         world.set_position(live, {0, huge}),
@@ -158,12 +164,35 @@ template <class T> void check_hinges(const carom::World<T>& before, const Random
     });
 }
 
+// A step takes a joint away only with a body, or with one JointBreak that describes it.
+template <class T> void check_joints(const carom::World<T>& before, const RandomGame<T>& game) {
+    std::size_t explained = 0;
+    before.each_joint([&](carom::JointId id, const carom::Joint<T>& joint) {
+        CAPTURE(id);
+        const auto& breaks = game.events.breaks;
+        const auto broken = std::find_if(breaks.begin(), breaks.end(), [&](const auto& e) { return e.joint == id; });
+        if (broken == breaks.end()) {
+            if (!game.world.contains(joint.a) || (joint.b && !game.world.contains(joint.b))) return;
+            REQUIRE((game.world.joint(id) == joint));
+            if (joint.rope) REQUIRE(game.world.tension(id) >= 0);
+            return;
+        }
+        ++explained;
+        REQUIRE((joint.break_force > 0 && !game.world.joint(id)));
+        REQUIRE((broken->tag == joint.tag && broken->a == joint.a && broken->b == joint.b));
+        REQUIRE(
+            (broken->a_tag == before.tag(joint.a) && broken->b_tag == (joint.b ? before.tag(joint.b) : carom::Tag{})));
+    });
+    REQUIRE(explained == game.events.breaks.size());
+}
+
 template <class T> void play_in_lockstep(RandomGame<T>& game, RandomGame<T>& twin) {
     play_step(game);
     play_step(twin);
     REQUIRE(game.world.hash() == twin.world.hash());
     REQUIRE(game.events.same_as(twin.events));
     REQUIRE(game.ids == twin.ids);
+    REQUIRE(game.joints.ids == twin.joints.ids);
 }
 
 } // namespace
@@ -179,9 +208,10 @@ TEST_CASE_TEMPLATE("no centre crosses a static wall, and every number stays fini
     });
 }
 
-TEST_CASE_TEMPLATE("balls hit every kind of part, and no hit moves a pivot or turns a hinge past its stops", T, float,
-                   double) {
+TEST_CASE_TEMPLATE("balls hit every kind of part, no pivot moves, no hinge passes a stop and no joint is lost", T,
+                   float, double) {
     std::map<std::string, int> hits;
+    std::size_t breaks = 0;
     for (std::uint64_t seed = 7000; seed < 7030; ++seed) {
         CAPTURE(seed);
         RandomGame<T> game(seed, Parts::all);
@@ -193,11 +223,15 @@ TEST_CASE_TEMPLATE("balls hit every kind of part, and no hit moves a pivot or tu
             game.inspect();
             REQUIRE(game.lost == 0);
             for (const carom::Hit<T>& hit : game.events.hits) count_hit(before, hit, hits);
-            if (!game.edited_inside_step) check_hinges(before, game);
+            if (game.edited_inside_step) continue;
+            check_hinges(before, game);
+            check_joints(before, game);
+            breaks += game.events.breaks.size();
         }
     }
     for (const char* kind : {"static arc", "moving arc", "one-way arc", "filled", "hinge", "kick"})
         CHECK_MESSAGE(hits[kind] > 20, std::string(kind));
+    CHECK(breaks > 20);
 }
 
 TEST_CASE_TEMPLATE("events come in order, every enter and begin is closed once, and they agree with brute force", T,
