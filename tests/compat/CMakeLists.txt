@@ -10,3 +10,5 @@ carom_add_doctest(carom_compat_substep_tests substep_budget_test.cpp)
 carom_add_doctest(carom_compat_contact_tests contact_events_test.cpp)
 
 carom_add_doctest(carom_compat_parts_tests parts_test.cpp)
+
+carom_add_doctest(carom_compat_joint_tests joints_test.cpp)
