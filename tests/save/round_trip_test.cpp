@@ -51,6 +51,16 @@ TEST_CASE_TEMPLATE("a save goes on bit for bit with a rider, loaded hinges and j
     test::each_rigging_frame<T>(check);
 }
 
+TEST_CASE_TEMPLATE("a ball that is dragged just after a bounce goes on bit for bit", T, float, double) {
+    World<T> world;
+    world.add_line(carom::LineBody<T>::horizontal(0));
+    const carom::BodyId ball = world.add_circle({.position = {0, 0.625}, .velocity = {0, -10}});
+    REQUIRE(world.step(T{1} / 60).impacts == 1);
+    world.drag_to(ball, {3, 0}, 100);
+    World<T> loaded = reloaded(world);
+    CHECK(test::coast(loaded, 2) == test::coast(world, 2));
+}
+
 TEST_CASE_TEMPLATE("an empty world, and one with an out-of-range body, both load", T, float, double) {
     World<T> world;
     CHECK(reloaded(world).hash() == world.hash());

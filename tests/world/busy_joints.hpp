@@ -69,15 +69,15 @@ template <class T> Rigging add_rigging(carom::World<T>& world, carom::Vec2<T> at
     return {lamp, bob, cord};
 }
 
-// Calls `visit(world)` before each step of a rigging. Before some steps a drag is pending, and the last tears the lamp
-// off. The steps are short, so that the break is spread over several.
+// Calls `visit(world)` before each step of a rigging. Before some steps a drag is pending, and in the last a force
+// tears the lamp off. The steps are short, so that the break is spread over several.
 template <class T, class Visit> void each_rigging_frame(const Visit& visit) {
     carom::World<T> world({.gravity = {0, -10}});
     const Rigging rigging = add_rigging<T>(world, {});
     for (int step = 0; step < 24; ++step) {
         CAPTURE(step);
         if (step % 4 == 1) world.drag_to(rigging.bob, {0, -2}, 30);
-        if (step >= 12) world.drag_to(rigging.lamp, {-3, -9}, 500);
+        if (step >= 12) world.apply_force(rigging.lamp, {0, -500});
         if (step < 12) REQUIRE(world.asleep(rigging.lamp));
         visit(std::as_const(world));
         world.step(T{1} / 150);

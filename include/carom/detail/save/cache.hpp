@@ -33,14 +33,19 @@ template <class Archive, Scalar T> void transfer(Archive& archive, Registry<T>& 
     archive(lists);
 }
 
-/// `clock` and `segment` are left out, because every step begins by resetting them.
+/// Every step begins by resetting `clock` and `segment`. Before that, a drag asks whether the last slice had an impact.
 template <class Archive, Scalar T> void transfer(Archive& archive, BodySim<T>& sim) {
     auto& [position, radius, friction, velocity, spin, inverse_mass, restitution, contact_dv, external_dv, flags,
            acceleration, clock, segment] = sim;
     u32 steering = flags & sim_steering;
-    archive(contact_dv, external_dv, acceleration, steering);
+    const bool is_awake = !sim.is(sim_asleep | sim_vacant);
+    bool was_struck = is_awake && segment > 0;
+    archive(contact_dv, external_dv, acceleration, steering, was_struck);
     const u32 allowed = sim.is(sim_vacant) ? 0 : u32{sim_steering};
-    if constexpr (std::is_same_v<Archive, Reader>) flags |= archive.require((steering & ~allowed) == 0) ? steering : 0;
+    if constexpr (std::is_same_v<Archive, Reader>) {
+        flags |= archive.require((steering & ~allowed) == 0) ? steering : 0;
+        if (was_struck && archive.require(is_awake)) segment = 1;
+    }
 }
 
 /// A Reader must be given marks that are clear.
