@@ -41,11 +41,16 @@ inline constexpr double break_window = 1.0 / 60;
 
 // Solving it
 
-/// Spans. Newton's method ends once it has missed no length by more, or after `most_newton_rounds` if it is within the
-/// loose tolerance. Otherwise the substep is halved, up to `most_halvings` deep, or once for a rig that costs more than
-/// a chain of `costly_rig` members.
-inline constexpr double newton_tolerance = 1e-8;
-inline constexpr double loose_tolerance = 1e-6;
+/// Spans. Newton's method ends once it has missed no length by more. A rig that costs up to `cheap_rig` takes the fine
+/// tolerance, with which a pendulum swings for hours. A longer one loses more to its own vibration than to the coarse
+/// one, which halves its rounds. The error in the direction of a force does less harm, and may be `coarse_turn`.
+inline constexpr double fine_tolerance = 1e-8;
+inline constexpr double coarse_tolerance = 1e-4;
+inline constexpr double coarse_turn = 1e-3;
+
+/// The last round has a tolerance this many times as wide. If that is missed too the substep is halved, up to
+/// `most_halvings` deep, or once for a rig that costs more than a chain of `costly_rig` members.
+inline constexpr double last_round_leniency = 10;
 inline constexpr u32 most_newton_rounds = 6;
 inline constexpr u32 most_halvings = 3;
 inline constexpr u32 costly_rig = 16384;
@@ -101,10 +106,10 @@ inline constexpr u32 least_joints_for_threads = 512;
 inline constexpr u32 rig_batches_at_once = 64;
 
 /// Sims. A substep costs a member of a rig about as much as it costs this many sims of a pile.
-inline constexpr u32 member_cost = 8;
+inline constexpr u32 member_cost = 16;
 
-/// Members times substeps a frame, which is about half a millisecond. No island's need gives its rigs more.
-inline constexpr u32 member_substep_allowance = 4096;
+/// Members times substeps a frame, which is about 0.1 ms. No island's need gives its rigs more.
+inline constexpr u32 member_substep_allowance = 1024;
 
 // Paths and impacts
 
@@ -122,7 +127,7 @@ inline constexpr u32 most_path_glances = 200;
 /// can take as well, may use only one part in `dead_hit_work_divisor` of that.
 inline constexpr u32 cheap_rig = 12;
 inline constexpr u32 rig_work_per_impact = 8;
-inline constexpr u32 dead_hit_work_divisor = 8;
+inline constexpr u32 dead_hit_work_divisor = 64;
 
 /// Impacts in a slice after which a wall wins over a member's joints: dead hits, and any hits.
 inline constexpr u32 most_dead_rig_hits = 8;

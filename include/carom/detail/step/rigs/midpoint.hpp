@@ -31,8 +31,7 @@ public:
             assemble(round < tuning::settling_rounds);
             rig_.matrix.factor(rig_.masses);
             rig_.matrix.solve();
-            const Mask unsettled =
-                update(round < tuning::settling_rounds, is_last ? tuning::loose_tolerance : tuning::newton_tolerance);
+            const Mask unsettled = update(round < tuning::settling_rounds, is_last ? tuning::last_round_leniency : 1);
             // A softened link is not in the matrix, so only a second round answers what the first did to it.
             if (is_last || (!any(unsettled) && (round > 0 || shape_.softened == 0))) return unsettled;
         }
@@ -147,8 +146,12 @@ private:
 
     // Applies a round's corrections. Returns the lanes in which what the linear model missed is over the tolerance.
     // With `swing` for a link's sideways correction and `bend` for all of its sideways step, both over its span, it
-    // missed swing (swing + bend) of the length, and bend^2 of the work of the change in its pull.
-    Mask update(bool is_settling, double tolerance) const {
+    // missed swing^2 of the length, swing bend of the direction of the force, and bend^2 of the work of the change in
+    // its pull.
+    Mask update(bool is_settling, double leniency) const {
+        const bool is_fine = shape_.cost() <= tuning::cheap_rig;
+        const double tolerance = mul(is_fine ? tuning::fine_tolerance : tuning::coarse_tolerance, leniency);
+        const double turn_tolerance = mul(is_fine ? tuning::fine_tolerance : tuning::coarse_turn, leniency);
         const RigMatrix<N> matrix = rig_.matrix;
         Mask unsettled = in_all_lanes<N>(false);
         N widest(0);
@@ -164,10 +167,10 @@ private:
             row.pull = place.is_softened() ? row.base
                                            : row.base + mul(keep(row.taut, row.hardness), dot(row.direction, change));
             widest = greater(widest, swing);
-            const Mask misses =
-                either(mul(swing, swing + bend) > tolerance, mul(square(bend), magnitude(row.pull - old_pull)) >
-                                                                 mul(magnitude(row.pull) + magnitude(old_pull),
-                                                                     mul(tolerance, tuning::pull_tolerance_ratio)));
+            const Mask misses = either(
+                either(square(swing) > tolerance, mul(swing, bend) > turn_tolerance),
+                mul(square(bend), magnitude(row.pull - old_pull)) >
+                    mul(magnitude(row.pull) + magnitude(old_pull), mul(turn_tolerance, tuning::pull_tolerance_ratio)));
             if (!place.is_softened()) unsettled = either(unsettled, misses);
             if (!rig_.has(rig_has_ropes)) continue;
 
