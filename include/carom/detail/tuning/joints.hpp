@@ -39,6 +39,16 @@ inline constexpr double misfit_rate = 24;
 /// Seconds. A joint breaks if its mean force over this long passes its limit. The interface promises this value.
 inline constexpr double break_window = 1.0 / 60;
 
+/// Radii. A backstop lets a member sink `backstop_depth` into a wall, which leaves an ordinary load to the contact and
+/// its friction. It draws a deeper one out by `backstop_recovery` a slice. Its rope is long enough to count as a plane.
+inline constexpr double backstop_depth = 0.1;
+inline constexpr double backstop_recovery = 0.01;
+inline constexpr double backstop_length = 100;
+
+/// Masses of the whole rig. A backstop is far softer than a rod, or a driven rod that pulled a member nearly straight
+/// at a wall would fling it along that wall.
+inline constexpr double backstop_hardness = 100;
+
 // Solving it
 
 /// Spans. Newton's method ends once it has missed no length by more. A rig that costs up to `cheap_rig` takes the fine

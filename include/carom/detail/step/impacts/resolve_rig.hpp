@@ -84,7 +84,7 @@ private:
     bool spend_work(const ImpactPair<T>& pair) {
         u32 cost = 0;
         for (const u32 rig : rigs_)
-            if (rig != none) cost = greater(cost, records_.layout.shape_of(records_.layout.rigs[rig]).cost());
+            if (rig != none) cost = greater(cost, records_.layout.shape_of(records_.layout.rigs[rig]).cost);
         if (cost <= tuning::cheap_rig) return true;
         if (phase_.budget.try_spend_rig_work(cost, pair.restitution == 0 && pair.kick == 0)) return true;
         ++phase_.result.over_budget;

@@ -18,13 +18,13 @@ template <Scalar T> struct StruckRig {
     /// It changes no record. Between the knots of a rig that had no contact it flies part of a substep, since
     /// interpolating the velocities would lose a little energy at every impact.
     CAROM_NOINLINE StruckRig(ImpactPhase<T>& phase, u32 rig, T time, Arena::Scope& memory)
-        : index(rig), batch(phase.rigs, {&index, 1}, memory) {
+        : index(rig), batch(phase.state, phase.rigs, {&index, 1}, memory) {
         RigRecords<T>& records = phase.rigs;
         const double now = precise(time), dt = precise(phase.step.dt);
         const u32 knot = records.knot_before(rig, now);
         const double since = now - records.time(rig, knot);
         const bool flies = !records.rigs[rig].is_touched && since > mul(tuning::shortest_flight, dt);
-        batch.board(phase.state, knot, flies ? 0 : records.share_past(rig, knot, now), flies ? now - since : now);
+        batch.board(knot, flies ? 0 : records.share_past(rig, knot, now), flies ? now - since : now);
         batch.model.begin();
         if (flies) batch.advance_from(now - since, since, dt, false);
         batch.model.tune(dt / records.substeps);

@@ -1,6 +1,7 @@
 // One rig, or up to eight of one shape, while they are being flown. It copies between their records and a RigModel.
 #pragma once
 
+#include <carom/detail/step/rigs/backstops.hpp>
 #include <carom/detail/step/rigs/drag.hpp>
 #include <carom/detail/step/rigs/flight.hpp>
 #include <carom/detail/step/rigs/records.hpp>
@@ -8,14 +9,16 @@
 namespace carom::detail::inline CAROM_ABI {
 
 template <RigNumber N, Scalar T> class RigBatch {
+    Backstops<N, T> backstops_; // it comes first, since it completes the shape
+
 public:
     RigModel<N> model;
 
     /// `rigs` are loaded, and must outlive it. The lanes beyond them repeat the first.
-    RigBatch(RigRecords<T>& records, std::span<const u32> rigs, Arena::Scope& memory)
-        : model(records.layout.shape_of(records.layout.rigs[rigs[0]]), traits_of(records, rigs), memory),
-          records_(&records), rigs_(rigs),
-          drags_(model.has(rig_is_dragged) ? memory.borrow<MemberDrag>(model.shape.members) : nullptr) {
+    CAROM_NOINLINE RigBatch(const State<T>& state, RigRecords<T>& records, std::span<const u32> rigs,
+                            Arena::Scope& memory)
+        : RigBatch(state, records, rigs, traits_of(records, rigs),
+                   records.layout.shape_of(records.layout.rigs[rigs[0]]), memory) {
         CAROM_ASSERT(rigs.size() <= lanes_of<N>, "each rig needs a lane");
         CAROM_ASSERT(lanes_of<N> == 1 || !model.has(rig_is_dragged), "a rig that is dragged flies alone");
     }
@@ -24,7 +27,7 @@ public:
 
     /// Fills the model with the rigs as they were `share` of the way from a knot to the next, which is at `time`. The
     /// caller may then change masses, and must call `model.begin`.
-    CAROM_NOINLINE void board(const State<T>& state, u32 knot, double share, double time) {
+    CAROM_NOINLINE void board(u32 knot, double share, double time) {
         for (u32 lane = 0; lane < lanes_of<N>; ++lane) {
             const Rig& rig = rig_in(lane);
             for (u32 node = 0; node < rig.members; ++node) {
@@ -39,9 +42,11 @@ public:
                 put_lane(model.terms[link], lane, records_->terms[rig.first_link + link]);
                 put_lane(model.loads[link], lane, load_at(rig, link, knot, share, time));
             }
+            backstops_.board(*state_, model, lane, &records_->members[rig.first_member]);
         }
         place_anchors(time);
-        if (model.has(rig_is_dragged)) list_drags(state);
+        aim_backstops(false);
+        if (model.has(rig_is_dragged)) list_drags();
     }
 
     /// As a slice of `dt` seconds begins, which is flown in substeps of `h`. The work of mending is a winch's, so
@@ -50,7 +55,13 @@ public:
         model.begin();
         model.tune(h);
         const double rate = mul(tuning::mend_rate, dt);
+        aim_backstops(true);
         mend(model, rate / (1 + rate));
+        if (model.has(rig_has_backstops)) {
+            backstops_.clip(model);
+            aim_backstops(false);
+            find_taut(model);
+        }
         write_knot(0, 0);
         for (u32 lane = 0; lane < rigs_.size(); ++lane) {
             const Rig& rig = rig_in(lane);
@@ -63,6 +74,7 @@ public:
     /// One substep from `time`, in a slice of `dt`. It uses up the members' pushes.
     CAROM_NOINLINE void advance_from(double time, double h, double dt, bool takes_edits) {
         if (model.has(rig_has_moving_anchor)) steer_anchors(time, h);
+        if (!takes_edits) aim_backstops(false);
         if constexpr (lanes_of<N> == 1)
             for (u32 drag = 0; drag < drag_count_; ++drag)
                 records_->rigs[rigs_[0]].allowance +=
@@ -115,6 +127,12 @@ public:
     }
 
 private:
+    RigBatch(const State<T>& state, RigRecords<T>& records, std::span<const u32> rigs, u32 traits, RigShape shape,
+             Arena::Scope& memory)
+        : backstops_(records, rigs, traits, shape, memory), model(shape, traits, memory), state_(&state),
+          records_(&records), rigs_(rigs),
+          drags_(model.has(rig_is_dragged) ? memory.borrow<MemberDrag>(shape.members) : nullptr) {}
+
     static u32 traits_of(const RigRecords<T>& records, std::span<const u32> rigs) {
         u32 traits = 0;
         for (const u32 rig : rigs) traits |= records.rigs[rig].traits;
@@ -140,7 +158,7 @@ private:
 
     template <class Visit> void each_anchor(const Visit& visit) {
         for (u32 lane = 0; lane < lanes_of<N>; ++lane)
-            for (u32 node = model.shape.members; node < model.shape.nodes; ++node)
+            for (u32 node = model.shape.members; node < model.shape.members + rig_in(0).anchors; ++node)
                 visit(model.nodes[node], lane,
                       records_->anchors[rig_in(lane).first_anchor + node - model.shape.members]);
     }
@@ -162,14 +180,20 @@ private:
         });
     }
 
-    void list_drags(const State<T>& state) {
+    void aim_backstops(bool is_close_held) {
+        for (u32 lane = 0; model.has(rig_has_backstops) && lane < lanes_of<N>; ++lane)
+            backstops_.aim(*state_, model, lane, &records_->members[rig_in(lane).first_member], is_close_held);
+    }
+
+    void list_drags() {
         drag_count_ = 0;
         for (u32 node = 0; node < model.shape.members; ++node)
             if (const Drag<T>* const drag =
-                    state.joints.drag_of(records_->layout.members[rig_in(0).first_member + node].body))
+                    state_->joints.drag_of(records_->layout.members[rig_in(0).first_member + node].body))
                 drags_[drag_count_++] = {node, precise(drag->target), precise(drag->max_force)};
     }
 
+    const State<T>* state_;
     RigRecords<T>* records_;
     std::span<const u32> rigs_;
     MemberDrag* drags_;
@@ -185,8 +209,8 @@ public:
     }
 
     /// Takes up to `most_batches` from the front of the sorted `rigs`, and returns the rest.
-    CAROM_NOINLINE std::span<const u32> take(RigRecords<T>& records, std::span<const u32> rigs, u32 most_batches,
-                                             Arena::Scope& memory) {
+    CAROM_NOINLINE std::span<const u32> take(const State<T>& state, RigRecords<T>& records, std::span<const u32> rigs,
+                                             u32 most_batches, Arena::Scope& memory) {
         clear();
         while (!rigs.empty() && size() < most_batches) {
             u32 alike = 1;
@@ -194,9 +218,9 @@ public:
                    kind_of(records, rigs[alike]) == kind_of(records, rigs[0]))
                 ++alike;
             if (alike >= tuning::least_wide_rigs && (records.rigs[rigs[0]].traits & rig_is_dragged) == 0) {
-                wide_.push_back({records, rigs.first(alike), memory});
+                wide_.push_back({state, records, rigs.first(alike), memory});
             } else {
-                single_.push_back({records, rigs.first(alike = 1), memory});
+                single_.push_back({state, records, rigs.first(alike = 1), memory});
             }
             links_ += alike * records.layout.rigs[rigs[0]].links;
             rigs = rigs.subspan(alike);

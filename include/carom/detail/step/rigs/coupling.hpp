@@ -59,7 +59,7 @@ template <RigNumber N, Scalar T> struct CoupledBatch {
 
     /// After the contacts' warm start. A member that the solver takes to be heavier is so in its rig too.
     CAROM_NOINLINE void prepare() const {
-        batch.board(input.state, 0, 0, 0);
+        batch.board(0, 0, 0);
         each_coupling([&](u32 lane, Coupling<T>& coupling) {
             const BodySim<T>& sim = input.state.sims[coupling.slot];
             const SolverBody<T> body = bodies[coupling.slot];

@@ -114,9 +114,9 @@ template <RigNumber N> CAROM_NOINLINE void advance(RigModel<N>& rig, double time
     for (u32 round = 0;; ++round) {
         if (takes_edits) project(rig, h);
         set_kicks(rig, h);
-        const u32 parts = shape.cost() <= tuning::tiny_rig && turns_fast(rig, h) ? 2 : 1;
+        const u32 parts = shape.cost <= tuning::tiny_rig && turns_fast(rig, h) ? 2 : 1;
         for (u32 part = 0; part < parts; ++part)
-            fly(rig, h / parts, 1.0 / parts, shape.cost() > tuning::costly_rig ? 1 : tuning::most_halvings);
+            fly(rig, h / parts, 1.0 / parts, shape.cost > tuning::costly_rig ? 1 : tuning::most_halvings);
         if (!rig.has(rig_can_break) || round == tuning::most_break_rounds ||
             !break_overloaded(rig, round, time, rig.saved_loads, [](u32) { return N(0); }))
             return;

@@ -59,6 +59,7 @@ enum RigTrait : u32 {
     rig_has_brakes = 8, // damping or table friction
     rig_has_moving_anchor = 16,
     rig_is_dragged = 32,
+    rig_has_backstops = 64,
 };
 
 template <RigNumber N> struct RigModel {
@@ -82,6 +83,7 @@ template <RigNumber N> struct RigModel {
         N lead_share;             // `lead` over its stretch
         N grip;                   // a mass: how hard the projection holds it
         N ease;                   // W
+        N wanted;                 // a length: by how much `mend` is to shorten it; else 0
         N pull, base, lean;       // see midpoint.hpp
         Mask taut;                // neither broken nor a slack rope
     };
@@ -146,8 +148,10 @@ template <RigNumber N> struct RigModel {
             matrix[node].x = is_member ? N(1) / masses[node] : N(0);
             nodes[node].push = nodes[node].last_change = zero;
         }
-        for (u32 link = 0; link < shape.link_count; ++link)
+        for (u32 link = 0; link < shape.link_count; ++link) {
             rows[link].ease = matrix[shape.links[link].a].x + matrix[shape.links[link].b].x;
+            rows[link].wanted = N(0);
+        }
     }
 
     /// A spring takes the mean of its force before and after a substep, which keeps its energy. If it is too stiff for
@@ -161,9 +165,10 @@ template <RigNumber N> struct RigModel {
     CAROM_NOINLINE void tune(double h) {
         if (std::exchange(tuned_h, h) == h) return;
         is_locked = false;
-        const N rod = mul(total_mass, tuning::rod_hardness);
+
         for (u32 link = 0; link < shape.link_count; ++link) {
             Row& row = rows[link];
+            const N rod = mul(total_mass, link < shape.own_links ? tuning::rod_hardness : tuning::backstop_hardness);
             row.hardness = row.grip = rod;
             row.lead_share = N(0);
             if (!has(rig_has_springs)) continue;

@@ -59,7 +59,8 @@ template <RigNumber N, class Impulse> CAROM_INLINE bool release_ropes(RigModel<N
 
 /// A link's impulse in the solution that `respond` has left.
 template <RigNumber N> CAROM_INLINE N response_impulse(const RigModel<N>& rig, u32 link) {
-    return mul(grip_of(rig, link), dot(rig.rows[link].direction, rig.matrix.across(rig.shape.links[link])));
+    return mul(grip_of(rig, link),
+               dot(rig.rows[link].direction, rig.matrix.across(rig.shape.links[link])) + rig.rows[link].wanted);
 }
 
 /// Leaves in `rig.matrix` each member's change of velocity, for the impulses that `add_impulses()` adds there. If
@@ -126,22 +127,21 @@ template <RigNumber N> CAROM_NOINLINE void mend(RigModel<N>& rig, double share) 
         const N slight = clamp(error, -tuning::slight_error, tuning::slight_error);
         const N wanted =
             slight + mul(error - slight, share) - clamp(error, -half(tuning::length_slop), half(tuning::length_slop));
-        rig.rows[link].base = wanted / rig.terms[link].inverse_span;
+        rig.rows[link].wanted = wanted / rig.terms[link].inverse_span;
     }
     const auto add_pulls = [&] {
         for (u32 link = 0; link < shape.link_count; ++link)
-            rig.matrix.pull(shape.links[link], rig.rows[link].direction * mul(grip_of(rig, link), rig.rows[link].base));
+            rig.matrix.pull(shape.links[link],
+                            rig.rows[link].direction * mul(grip_of(rig, link), rig.rows[link].wanted));
     };
-    respond(rig, false, add_pulls);
+    respond(rig, true, add_pulls);
 
     const bool is_large = any(worst > tuning::slight_error);
     if (is_large) {
         rig.matrix.clear(rig.masses);
         for (u32 link = 0; link < shape.link_count; ++link) {
-            const N grip = grip_of(rig, link);
-            const N pull = response_impulse(rig, link) + mul(grip, rig.rows[link].base);
-            rig.matrix.stiffen(shape.links[link], rig.rows[link].direction, grip,
-                               mul(magnitude(pull), rig.terms[link].inverse_span));
+            rig.matrix.stiffen(shape.links[link], rig.rows[link].direction, grip_of(rig, link),
+                               mul(magnitude(response_impulse(rig, link)), rig.terms[link].inverse_span));
         }
         rig.matrix.factor(rig.masses);
         respond(rig, false, add_pulls);
@@ -149,12 +149,13 @@ template <RigNumber N> CAROM_NOINLINE void mend(RigModel<N>& rig, double share) 
     N widest(0);
     for (u32 link = 0; link < shape.link_count; ++link) {
         const N swing = magnitude(cross(rig.rows[link].direction, rig.matrix.across(shape.links[link])));
+        rig.rows[link].wanted = N(0);
         widest = greater(widest, keep(rig.rows[link].taut, mul(swing, rig.terms[link].inverse_span)));
     }
     const N trust = N(tuning::most_mend_swing) / greater(widest, tuning::most_mend_swing);
     for (u32 node = 0; node < shape.members; ++node)
         rig.nodes[node].position = rig.nodes[node].position + rig.matrix[node] * trust;
-    if (is_large || any(widest > tuning::slight_error)) find_taut(rig);
+    if (is_large || rig.has(rig_has_ropes) || any(widest > tuning::slight_error)) find_taut(rig);
 }
 
 } // namespace carom::detail::inline CAROM_ABI

@@ -20,6 +20,9 @@ struct RigRecord {
     double allowance = 0; // the energy that it may end the slice with; see ledger.hpp
 };
 
+/// Two are enough for a corner.
+inline constexpr u32 backstops_per_member = 2;
+
 template <Scalar T> struct MemberRecord {
     u32 slot;
     double mass;
@@ -27,7 +30,8 @@ template <Scalar T> struct MemberRecord {
     Vec2<double> origin; // where its potential energy is 0
     double spin_energy;  // as it was loaded
 
-    bool is_touched = false;   // the solver has a contact on it
+    u32 backstops[backstops_per_member] = {none, none}; // colliders, the nearest first
+    bool is_touched = false;                            // the solver has a contact on it
     bool is_worked_on = false; // by a torque, or by a contact with something that can give it energy
     bool is_loose = false;     // it has left its knots, and its joints must make up for that in the next slice
     u8 tier = 0;               // as in BodySims, before the solver forgets it

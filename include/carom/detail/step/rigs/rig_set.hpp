@@ -34,15 +34,15 @@ public:
         for (u32 rig = 0; rig < records.rigs.size(); ++rig)
             if (state.sims.is_awake(records.first_slot(state, records.layout.rigs[rig]))) records.load(state, rig, 0);
         if (records.loaded.empty()) return;
-        find_touches(state, narrow, arena);
+        find_touches(state, narrow, step.dt, arena);
         list_rigs([&](u32 rig) { return !records.rigs[rig].is_touched; });
 
         const double dt = precise(step.dt);
         for (std::span<const u32> left = rigs_.view(); !left.empty();) {
             Arena::Scope memory(arena);
-            left = fleet_.take(records, left, step.executor ? tuning::rig_batches_at_once : 1, memory);
+            left = fleet_.take(state, records, left, step.executor ? tuning::rig_batches_at_once : 1, memory);
             fleet_.each_batch(step.executor, [&](auto& batch) {
-                batch.board(state, 0, 0, 0);
+                batch.board(0, 0, 0);
                 batch.begin_slice(dt / records.substeps, dt);
                 batch.fly_to_end(0, dt, true);
             });
@@ -74,7 +74,7 @@ public:
 
     CAROM_INLINE void prepare(const SolverInput<T>& input, const SolverBodies<T>& bodies, Arena::Scope& memory) {
         if (rigs_.empty()) return;
-        fleet_.take(records, rigs_.view(), none, memory);
+        fleet_.take(input.state, records, rigs_.view(), none, memory);
         run(input, bodies, Stage::prepare, 0);
     }
 
@@ -113,8 +113,8 @@ private:
         RigFleet<T>::sort(records, rigs_);
     }
 
-    // It also gives the members the flag `sim_in_rig`.
-    void find_touches(State<T>& state, const NarrowPhase<T>& narrow, Arena& arena) {
+    // It also gives the members their backstops, and the flag `sim_in_rig`.
+    void find_touches(State<T>& state, const NarrowPhase<T>& narrow, T dt, Arena& arena) {
         Arena::Scope memory(arena);
         u32* const rig_at = memory.borrow<u32>(state.sims.size());
         std::memset(rig_at, 0xff, state.sims.size() * sizeof(u32));
@@ -137,13 +137,17 @@ private:
                 if (rig_at[a] != none) touch(a, rig_at[a] != rig_at[b]);
                 if (rig_at[b] != none) touch(b, rig_at[a] != rig_at[b]);
             }
-        for (u32 nth = 0; nth < narrow.walls.classes.size(); ++nth)
-            for (const u32 lane :
-                 EachBit{u32{narrow.walls.classes[nth].needs_solver} | narrow.walls.classes[nth].hinged}) {
-                const Batch<T>& batch = state.wall_pairs.awake_batch(nth);
-                if (rig_at[batch.a[lane]] != none)
-                    touch(batch.a[lane], state.geometry.colliders[batch.b[lane]].does_work());
+        for (u32 nth = 0; nth < narrow.walls.classes.size(); ++nth) {
+            const PairClasses& classes = narrow.walls.classes[nth];
+            const Batch<T>& batch = state.wall_pairs.awake_batch(nth);
+            const u32 solved = u32{classes.needs_solver} | classes.hinged;
+            for (const u32 lane : EachBit{solved | classes.toi}) {
+                const u32 slot = batch.a[lane], wall = batch.b[lane];
+                if (rig_at[slot] == none) continue;
+                if (has_lane(solved, lane)) touch(slot, state.geometry.colliders[wall].does_work());
+                offer_backstop(state, records, slot, wall, has_lane(classes.solver, lane), dt);
             }
+        }
         for (const u32 body : state.registry.lists[buried_list])
             if (const Entry<T>& entry = state.registry[body]; is_dynamic(entry) && rig_at[entry.where] != none)
                 touch(entry.where, true);

@@ -41,8 +41,8 @@ struct RigShape {
     const u32* columns;      // by block, rising within a row
     const u32* update_order; // the block that each two blocks of a row change, in the order of the factorisation
 
-    /// About the time of one solve, in units of a chain's for each member.
-    [[nodiscard]] u32 cost() const { return nodes + (link_count + updates) / tuning::updates_per_member; }
+    u32 cost;      // about the time of one solve, as a number of members of a chain
+    u32 own_links; // those of its joints. A batch adds backstops after them.
 };
 
 class ShapeTable {
@@ -70,7 +70,9 @@ public:
                 links_.data() + header.first_link,
                 row_starts,
                 columns,
-                columns + header.blocks};
+                columns + header.blocks,
+                header.nodes + (header.link_count + header.updates) / tuning::updates_per_member,
+                header.link_count};
     }
 
     /// The index of the shape with these links. It is taken from `earlier` if it is there, and else worked out.
