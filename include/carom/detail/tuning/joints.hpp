@@ -162,6 +162,10 @@ inline constexpr double ledger_slack = 1e-4;
 inline constexpr double drag_braking_share = 0.8;
 inline constexpr double least_drag_braking_share = 0.1;
 
+/// Impacts that a dragged circle and another have each had in a slice, after which the pair collapses. A puck that
+/// comes back to a mallet so soon is pinned, and would only rattle.
+inline constexpr u32 dragged_collapse = 1;
+
 /// Inverse masses of the rig. A drag takes a member to give way at least this much, so that it does not strain with all
 /// its force against a rod.
 inline constexpr double least_drag_give = 0.02;

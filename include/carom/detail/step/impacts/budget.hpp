@@ -16,6 +16,7 @@ template <Scalar T> struct ImpactPair {
     u32 fewest_impacts, most_impacts; // that either has had in this slice
     T kick;                           // the larger
     bool steered = false;             // either of two sims is
+    bool dragged = false;             // likewise
 
     CAROM_INLINE static ImpactPair of(const State<T>& state, u32 first, u32 second) {
         const BodySim<T>& a = state.sims[first];
@@ -30,7 +31,8 @@ template <Scalar T> struct ImpactPair {
                 lesser(a_impacts, b_impacts),
                 greater(a_impacts, b_impacts),
                 greater(state.sim_kick(first), state.sim_kick(second)),
-                a.is_steered() || b.is_steered()};
+                a.is_steered() || b.is_steered(),
+                ((a.flags | b.flags) & sim_dragged) != 0};
     }
     CAROM_INLINE static ImpactPair of(const State<T>& state, u32 slot, const Collider<T>& b) {
         const BodySim<T>& a = state.sims[slot];
@@ -94,7 +96,8 @@ public:
     template <Scalar T> [[nodiscard]] CAROM_INLINE bool collapses(const ImpactPair<T>& pair) const {
         const u32 collapse = greater(per_sim_ / tuning::collapse_divisor, tuning::least_collapse);
         return mul(static_cast<T>(pair.fewest_impacts), 1 - pair.restitution) >= static_cast<T>(collapse) ||
-               (pair.steered && pair.fewest_impacts >= tuning::steered_collapse);
+               (pair.steered && pair.fewest_impacts >= tuning::steered_collapse) ||
+               (pair.dragged && pair.fewest_impacts >= tuning::dragged_collapse);
     }
 
     /// True if a pair that is over budget has collapsed, or is in a pile that has run out of impacts. With nothing to

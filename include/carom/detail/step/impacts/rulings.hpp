@@ -50,12 +50,28 @@ template <Scalar T> bool can_stall(const ImpactBudget& budget, const BodySim<T>&
            !budget.is_wedged(sim.impacts());
 }
 
+/// The acceleration with which the game's forces drive two sims together, as far as their paths still have it. Gravity
+/// is left out, since it is too weak to matter before the next slice's solver answers it.
+template <Scalar T> CAROM_INLINE T forced_closing(const State<T>& state, u32 first, u32 second, Vec2<T> normal) {
+    if (state.registry.lists[forced_list].empty()) [[likely]]
+        return 0;
+    const auto forced = [&](u32 slot) {
+        return state.traits[state.sims.bodies[slot]].force * state.sims[slot].inverse_mass;
+    };
+    return greater(lesser(dot(forced(first) - forced(second), normal),
+                          dot(state.sims[first].acceleration - state.sims[second].acceleration, normal)),
+                   0);
+}
+
 /// For two sims that will have no impact: one of them stalls, or they sink into each other.
 template <Scalar T>
 CAROM_NOINLINE std::optional<ToiKind> rule_on_stall(const ImpactPhase<T>& phase, u32 first, u32 second,
                                                     const ImpactPair<T>& pair, const Approach<T>& touch, T now) {
     const BodySims<T>& sims = phase.state.sims;
-    const T depth = mul(touch.closing, phase.step.dt - now - touch.delay);
+    const T remaining = phase.step.dt - now - touch.delay;
+    const T depth =
+        mul(touch.closing + mul(forced_closing(phase.state, first, second, touch.separation.normal), half(remaining)),
+            remaining);
     const T least_depth =
         is_rig_pair(sims, first, second) ? tuning::rig_stall_depth<T> : phase.budget.template stall_depth<T>();
     if (!(depth > mul(least_depth, pair.radius)) || is_bulk_pair(sims, first, second)) return std::nullopt;
@@ -81,7 +97,9 @@ CAROM_INLINE std::optional<ToiKind> rule_on_ball_touch(ImpactPhase<T>& phase, u3
         // A slow pair is left to the next slice's solver, but one that trades hits on every slice would never get
         // there.
         const bool is_slow = mul(touch.closing, phase.step.dt) <= depth;
-        if (is_slow && pair.fewest_impacts == 0) return std::nullopt;
+        const T forced_depth =
+            mul(forced_closing(phase.state, first, second, touch.separation.normal), half(square(phase.step.dt)));
+        if (is_slow && pair.fewest_impacts == 0 && forced_depth <= depth) return std::nullopt;
         // The paths may also meet after the solver has taken the speed out of the hit.
         if (is_slow || mul(closing, phase.step.dt) <= depth)
             return rule_on_stall(phase, first, second, pair, touch, now);

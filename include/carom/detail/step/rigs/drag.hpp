@@ -41,6 +41,8 @@ public:
 
     /// Before any body can have gone. The game's own forces last for the whole step.
     CAROM_NOINLINE void withdraw(State<T>& state) const {
+        for (const Drag<T>& drag : state.joints.drags)
+            state.sims[state.registry[drag.body.index()].where].flags &= ~u32{sim_dragged};
         for (const OwnForce& own : forces_)
             if (state.joints.drag_of(own.body) != nullptr) state.traits[own.body].force = own.force;
     }
@@ -65,6 +67,7 @@ private:
         const double share = lesser(strength / (length(change / dt - pull) + Limits<double>::tiny), 1);
 
         note_steering(state, body, sim);
+        sim.flags |= sim_dragged;
         if (!is_opposed) sim.velocity = in_range(precise(sim.velocity) + change * share);
         const Vec2<double> acceleration = ((is_opposed ? change / dt : Vec2<double>{}) - pull) * share;
         if (acceleration == Vec2<double>{}) return;
