@@ -123,8 +123,12 @@ inline constexpr u32 member_substep_allowance = 1024;
 
 // Paths and impacts
 
+/// A speed too small to matter, whose square is still a normal float. It is the `contact_dv` of a member that has no
+/// contact.
+template <Scalar T> inline constexpr T held_dv = T(1e-15);
+
 /// Radii. A member flies one parabola to the end of the slice if that passes this near to where each substep left it.
-inline constexpr double knot_tolerance = 0.1;
+inline constexpr double knot_tolerance = 0.2;
 
 /// Share of a slice. For less time a rig goes straight on, and is not flown.
 inline constexpr double shortest_flight = 1e-3;

@@ -84,7 +84,7 @@ template <Scalar T> void hold_member(ImpactPhase<T>& phase, u32 slot) {
     State<T>& state = phase.state;
     BodySim<T>& sim = state.sims[slot];
     sim.flags |= sim_in_rig;
-    sim.contact_dv = greater(sim.contact_dv, tuning::token_impulse<T>);
+    sim.contact_dv = greater(sim.contact_dv, tuning::held_dv<T>);
     state.has_contact_dv = true;
     if (phase.solution.is_constrained(slot)) return;
     phase.solution.constrain(slot, {});

@@ -15,6 +15,7 @@ template <Scalar T> struct GridPairs {
     u32* rows = nullptr;                // by rank: its first pair
     u32* masks = nullptr;               // for colouring
     CollisionFilter* filters = nullptr; // by rank, if some pairs do not collide
+    u32* groups = nullptr; // likewise. The links of a rope are often one group, which rules out eight at a time.
 
     [[nodiscard]] PairRange of(const Block& block) const {
         return {a + block.first_pair, b + block.first_pair, places + block.first_pair, lanes + block.first_pair,
@@ -98,8 +99,11 @@ CAROM_NOINLINE void scan_block(const State<T>& state, const GridPairs<T>& pairs,
                 const WideVec<T> offset = WideVec<T>{Wide<T>::load(x + other), Wide<T>::load(y + other)} - center;
                 u32 hits = (length_squared(offset) <= square(Wide<T>::load(radius + other) + reach)).bits() &
                            first_lanes(end - other);
-                if constexpr (Filtered)
+                if constexpr (Filtered) {
+                    if (out.groups[rank] != 0)
+                        hits &= ~equal_bits(Wide<u32>::load(out.groups + other), out.groups[rank]);
                     for (const u32 lane : EachBit{hits}) hits ^= is_pair(rank, other + lane) ? 0 : 1U << lane;
+                }
                 const u32 at = lesser(next, limit);
                 Wide<u32>(rank).store(out.a + at);
                 next += list_lanes(out.b + at, hits, other);
@@ -140,7 +144,9 @@ void borrow_pair_arrays(GridPairs<T>& pairs, Buffer<Block>& blocks, bool filtere
     pairs.lanes = memory.borrow<u32>(pair_count);
     pairs.rows = memory.borrow<u32>(pairs.ranks);
     pairs.masks = memory.borrow<u32>(mask_count);
-    if (filtered) pairs.filters = memory.borrow<CollisionFilter>(pairs.ranks);
+    if (!filtered) return;
+    pairs.filters = memory.borrow<CollisionFilter>(pairs.ranks);
+    pairs.groups = memory.borrow<u32>(pairs.ranks);
 }
 
 /// Finds and colours the pairs of every block. The room for them is a guess. If it proves too small, or there are more
@@ -164,8 +170,10 @@ template <Scalar T> GridPairs<T> find_grid_pairs(const PairPhase<T>& phase, Aren
 
     for (bool sized_exactly = false;; sized_exactly = true) {
         borrow_pair_arrays(pairs, work.blocks, filtered, memory);
-        for (u32 rank = 0; filtered && rank < pairs.ranks; ++rank)
+        for (u32 rank = 0; filtered && rank < pairs.ranks; ++rank) {
             pairs.filters[rank] = state.sim_filter(grid.items[rank]);
+            pairs.groups[rank] = pairs.filters[rank].group;
+        }
 
         in_parallel(phase.step.executor, work.blocks.size(), [&](u32 index) {
             Block& block = work.blocks[index];

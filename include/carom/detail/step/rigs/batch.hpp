@@ -28,22 +28,28 @@ public:
     /// Fills the model with the rigs as they were `share` of the way from a knot to the next, which is at `time`. The
     /// caller may then change masses, and must call `model.begin`.
     CAROM_NOINLINE void board(u32 knot, double share, double time) {
-        for (u32 lane = 0; lane < lanes_of<N>; ++lane) {
-            const Rig& rig = rig_in(lane);
-            for (u32 node = 0; node < rig.members; ++node) {
-                const MemberRecord<T>& member = records_->members[rig.first_member + node];
-                const NodeMotion<double> motion = records_->between(rig, node, knot, share);
+        const Lanes lanes(*this, knot);
+        const RigShape& shape = model.shape;
+        for (u32 node = 0; node < shape.members; ++node)
+            for (u32 lane = 0; lane < lanes_of<N>; ++lane) {
+                NodeMotion<double> motion = lanes.motions[lane][node];
+                if (share > 0) motion = between(motion, lanes.motions[lane][shape.members + node], share);
                 put_lane(model.nodes[node].position, lane, motion.position);
                 put_lane(model.nodes[node].velocity, lane, motion.velocity);
-                put_lane(model.masses[node], lane, member.mass);
-                put_lane(model.forces[node], lane, member.forces);
+                put_lane(model.masses[node], lane, lanes.members[lane][node].mass);
+                put_lane(model.forces[node], lane, lanes.members[lane][node].forces);
             }
-            for (u32 link = 0; link < rig.links; ++link) {
-                put_lane(model.terms[link], lane, records_->terms[rig.first_link + link]);
-                put_lane(model.loads[link], lane, load_at(rig, link, knot, share, time));
+        for (u32 link = 0; link < shape.own_links; ++link)
+            for (u32 lane = 0; lane < lanes_of<N>; ++lane) {
+                LinkLoad<double> load = lanes.loads[lane][link];
+                load.history = lanes.histories[lane][link];
+                if (share > 0)
+                    load.history = between(load.history, lanes.histories[lane][shape.own_links + link], share);
+                if (load.break_time > time) load.break_time = never; // it was found for a future that is now off
+                put_lane(model.terms[link], lane, lanes.terms[lane][link]);
+                put_lane(model.loads[link], lane, load);
             }
-            backstops_.board(*state_, model, lane, &records_->members[rig.first_member]);
-        }
+        for (u32 lane = 0; lane < lanes_of<N>; ++lane) backstops_.board(*state_, model, lane, lanes.members[lane]);
         place_anchors(time);
         aim_backstops(false);
         if (model.has(rig_is_dragged)) list_drags();
@@ -85,27 +91,27 @@ public:
 
     /// Makes the present motion the last knot.
     CAROM_NOINLINE void write_knot(u32 knot, double time) {
-        for (u32 lane = 0; lane < rigs_.size(); ++lane) {
-            const Rig& rig = rig_in(lane);
-            records_->rigs[rigs_[lane]].knots = knot + 1;
-            records_->time(rigs_[lane], knot) = time;
-            NodeMotion<double>* const motions = records_->motions(rig, knot);
-            for (u32 node = 0; node < rig.members; ++node)
-                motions[node] = {lane_of<Vec2<double>>(model.nodes[node].position, lane),
-                                 lane_of<Vec2<double>>(model.nodes[node].velocity, lane)};
-            LinkHistory<double>* const histories = records_->histories(rig, knot);
-            for (u32 link = 0; link < rig.links; ++link)
-                histories[link] = lane_of<LinkHistory<double>>(model.loads[link].history, lane);
+        const Lanes lanes(*this, knot);
+        const u32 used = lanes_of<N> > 1 ? static_cast<u32>(rigs_.size()) : 1;
+        for (const u32 rig : rigs_) {
+            records_->rigs[rig].knots = knot + 1;
+            records_->time(rig, knot) = time;
         }
+        for (u32 node = 0, end = model.shape.members; node < end; ++node)
+            for (u32 lane = 0; lane < used; ++lane)
+                lanes.motions[lane][node] = {lane_of<Vec2<double>>(model.nodes[node].position, lane),
+                                             lane_of<Vec2<double>>(model.nodes[node].velocity, lane)};
+        for (u32 link = 0, end = model.shape.own_links; link < end; ++link)
+            for (u32 lane = 0; lane < used; ++lane)
+                lanes.histories[lane][link] = lane_of<LinkHistory<double>>(model.loads[link].history, lane);
     }
 
     /// After the last knot.
     CAROM_NOINLINE void write_loads() {
-        for (u32 lane = 0; lane < rigs_.size(); ++lane) {
-            const Rig& rig = rig_in(lane);
-            for (u32 link = 0; link < rig.links; ++link)
-                records_->loads[rig.first_link + link] = lane_of<LinkLoad<double>>(model.loads[link], lane);
-        }
+        const Lanes lanes(*this, 0);
+        for (u32 link = 0; link < model.shape.own_links; ++link)
+            for (u32 lane = 0; lane < rigs_.size(); ++lane)
+                lanes.loads[lane][link] = lane_of<LinkLoad<double>>(model.loads[link], lane);
     }
 
     /// With no contact, from `time`, which has its knot already, to the end of a slice of `dt` seconds.
@@ -127,6 +133,27 @@ public:
     }
 
 private:
+    // Where the records of each lane begin, and those of one knot. The next knot's follow them.
+    struct Lanes {
+        MemberRecord<T>* members[lanes_of<N>];
+        LinkTerms<double>* terms[lanes_of<N>];
+        LinkLoad<double>* loads[lanes_of<N>];
+        NodeMotion<double>* motions[lanes_of<N>];
+        LinkHistory<double>* histories[lanes_of<N>];
+
+        CAROM_INLINE Lanes(const RigBatch& batch, u32 knot) {
+            RigRecords<T>& records = *batch.records_;
+            for (u32 lane = 0; lane < lanes_of<N>; ++lane) {
+                const Rig& rig = batch.rig_in(lane);
+                members[lane] = &records.members[rig.first_member];
+                terms[lane] = &records.terms[rig.first_link];
+                loads[lane] = &records.loads[rig.first_link];
+                motions[lane] = records.motions(rig, knot);
+                histories[lane] = records.histories(rig, knot);
+            }
+        }
+    };
+
     RigBatch(const State<T>& state, RigRecords<T>& records, std::span<const u32> rigs, u32 traits, RigShape shape,
              Arena::Scope& memory)
         : backstops_(records, rigs, traits, shape, memory), model(shape, traits, memory), state_(&state),
@@ -141,19 +168,6 @@ private:
 
     [[nodiscard]] CAROM_INLINE const Rig& rig_in(u32 lane) const {
         return records_->layout.rigs[rigs_[lane < rigs_.size() ? lane : 0]];
-    }
-
-    // A break that was found for a later time has not happened yet.
-    CAROM_INLINE LinkLoad<double> load_at(const Rig& rig, u32 link, u32 knot, double share, double time) const {
-        LinkLoad<double> load = records_->loads[rig.first_link + link];
-        load.history = records_->histories(rig, knot)[link];
-        if (load.break_time > time) load.break_time = never;
-        if (share == 0) return load;
-        const LinkHistory<double> next = records_->histories(rig, knot + 1)[link];
-        load.history.impulse += mul(next.impulse - load.history.impulse, share);
-        load.history.recent += mul(next.recent - load.history.recent, share);
-        load.history.stretch += mul(next.stretch - load.history.stretch, share);
-        return load;
     }
 
     template <class Visit> void each_anchor(const Visit& visit) {

@@ -24,11 +24,11 @@ struct RigRecord {
 inline constexpr u32 backstops_per_member = 2;
 
 template <Scalar T> struct MemberRecord {
-    u32 slot;
-    double mass;
-    NodeForces<double> forces;
-    Vec2<double> origin; // where its potential energy is 0
-    double spin_energy;  // as it was loaded
+    double mass = 0;
+    NodeForces<double> forces{};
+    Vec2<double> origin{};  // where its potential energy is 0
+    double spin_energy = 0; // as it was loaded
+    u32 slot = 0;
 
     u32 backstops[backstops_per_member] = {none, none}; // colliders, the nearest first
     bool is_touched = false;                            // the solver has a contact on it
@@ -52,6 +52,16 @@ template <Scalar T> double spin_energy(const State<T>& state, u32 slot, double m
 /// What a link of this stiffness stores at a stretch.
 CAROM_INLINE double elastic_energy(const LinkTerms<double>& terms, double stiffness, double stretch) {
     return terms.rope > 0 && stretch < 0 ? 0 : half(mul(stiffness, square(stretch)));
+}
+
+// What lies `share` of the way from one knot to the next.
+inline NodeMotion<double> between(const NodeMotion<double>& from, const NodeMotion<double>& to, double share) {
+    return {from.position + (to.position - from.position) * share,
+            from.velocity + (to.velocity - from.velocity) * share};
+}
+inline LinkHistory<double> between(const LinkHistory<double>& from, const LinkHistory<double>& to, double share) {
+    return {from.impulse + mul(to.impulse - from.impulse, share), from.recent + mul(to.recent - from.recent, share),
+            from.stretch + mul(to.stretch - from.stretch, share)};
 }
 
 template <Scalar T> class RigRecords {
@@ -116,15 +126,6 @@ public:
         return knot + 1 < rigs[rig].knots ? (now - time(rig, knot)) / (time(rig, knot + 1) - time(rig, knot)) : 0;
     }
 
-    /// A member's motion, `share` of the way from a knot to the next.
-    NodeMotion<double> between(const Rig& rig, u32 node, u32 knot, double share) {
-        const NodeMotion<double> from = motions(rig, knot)[node];
-        if (share == 0) return from;
-        const NodeMotion<double> to = motions(rig, knot + 1)[node];
-        return {from.position + (to.position - from.position) * share,
-                from.velocity + (to.velocity - from.velocity) * share};
-    }
-
     /// Gives an awake rig its records, and one knot. That is at the start of the slice, or else `now` seconds into it,
     /// for a rig that has slept until then.
     CAROM_NOINLINE void load(const State<T>& state, u32 index, T now) {
@@ -155,13 +156,14 @@ private:
             const double mass = precise(state.registry[body].mass);
             start[node] = {precise(path.position), precise(path.velocity)};
             MemberRecord<T>& member = members[rig.first_member + node];
-            member = {.slot = slot,
-                      .mass = mass,
-                      .forces = {precise(free_pull(state, sim, traits)), precise(traits.linear_damping),
-                                 precise(traits.deceleration)},
-                      .origin = start[node].position,
-                      .spin_energy = spin_energy(state, slot, mass),
-                      .is_worked_on = traits.torque != 0};
+            member = {};
+            member.slot = slot;
+            member.mass = mass;
+            member.forces = {precise(free_pull(state, sim, traits)), precise(traits.linear_damping),
+                             precise(traits.deceleration)};
+            member.origin = precise(path.position);
+            member.spin_energy = spin_energy(state, slot, mass);
+            member.is_worked_on = traits.torque != 0;
             record.mass += mass;
             record.allowance += half(mul(mass, length_squared(start[node].velocity))) + member.spin_energy;
             if (traits.linear_damping > 0 || traits.deceleration > 0) record.traits |= rig_has_brakes;
