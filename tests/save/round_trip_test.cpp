@@ -61,6 +61,18 @@ TEST_CASE_TEMPLATE("a ball that is dragged just after a bounce goes on bit for b
     CHECK(test::coast(loaded, 2) == test::coast(world, 2));
 }
 
+TEST_CASE_TEMPLATE("a body that is removed after a load frees the ids of its joints in the same order", T, float,
+                   double) {
+    World<T> world;
+    const carom::BodyId hub = world.add_circle({});
+    const carom::JointId first = world.add_joint({.a = hub, .length = 1});
+    world.add_joint({.a = hub, .length = 2});
+    world.set_joint(first, {.a = hub, .length = 3});
+    World<T> loaded = reloaded(world);
+    for (World<T>* each : {&world, &loaded}) each->remove(hub);
+    CHECK(loaded.add_joint({.a = loaded.add_circle({})}) == world.add_joint({.a = world.add_circle({})}));
+}
+
 TEST_CASE_TEMPLATE("an empty world, and one with an out-of-range body, both load", T, float, double) {
     World<T> world;
     CHECK(reloaded(world).hash() == world.hash());

@@ -16,7 +16,7 @@ template <Scalar T> u32 claim_body(State<T>& state) {
 template <Scalar T> void remove_body(State<T>& state, u32 body) {
     const Entry<T>& entry = state.registry[body];
     note_departure(state, body);
-    state.joints.each_of(body, [&](u32 joint) { erase_joint(state, joint); });
+    if (state.joints.holds(body)) erase_joints_of(state, body);
     if (state.joints.drag_of(body) != nullptr) drop_drag(state.joints, body);
     entry.storage == StorageKind::line ? erase_line(state, entry) : erase_circle(state, body);
     if (body < state.targets.size()) state.targets[body] = {};

@@ -1,6 +1,7 @@
 // Adding, changing and removing joints, and telling them of edits to their bodies. The caller has checked the values.
 #pragma once
 
+#include <carom/detail/core/small_list.hpp>
 #include <carom/detail/edit/colliders.hpp>
 #include <carom/detail/rules/joints.hpp>
 #include <carom/detail/store/departed.hpp>
@@ -64,6 +65,15 @@ template <Scalar T> CAROM_NOINLINE void erase_joint(State<T>& state, u32 index) 
     joints.layout.set(false);
     joints[index].load = {};
     if (++joints[index].generation != 0) joints.vacant.push_back(index);
+}
+
+/// The order of a body's list is not saved, and must not decide the ids or the pairs to come. So they go by index, and
+/// the lowest is issued first.
+template <Scalar T> CAROM_NOINLINE void erase_joints_of(State<T>& state, u32 body) {
+    SmallList<u32> indices;
+    state.joints.each_of(body, [&](u32 index) { indices.push_back(index); });
+    indices.sort([](u32 a, u32 b) { return a > b; });
+    for (const u32 index : indices) erase_joint(state, index);
 }
 
 /// A joint keeps its load unless it is tied to other bodies.
