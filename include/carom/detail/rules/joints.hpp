@@ -6,11 +6,6 @@
 
 namespace carom::detail::inline CAROM_ABI {
 
-/// True for the bodies that a joint or a push can move: the active circles with mass.
-template <Scalar T> CAROM_INLINE bool is_dynamic(const Entry<T>& entry) {
-    return entry.storage == StorageKind::sim && entry.mass > 0;
-}
-
 /// A point that is carried by a body or by the world, as it moves if nothing pushes it.
 struct Anchor {
     Vec2<double> pivot{}, velocity{};

@@ -52,6 +52,11 @@ template <Scalar T> struct Entry {
     bool overlapped : 1;    // it has been in a sensor overlap
 };
 
+/// True for the bodies that a joint or a push can move: the active circles with mass.
+template <Scalar T> CAROM_INLINE bool is_dynamic(const Entry<T>& entry) {
+    return entry.storage == StorageKind::sim && entry.mass > 0;
+}
+
 /// The tag that a body had when it was deactivated or refiltered, for the exits that this causes.
 struct PartingTag {
     u32 body;

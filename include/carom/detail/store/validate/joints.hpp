@@ -1,7 +1,7 @@
 // The invariants of joints and drags, in the manner of storage.hpp.
 #pragma once
 
-#include <carom/detail/rules/joints.hpp>
+#include <carom/detail/store/state.hpp>
 #include <carom/detail/store/validate/index_safety.hpp>
 
 namespace carom::detail::inline CAROM_ABI {
