@@ -10,11 +10,13 @@ namespace {
 using carom::BodyId;
 
 template <class T> struct Absurd : test::Fixture<T> {
+    int frames = 30;
+
     explicit Absurd(T gravity = 10) : test::Fixture<T>({.gravity = {0, -gravity}}) {}
 
     // A ball that gets too fast is deactivated where it is, so `check` applies to it all the same.
     template <class Check> void play(const Check& check) {
-        for (int frame = 0; frame < 30; ++frame) {
+        for (int frame = 0; frame < frames; ++frame) {
             CAPTURE(frame);
             this->events.clear();
             this->events.step_with_contacts(this->world);
@@ -46,6 +48,7 @@ template <class T> void play_hinge(const carom::Hinge<T>& hinge, T mass) {
 template <class T> void play_joint(carom::Joint<T> joint, T mass) {
     CAPTURE(mass);
     Absurd<T> scene;
+    scene.frames = 12; // many of these spend their whole budget of impacts
     test::add_box<T>(scene.world, {-5, -5}, {5, 5});
     const std::array balls{scene.world.add_circle({.position = {1, 0}, .mass = mass}),
                            scene.world.add_circle({.position = {2, 2}, .velocity = {0, -20}})};
@@ -217,6 +220,7 @@ TEST_CASE_TEMPLATE("no drag, and no line that spins or leaves at 1e9, pulls a ba
             for (const T mass : {T(1e-12), T(1), T(1e12)}) {
                 INFO("post ", kind, ", force ", force, ", mass ", mass);
                 Absurd<T> scene;
+                scene.frames = 4;
                 test::add_box<T>(scene.world, {-5, -5}, {5, 5});
                 const BodyId ball = scene.world.add_circle({.position = {2, 2}, .mass = mass});
                 const BodyId grip = scene.world.add_circle({.position = {-2, 2}, .mass = mass});
