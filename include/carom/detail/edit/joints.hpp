@@ -87,6 +87,10 @@ template <Scalar T> void write_joint(State<T>& state, u32 index, const Joint<T>&
         joints.layout.set(false);
         joints[index].load = {};
     }
+    JointLoad<T>& load = joints[index].load;
+    const bool pays_out = !is_retied && present.rope && wanted.rope && is_rigid(present) && is_rigid(wanted) &&
+                          !is_pin(state, wanted) && !is_idle(state, wanted);
+    load.unpaid = pays_out ? clamp(load.unpaid + (wanted.length - present.length), 0, wanted.length) : 0;
     for (const Joint<T>* joint : {&present, &wanted}) {
         disturb_ends(state, *joint);
         if (separates(*joint) && (is_retied || separates(wanted) != separates(present))) pair_ends_again(state, *joint);

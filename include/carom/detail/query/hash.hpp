@@ -76,6 +76,7 @@ template <Scalar T> void hash_joints(const Joints<T>& joints, Hasher& hasher) {
     for (const JointEntry<T>& entry : joints.entries) {
         hasher.add(entry.generation, entry.is_live());
         if (entry.is_live()) hasher.add(entry.joint, entry.load.tension);
+        if (entry.load.unpaid > 0) hasher.add(entry.load.unpaid);
     }
     for (const u32 index : joints.vacant) hasher.add(index);
 }

@@ -11,8 +11,8 @@ namespace carom::detail::inline CAROM_ABI {
 // Each structured binding stops compiling if its struct gains a field.
 
 template <class Archive, Scalar T> void transfer(Archive& archive, JointLoad<T>& load) {
-    auto& [force, tension, misfit, recent, recent_span] = load;
-    archive(force, tension, misfit, recent, recent_span);
+    auto& [force, tension, misfit, recent, recent_span, unpaid] = load;
+    archive(force, tension, misfit, recent, recent_span, unpaid);
 }
 
 template <class Archive, Scalar T> void transfer(Archive& archive, Drag<T>& drag) {

@@ -19,6 +19,7 @@ template <Scalar T> struct StepContext {
     T inverse_dt;     // 1 / dt, or 0
     T start_time;     // seconds from the start of the step to that of the slice
     T end_time;       // the next slice's `start_time`, which rounds differently from start_time + dt
+    T step_length;    // seconds
     bool first_slice; // of its step
     bool has_sensors;
     bool logs_paths; // the paths that bodies take are recorded, for the sensors or for `predict`

@@ -57,7 +57,7 @@ CAROM_NOINLINE Collisions<T> collide_sims(const StepContext<T>& step, State<T>& 
 
     RigSet<T>& rigs = work.sets;
     if (state.joints.live > 0) {
-        rigs.fly_untouched(step, state, narrow, work.arena);
+        rigs.fly_untouched(step, state, narrow, pairs.uncovered, work.arena);
         CAROM_STAGE_DONE("rigs with no contact");
     }
 
@@ -86,7 +86,7 @@ void run_slice(const StepContext<T>& step, State<T>& state, StepWorkspace<T, Set
     const u32 moving_lines = sweep_lines(step, state);
     RigSet<T>& rigs = work.sets;
     const bool has_drags = !state.joints.drags.empty();
-    if (state.joints.live > 0) rigs.begin_slice(state, step.dt);
+    if (state.joints.live > 0) rigs.begin_slice(step, state);
     if (has_drags) work.drags.apply(state, step.dt, [&](u32 body) { return rigs.has_member(state, body); });
     work.one_way.burials.begin_slice(state);
     list_awake(state, work.awake);
@@ -184,13 +184,14 @@ template <Scalar T> CAROM_NOINLINE void age_steering(State<T>& state) {
 }
 
 template <Scalar T>
-CAROM_INLINE StepContext<T> context_of(const State<T>& state, T start_time, T end_time, T dt, Executor executor,
-                                       Listeners listeners) {
+CAROM_INLINE StepContext<T> context_of(const State<T>& state, T start_time, T end_time, T dt, T step_length,
+                                       Executor executor, Listeners listeners) {
     const bool senses = has_sensors(state);
     return {.dt = dt,
             .inverse_dt = dt > 0 ? 1 / dt : 0,
             .start_time = start_time,
             .end_time = end_time,
+            .step_length = step_length,
             .first_slice = start_time == 0,
             .has_sensors = senses,
             .logs_paths = senses || listeners.paths,
@@ -220,7 +221,7 @@ CAROM_INLINE void run_slices(State<T>& state, StepWorkspace<T, Sets>& work, T dt
             const T end_time =
                 greater(mul(state.uncut_slice, static_cast<T>(slice + 1)) - left, start_time + half(length));
             prune_sensing_list(state);
-            run_slice(context_of(state, start_time, end_time, length, executor, listeners), state, work, stats);
+            run_slice(context_of(state, start_time, end_time, length, dt, executor, listeners), state, work, stats);
             if (driving) turns.end_slice(state);
             start_time = end_time;
         }
@@ -242,7 +243,7 @@ StepStats run_step(State<T>& state, StepWorkspace<T, Sets>& work, T dt, Executor
     StepStats stats{};
     if (dt < Limits<T>::shortest_step) {
         prune_sensing_list(state);
-        run_instant(context_of(state, T(0), T(0), T(0), executor, listeners), state, work, stats);
+        run_instant(context_of(state, T(0), T(0), T(0), T(0), executor, listeners), state, work, stats);
     } else {
         run_slices(state, work, dt, executor, listeners, stats);
     }

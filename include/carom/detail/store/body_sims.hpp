@@ -21,7 +21,7 @@ enum SimFlag : u32 {
     sim_kicks = 128,
     sim_riding = 256,   // it follows an arc in this slice; see step/impacts/rides.hpp
     sim_in_rig = 512,   // it follows the knots of its rig in this slice; see step/impacts/rig_paths.hpp
-    sim_dragged = 1024, // drag_to drives it in this slice, and it is in no rig
+    sim_dragged = 1024, // drag_to drives it in this slice
 };
 
 /// In `BodySims::tiers`, this marks the bulk: the sims of large islands that the first tier is enough for.

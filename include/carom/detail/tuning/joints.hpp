@@ -33,6 +33,10 @@ inline constexpr double rope_slack = 1e-4;
 /// Share of its squared length. A slack rope tightens once it would pass its length by this, which is over rounding.
 inline constexpr double rope_overrun = 1e-9;
 
+/// Share of the speed that table friction takes in a substep. A member that is slower creeps as if in treacle, too
+/// slowly to keep it awake.
+inline constexpr double least_sliding_share = 1e-3;
+
 /// 1/s. How fast a spring forgets its misfit: in about three frames.
 inline constexpr double misfit_rate = 24;
 
@@ -143,16 +147,16 @@ inline constexpr u32 cheap_rig = 12;
 inline constexpr u32 rig_work_per_impact = 8;
 inline constexpr u32 dead_hit_work_divisor = 64;
 
-/// Impacts in a slice after which a wall wins over a member's joints: dead hits, and any hits.
-inline constexpr u32 most_dead_rig_hits = 8;
-inline constexpr u32 most_rig_hits = 16;
+/// Impacts in a slice after which a member no longer bounces off a wall, and after which the wall wins over its joints.
+inline constexpr u32 most_rig_bounces = 16;
+inline constexpr u32 most_rig_hits = 32;
 
 /// Inverse masses of the rig. A member that gives way less than this to a hit is braced by its joints, and an impulse
 /// through them would have no bound.
 inline constexpr double least_rig_give = 1e-4;
 
 /// Radii. A member and another circle that have no impact stall if they would sink deeper in the rest of the slice.
-template <Scalar T> inline constexpr T rig_stall_depth = T(0.25);
+template <Scalar T> inline constexpr T rig_stall_depth = T(0.1);
 
 // The ledger of energy. See step/rigs/ledger.hpp.
 

@@ -24,7 +24,12 @@ template <Scalar T> struct ImpactPair {
         // No impact changes a massless sim's trajectory, so its partner counts for both.
         const u32 a_impacts = a.is(sim_massless) ? b.impacts() : a.impacts();
         const u32 b_impacts = b.is(sim_massless) ? a.impacts() : b.impacts();
-        return {mix(state.settings.restitution_mix, a.restitution, b.restitution),
+        const bool dragged = ((a.flags | b.flags) & sim_dragged) != 0;
+        T restitution = mix(state.settings.restitution_mix, a.restitution, b.restitution);
+        if (dragged) [[unlikely]]
+            restitution = lesser(
+                restitution, lesser(most_restitution(state, first, second), most_restitution(state, second, first)));
+        return {restitution,
                 lesser(a.radius, b.radius),
                 greater(a.contact_dv, b.contact_dv),
                 greater(a.external_dv, b.external_dv),
@@ -32,17 +37,25 @@ template <Scalar T> struct ImpactPair {
                 greater(a_impacts, b_impacts),
                 greater(state.sim_kick(first), state.sim_kick(second)),
                 a.is_steered() || b.is_steered(),
-                ((a.flags | b.flags) & sim_dragged) != 0};
+                dragged};
     }
     CAROM_INLINE static ImpactPair of(const State<T>& state, u32 slot, const Collider<T>& b) {
         const BodySim<T>& a = state.sims[slot];
-        return {mix(state.settings.restitution_mix, a.restitution, b.restitution),
+        return {a.is(sim_dragged) ? 0 : mix(state.settings.restitution_mix, a.restitution, b.restitution),
                 a.radius,
                 a.contact_dv,
                 a.external_dv,
                 a.impacts(),
                 a.impacts(),
                 greater(state.sim_kick(slot), state.kick_of(b))};
+    }
+
+    /// A dragged circle never rebounds, or its drag would drive it back in for ever. So its restitution is at most its
+    /// mass over the other's.
+    static T most_restitution(const State<T>& state, u32 own, u32 other) {
+        if (!state.sims[own].is(sim_dragged)) return 1;
+        const T other_mass = state.registry[state.sims.bodies[other]].mass;
+        return other_mass > 0 ? state.registry[state.sims.bodies[own]].mass / other_mass : 0;
     }
 
     /// As it was a number of impacts ago.

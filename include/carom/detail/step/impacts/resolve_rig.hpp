@@ -26,7 +26,11 @@ public:
         if (is_off()) return true;
         const ImpactPair<T> pair = collider_ != nullptr ? ImpactPair<T>::of(state_, event_.a, *collider_)
                                                         : ImpactPair<T>::of(state_, event_.a, event_.b);
-        if (!spend_work(pair)) return give_up();
+        const bool is_dead = pair.restitution == 0 && pair.kick == 0;
+        // A new backstop spares the rig many more hits, so it is worth as much work as a bounce.
+        const bool is_braced = collider_ != nullptr && !consumes() && (is_dead || has_stopped_bouncing(pair)) &&
+                               add_backstop(state_, records_, event_.a, {event_.b}, time_, phase_.step.dt);
+        if (!spend_work(is_dead && !is_braced)) return give_up();
         if (collider_ != nullptr && wall_wins(pair)) return leave_plain();
 
         for (u32 side = 0; side < 2; ++side) take_rig(side);
@@ -81,18 +85,23 @@ private:
                                               : !is_still_due(phase_, event_, time_);
     }
 
-    bool spend_work(const ImpactPair<T>& pair) {
+    bool spend_work(bool may_wait) {
         u32 cost = 0;
         for (const u32 rig : rigs_)
             if (rig != none) cost = greater(cost, records_.layout.shape_of(records_.layout.rigs[rig]).cost);
         if (cost <= tuning::cheap_rig) return true;
-        if (phase_.budget.try_spend_rig_work(cost, pair.restitution == 0 && pair.kick == 0)) return true;
+        if (phase_.budget.try_spend_rig_work(cost, may_wait)) return true;
         ++phase_.result.over_budget;
         return false;
     }
 
+    [[nodiscard]] bool has_stopped_bouncing(const ImpactPair<T>& pair) const {
+        return collider_ != nullptr &&
+               (pair.most_impacts >= tuning::most_rig_bounces || phase_.budget.is_over(pair, PairKind::wall));
+    }
+
     [[nodiscard]] bool wall_wins(const ImpactPair<T>& pair) const {
-        return pair.most_impacts >= tuning::most_rig_hits || phase_.budget.is_over(pair, PairKind::wall) ||
+        return pair.most_impacts >= tuning::most_rig_hits || phase_.budget.is_wedged(pair.most_impacts) ||
                (collider_->is(collider_hinged) && is_hinge_over(phase_, state_.line_of(collider_->body).hinge.slice));
     }
 
@@ -152,10 +161,9 @@ private:
         return static_cast<T>(dot(strike_.a.velocity() - strike_.b.velocity(), precise(event_.normal)));
     }
 
-    // False if only its path closes on the wall, or if its joints keep pressing it there.
+    // False if only its path closes on the wall.
     [[nodiscard]] bool holds_against_wall(const ImpactPair<T>& pair) const {
-        return is_outside_ && (pair.bounces(phase_.step, closing()) ||
-                               (closing() > 0 && pair.most_impacts < tuning::most_dead_rig_hits));
+        return is_outside_ && (closing() > 0 || pair.bounces(phase_.step, closing()));
     }
 
     // A kinematic circle goes on as it was.
@@ -181,7 +189,7 @@ private:
 
     void exchange(const ImpactPair<T>& pair, Vec2<double> normal, double ease) {
         const T speed = closing();
-        const bool bounces = pair.bounces(phase_.step, speed);
+        const bool bounces = pair.bounces(phase_.step, speed) && !has_stopped_bouncing(pair);
         const T other_friction = collider_ != nullptr ? collider_->friction : state_.sims[event_.b].friction;
         const T friction = mix(state_.settings.friction_mix, state_.sims[event_.a].friction, other_friction);
         const bool is_worked_on =

@@ -26,13 +26,12 @@ template <Scalar T> struct StruckRig {
         const bool flies = !records.rigs[rig].is_touched && since > mul(tuning::shortest_flight, dt);
         batch.board(knot, flies ? 0 : records.share_past(rig, knot, now), flies ? now - since : now);
         batch.model.begin();
+        batch.model.tune(dt / records.substeps);
         if (flies) batch.advance_from(now - since, since, dt, false);
         batch.model.tune(dt / records.substeps);
         find_taut(batch.model);
-        // No spring can pass on an impulse. And a velocity along a link that does would let the impulse do work.
-        for (u32 link = 0; link < batch.model.shape.link_count; ++link)
-            batch.model.rows[link].taut = without(batch.model.rows[link].taut, batch.model.is_spring(link));
-        project(batch.model, dt / records.substeps);
+        release_springs(batch.model);
+        project(batch.model, dt / records.substeps); // a velocity along a link would let the impulse do work
     }
     StruckRig(const StruckRig&) = delete;
     StruckRig& operator=(const StruckRig&) = delete;

@@ -50,17 +50,18 @@ template <Scalar T> bool can_stall(const ImpactBudget& budget, const BodySim<T>&
            !budget.is_wedged(sim.impacts());
 }
 
-/// The acceleration with which the game's forces drive two sims together, as far as their paths still have it. Gravity
+/// The acceleration with which forces or joints drive two sims together, as far as their paths still have it. Gravity
 /// is left out, since it is too weak to matter before the next slice's solver answers it.
 template <Scalar T> CAROM_INLINE T forced_closing(const State<T>& state, u32 first, u32 second, Vec2<T> normal) {
-    if (state.registry.lists[forced_list].empty()) [[likely]]
+    const bool is_in_rig = is_rig_pair(state.sims, first, second);
+    if (!is_in_rig && state.registry.lists[forced_list].empty()) [[likely]]
         return 0;
+    const T on_paths = dot(state.sims[first].acceleration - state.sims[second].acceleration, normal);
+    if (is_in_rig) return greater(on_paths - length(state.settings.gravity), 0);
     const auto forced = [&](u32 slot) {
         return state.traits[state.sims.bodies[slot]].force * state.sims[slot].inverse_mass;
     };
-    return greater(lesser(dot(forced(first) - forced(second), normal),
-                          dot(state.sims[first].acceleration - state.sims[second].acceleration, normal)),
-                   0);
+    return greater(lesser(dot(forced(first) - forced(second), normal), on_paths), 0);
 }
 
 /// For two sims that will have no impact: one of them stalls, or they sink into each other.
@@ -99,7 +100,9 @@ CAROM_INLINE std::optional<ToiKind> rule_on_ball_touch(ImpactPhase<T>& phase, u3
         const bool is_slow = mul(touch.closing, phase.step.dt) <= depth;
         const T forced_depth =
             mul(forced_closing(phase.state, first, second, touch.separation.normal), half(square(phase.step.dt)));
-        if (is_slow && pair.fewest_impacts == 0 && forced_depth <= depth) return std::nullopt;
+        if (is_slow && pair.fewest_impacts == 0 &&
+            forced_depth <= lesser(depth, mul(tuning::rig_stall_depth<T>, pair.radius)))
+            return std::nullopt;
         // The paths may also meet after the solver has taken the speed out of the hit.
         if (is_slow || mul(closing, phase.step.dt) <= depth)
             return rule_on_stall(phase, first, second, pair, touch, now);

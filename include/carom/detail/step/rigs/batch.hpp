@@ -49,7 +49,8 @@ public:
                 put_lane(model.terms[link], lane, lanes.terms[lane][link]);
                 put_lane(model.loads[link], lane, load);
             }
-        for (u32 lane = 0; lane < lanes_of<N>; ++lane) backstops_.board(*state_, model, lane, lanes.members[lane]);
+        for (u32 lane = 0; lane < lanes_of<N>; ++lane) backstops_.board(model, lane, lanes.members[lane]);
+        model.clock = time;
         place_anchors(time);
         aim_backstops(false);
         if (model.has(rig_is_dragged)) list_drags();
@@ -79,13 +80,14 @@ public:
 
     /// One substep from `time`, in a slice of `dt`. It uses up the members' pushes.
     CAROM_NOINLINE void advance_from(double time, double h, double dt, bool takes_edits) {
+        model.clock = time;
         if (model.has(rig_has_moving_anchor)) steer_anchors(time, h);
         if (!takes_edits) aim_backstops(false);
         if constexpr (lanes_of<N> == 1)
             for (u32 drag = 0; drag < drag_count_; ++drag)
                 records_->rigs[rigs_[0]].allowance +=
                     add_drag(model, drags_[drag], drag < tuning::most_rig_drags, h, dt);
-        advance(model, time, h, takes_edits);
+        advance(model, h, takes_edits);
         for (u32 node = 0; node < model.shape.members; ++node) model.nodes[node].push = Vec2<double>{};
     }
 
@@ -112,6 +114,9 @@ public:
         for (u32 link = 0; link < model.shape.own_links; ++link)
             for (u32 lane = 0; lane < rigs_.size(); ++lane)
                 lanes.loads[lane][link] = lane_of<LinkLoad<double>>(model.loads[link], lane);
+        const N work = backstops_.work(model);
+        for (u32 lane = 0; lane < rigs_.size(); ++lane)
+            records_->rigs[rigs_[lane]].allowance += lane_of<double>(work, lane);
     }
 
     /// With no contact, from `time`, which has its knot already, to the end of a slice of `dt` seconds.
@@ -156,7 +161,7 @@ private:
 
     RigBatch(const State<T>& state, RigRecords<T>& records, std::span<const u32> rigs, u32 traits, RigShape shape,
              Arena::Scope& memory)
-        : backstops_(records, rigs, traits, shape, memory), model(shape, traits, memory), state_(&state),
+        : backstops_(state, records, rigs, traits, shape, memory), model(shape, traits, memory), state_(&state),
           records_(&records), rigs_(rigs),
           drags_(model.has(rig_is_dragged) ? memory.borrow<MemberDrag>(shape.members) : nullptr) {}
 
@@ -196,7 +201,7 @@ private:
 
     void aim_backstops(bool is_close_held) {
         for (u32 lane = 0; model.has(rig_has_backstops) && lane < lanes_of<N>; ++lane)
-            backstops_.aim(*state_, model, lane, &records_->members[rig_in(lane).first_member], is_close_held);
+            backstops_.aim(model, lane, &records_->members[rig_in(lane).first_member], model.clock, is_close_held);
     }
 
     void list_drags() {

@@ -35,6 +35,7 @@ public:
         for (const Drag<T>& drag : state.joints.drags) {
             const u32 body = drag.body.index();
             disturb(state, state.registry[body].where);
+            state.sims[state.registry[body].where].flags |= sim_dragged;
             if (!is_member(body)) apply(state, drag, precise(dt));
         }
     }
@@ -67,7 +68,7 @@ private:
         const double share = lesser(strength / (length(change / dt - pull) + Limits<double>::tiny), 1);
 
         note_steering(state, body, sim);
-        sim.flags |= sim_dragged;
+
         if (!is_opposed) sim.velocity = in_range(precise(sim.velocity) + change * share);
         const Vec2<double> acceleration = ((is_opposed ? change / dt : Vec2<double>{}) - pull) * share;
         if (acceleration == Vec2<double>{}) return;
@@ -130,12 +131,25 @@ inline double add_drag(RigModel<double>& rig, const MemberDrag& drag, bool sees_
     Give give{{1 / mass, 0}, {0, 1 / mass}};
     Vec2<double> fall = pull * h;
     if (sees_joints) {
-        // A first try with the member's own mass shows which ropes it would slacken.
+        // The rods are taken as they stand in the middle of the substep, where the midpoint rule holds their growth to
+        // nothing. A first try with the member's own mass shows which ropes it would slacken.
         const Vec2<double> trial = (wanted - fall) * mass;
         find_taut(rig);
+        for (u32 link = 0; link < rig.shape.link_count; ++link) {
+            const Vec2<double> velocity = rig.velocity_across(link);
+            auto& row = rig.rows[link];
+            const Vec2<double> middle = normalized(rig.offset_of(link) + velocity * half(h));
+            row.wanted = dot(middle + middle - row.direction, velocity) - row.free_speed;
+            row.direction = middle;
+        }
         respond(rig, true, [&] {
             for (u32 index = 0; index < rig.shape.members; ++index)
                 rig.matrix[index] = rig.forces[index].pull * mul(rig.masses[index], h);
+            for (u32 link = 0; link < rig.shape.link_count; ++link) {
+                const auto& row = rig.rows[link];
+                const double spring = row.grip == 0 ? mul(rig.loads[link].tension, h) : 0;
+                rig.matrix.pull(rig.shape.links[link], row.direction * (mul(grip_of(rig, link), row.wanted) + spring));
+            }
             rig.matrix[drag.node] += trial;
         });
         fall = rig.matrix[drag.node];
@@ -144,6 +158,8 @@ inline double add_drag(RigModel<double>& rig, const MemberDrag& drag, bool sees_
             *column = rig.matrix[drag.node];
         }
         fall -= give.to_x * trial.x + give.to_y * trial.y;
+        for (u32 link = 0; link < rig.shape.link_count; ++link) rig.rows[link].wanted = 0;
+        find_taut(rig);
     }
     const Vec2<double> impulse = give.limited_impulse(wanted - fall, tuning::least_drag_give / rig.total_mass, limit);
     node.push += impulse / mass;

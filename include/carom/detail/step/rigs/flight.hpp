@@ -5,7 +5,9 @@
 
 namespace carom::detail::inline CAROM_ABI {
 
-/// Damping and table friction act against the velocity in the middle of the substep. Strong ones never turn it round.
+/// Damping acts against the velocity in the middle of the substep, and never turns it round. Table friction takes the
+/// share  r = deceleration h / |v1|  of the velocity v1 at the end. That is the same as being 1 + r times as heavy, and
+/// so it holds a member that its joints pull too weakly.
 template <RigNumber N> void set_kicks(RigModel<N>& rig, double h) {
     for (u32 index = 0; index < rig.shape.nodes; ++index) {
         auto& node = rig.nodes[index];
@@ -13,10 +15,17 @@ template <RigNumber N> void set_kicks(RigModel<N>& rig, double h) {
         if (index >= rig.shape.members) continue;
         const NodeForces<N>& forces = rig.forces[index];
         node.kick = node.kick + forces.pull * N(h);
-        if (!rig.has(rig_has_brakes)) continue;
-        const VectorOf<N> middle = node.velocity + node.last_change * N(0.5);
-        const N rate = mul(forces.damping, h) + mul(forces.deceleration, h) / (length(middle) + tuning::least_distance);
-        node.kick = node.kick - select(rate < 0.5, middle * rate, node.velocity * (rate / (rate + 0.5)));
+        if (rig.has(rig_has_damping)) {
+            const N rate = mul(forces.damping, h);
+            node.kick = node.kick - select(rate < 0.5, (node.velocity + node.last_change * N(0.5)) * rate,
+                                           node.velocity * (rate / (rate + 0.5)));
+        }
+        if (!rig.has(rig_has_table_friction)) continue;
+        const N loss = mul(forces.deceleration, h);
+        const N end_speed = length(node.velocity + node.last_change);
+        const N ratio = loss / (greater(end_speed, mul(loss, tuning::least_sliding_share)) + tuning::least_distance);
+        rig.inertias[index] = mul(rig.masses[index], ratio + 1);
+        node.kick = (node.kick - node.velocity * ratio) * (N(1) / (ratio + 1));
     }
 }
 
@@ -92,7 +101,8 @@ bool break_overloaded(RigModel<N>& rig, u32 round, double time, LinkLoad<N>* loa
 
 /// Takes out of each recent impulse what grows too old in a substep. In a slice that is longer than the window, that
 /// is a share of all of it.
-template <RigNumber N> void fade_recent_impulses(RigModel<N>& rig, double time, double h) {
+template <RigNumber N> void fade_recent_impulses(RigModel<N>& rig, double h) {
+    const double time = rig.clock;
     const double late = clamp(time + h - tuning::break_window, 0, h) / tuning::break_window;
     for (u32 link = 0; link < rig.shape.link_count; ++link) {
         N& recent = rig.loads[link].history.recent;
@@ -102,17 +112,21 @@ template <RigNumber N> void fade_recent_impulses(RigModel<N>& rig, double time, 
     }
 }
 
-/// One substep, from `time` seconds into the slice. The first of a slice `takes_edits`: it begins by spreading any
+/// One substep. The first of a slice `takes_edits`: it begins by spreading any
 /// velocity that the game has given a member. A substep in which a link breaks is flown again without it.
-template <RigNumber N> CAROM_NOINLINE void advance(RigModel<N>& rig, double time, double h, bool takes_edits) {
+template <RigNumber N> CAROM_NOINLINE void advance(RigModel<N>& rig, double h, bool takes_edits) {
+    const double time = rig.clock;
     const RigShape& shape = rig.shape;
     if (rig.has(rig_can_break)) {
-        fade_recent_impulses(rig, time, h);
+        fade_recent_impulses(rig, h);
         std::memcpy(static_cast<void*>(rig.saved_nodes), rig.nodes, shape.nodes * sizeof *rig.nodes);
         std::memcpy(static_cast<void*>(rig.saved_loads), rig.loads, shape.link_count * sizeof *rig.loads);
     }
     for (u32 round = 0;; ++round) {
-        if (takes_edits) project(rig, h);
+        if (takes_edits) {
+            release_springs(rig);
+            project(rig, h);
+        }
         set_kicks(rig, h);
         const u32 parts = shape.cost <= tuning::tiny_rig && turns_fast(rig, h) ? 2 : 1;
         for (u32 part = 0; part < parts; ++part)
@@ -122,6 +136,7 @@ template <RigNumber N> CAROM_NOINLINE void advance(RigModel<N>& rig, double time
             return;
         std::memcpy(static_cast<void*>(rig.nodes), rig.saved_nodes, shape.nodes * sizeof *rig.nodes);
         std::memcpy(static_cast<void*>(rig.loads), rig.saved_loads, shape.link_count * sizeof *rig.loads);
+        rig.clock = time;
         find_taut(rig);
     }
 }

@@ -128,9 +128,12 @@ private:
         const double impulse = name.axis == LinkAxis::pin_x ? length(Vec2<double>{load.history.impulse, twin.impulse})
                                                             : load.history.impulse;
         JointLoad<T>& kept = state_.joints[name.joint].load;
+        const T unpaid = kept.unpaid;
         const double before = mul(precise(kept.tension), precise(step_.start_time));
         kept = {stored(load.tension), stored((before + impulse) / (precise(step_.start_time) + precise(step_.dt))),
                 terms_[link].stiffness > 0 && name.axis == LinkAxis::along ? stored(misfit_of(link)) : 0};
+        if (step_.end_time < mul(step_.step_length, 1 - tuning::time_tolerance<T>))
+            kept.unpaid = greater(unpaid - stored(mul(terms_[link].payout, precise(step_.dt))), 0);
         if (terms_[link].inverse_limit > 0) {
             kept.recent = {stored(load.history.recent), stored(twin.recent)};
             kept.recent_span = stored(recent_span(link));

@@ -29,7 +29,7 @@ public:
         for (u32 round = 0;; ++round) {
             const bool is_last = round + 1 == tuning::most_newton_rounds;
             assemble(round < tuning::settling_rounds);
-            rig_.matrix.factor(rig_.masses);
+            rig_.matrix.factor(rig_.inertias);
             rig_.matrix.solve();
             const Mask unsettled = update(round < tuning::settling_rounds, is_last ? tuning::last_round_leniency : 1);
             // A softened link is not in the matrix, so only a second round answers what the first did to it.
@@ -54,10 +54,9 @@ public:
             LinkLoad<N>& load = rig_.loads[link];
             load.tension = mul(rig_.rows[link].pull, 2 / square(h_));
             rig_.add_impulse(link, mul(load.tension, h_));
-            if (!rig_.has(rig_has_springs)) continue;
-            const N misfit = mul(misfit_of(link, rig_.rows[link].length), kept_misfit());
-            load.history.stretch = length(rig_.offset_of(link)) - rig_.terms[link].length - misfit;
+            if (rig_.has(rig_has_springs)) take_stretch(link);
         }
+        rig_.clock += h_;
     }
 
 private:
@@ -71,9 +70,19 @@ private:
     }
 
     [[nodiscard]] CAROM_INLINE N misfit_of(u32 link, const N& distance) const {
-        return distance - rig_.terms[link].length - rig_.stretch_at(link, distance);
+        return distance - rig_.full_length(link) - rig_.stretch_at(link, distance);
     }
     [[nodiscard]] double kept_misfit() const { return greater(1 - mul(tuning::misfit_rate, h_), 0); }
+
+    // A spring that is gripped more for its damper than for its stiffness keeps its mean speed.
+    CAROM_INLINE void take_stretch(u32 link) const {
+        Row& row = rig_.rows[link];
+        const LinkTerms<N>& terms = rig_.terms[link];
+        const N distance = length(rig_.offset_of(link));
+        rig_.loads[link].history.stretch = distance - terms.length - mul(misfit_of(link, row.length), kept_misfit());
+        row.free_speed =
+            select(terms.damping > mul(terms.stiffness, h_), mul(distance - row.length, 1 / h_), terms.payout);
+    }
 
     // The first guess is that each member goes on as it did, and that each link keeps its tension.
     void begin() const {
@@ -95,10 +104,11 @@ private:
             row.taut = rig_.is_whole(link);
             if (!rig_.has(rig_has_springs | rig_has_ropes)) continue;
 
-            N stretch = row.length - rig_.terms[link].length;
+            N stretch = row.length - rig_.full_length(link);
             if (rig_.has(rig_has_springs)) stretch = stretch - mul(misfit_of(link, row.length), kept_misfit());
             const Mask is_slack = rig_.is_slack(link, stretch);
-            row.lead = mul(stretch, select(is_slack, greater(row.lead_share, 1), row.lead_share));
+            row.lead = mul(stretch, select(is_slack, greater(row.lead_share, 1), row.lead_share)) -
+                       mul(rig_.terms[link].payout, h_);
             const Mask pulls =
                 either(without(row.pull > 0, is_slack), would_pull(row, step_across(shape_.links[link])));
             row.taut = without(row.taut, without(rig_.is_rope(link), pulls));
@@ -113,10 +123,10 @@ private:
 
     void assemble(bool is_settling) const {
         const RigMatrix<N> matrix = rig_.matrix;
-        matrix.clear(rig_.masses);
+        matrix.clear(rig_.inertias);
         for (u32 index = 0; index < shape_.nodes; ++index) {
             const Node& node = rig_.nodes[index];
-            matrix[index] = ((node.velocity + node.kick * N(half(share_))) * N(h_) - node.step) * rig_.masses[index];
+            matrix[index] = ((node.velocity + node.kick * N(half(share_))) * N(h_) - node.step) * rig_.inertias[index];
         }
         for (u32 link = 0; link < shape_.link_count; ++link) {
             const LinkPlace place = shape_.links[link];
@@ -162,7 +172,12 @@ private:
             const Vector step = step_across(place) + change;
             const N inverse_span = keep(row.taut, rig_.terms[link].inverse_span);
             const N swing = mul(magnitude(cross(row.direction, change)), inverse_span);
-            const N bend = mul(magnitude(cross(row.direction, step)), inverse_span);
+            N bend = mul(magnitude(cross(row.direction, step)), inverse_span);
+            if (rig_.has(rig_has_springs)) {
+                // The ends of a short spring can pass each other, which turns it right round.
+                const Vector end = row.offset + step;
+                bend = select(both(row.taut, lesser(dot(end, row.offset), dot(end, row.direction)) < 0), N(1), bend);
+            }
             const N old_pull = row.pull;
             row.pull = place.is_softened() ? row.base
                                            : row.base + mul(keep(row.taut, row.hardness), dot(row.direction, change));

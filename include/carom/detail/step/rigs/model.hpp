@@ -19,14 +19,15 @@ template <RigNumber N> struct NodeForces {
 
 /// What stays the same of a link in a slice.
 template <RigNumber N> struct LinkTerms {
-    VectorOf<N>
-        extension;  // added to d. A pin is two long rods at right angles, whose ends are displaced by their length.
-    N length;       // L
-    N inverse_span; // 1 over the length that its tolerances are shares of
-    N stiffness, damping;    // 0 for a rod
-    N rope;                  // 1 or 0
-    N inverse_limit;         // 1 over the impulse in 1/60 s that breaks it, or 0
-    N carried, carried_span; // `recent` and `recent_span` of its JointLoad
+    // It is added to d. A pin is two long rods at right angles, whose ends are displaced by their length.
+    VectorOf<N> extension{};
+    N length = 0;                    // L, as the slice begins
+    N payout = 0;                    // the speed at which a rope is let out
+    N inverse_span = 0;              // 1 over the length that its tolerances are shares of
+    N stiffness = 0, damping = 0;    // 0 for a rod
+    N rope = 0;                      // 1 or 0
+    N inverse_limit = 0;             // 1 over the impulse in 1/60 s that breaks it, or 0
+    N carried = 0, carried_span = 1; // `recent` and `recent_span` of its JointLoad
 
     /// The share of `carried` that is still recent, `time` seconds into the slice.
     [[nodiscard]] CAROM_INLINE N carried_share(double time) const {
@@ -56,10 +57,11 @@ enum RigTrait : u32 {
     rig_has_springs = 1,
     rig_has_ropes = 2,
     rig_can_break = 4,
-    rig_has_brakes = 8, // damping or table friction
+    rig_has_damping = 8,
     rig_has_moving_anchor = 16,
     rig_is_dragged = 32,
     rig_has_backstops = 64,
+    rig_has_table_friction = 128,
 };
 
 template <RigNumber N> struct RigModel {
@@ -82,19 +84,22 @@ template <RigNumber N> struct RigModel {
         N hardness;               // a mass: its stiffness in a substep, times h^2 / 2
         N lead_share;             // `lead` over its stretch
         N grip;                   // a mass: how hard the projection holds it
-        N ease;                   // W
-        N wanted;                 // a length: by how much `mend` is to shorten it; else 0
-        N pull, base, lean;       // see midpoint.hpp
-        Mask taut;                // neither broken nor a slack rope
+        N free_speed;       // along it, which the projection leaves: that of a damper, or of a rope that is let out
+        N ease;             // W
+        N wanted;           // a length: by how much `mend` is to shorten it; else 0
+        N pull, base, lean; // see midpoint.hpp
+        Mask taut;          // neither broken nor a slack rope
     };
 
     RigShape shape;
     u32 traits = 0;
     N total_mass;
+    double clock = 0;         // seconds into the slice
     double tuned_h = 0;       // that `hardness`, `lead_share` and `grip` are for
     bool is_locked = false;   // `matrix` holds the factors of projection.hpp, for the present places and taut links
     Node* nodes;              //
     N* masses;                // by node; 0 for an anchor
+    N* inertias;              // the same as the midpoint rule takes them, with table friction
     NodeForces<N>* forces;    // by member
     LinkTerms<N>* terms;      // by link
     LinkLoad<N>* loads;       //
@@ -105,9 +110,10 @@ template <RigNumber N> struct RigModel {
 
     RigModel(const RigShape& of, u32 with_traits, Arena::Scope& memory)
         : shape(of), traits(with_traits), total_mass(0), nodes(memory.borrow<Node>(of.nodes)),
-          masses(memory.borrow<N>(of.nodes)), forces(memory.borrow<NodeForces<N>>(of.members)),
-          terms(memory.borrow<LinkTerms<N>>(of.link_count)), loads(memory.borrow<LinkLoad<N>>(of.link_count)),
-          rows(memory.borrow<Row>(of.link_count)), matrix(of, memory),
+          masses(memory.borrow<N>(of.nodes)),
+          inertias(has(rig_has_table_friction) ? memory.borrow<N>(of.nodes) : masses),
+          forces(memory.borrow<NodeForces<N>>(of.members)), terms(memory.borrow<LinkTerms<N>>(of.link_count)),
+          loads(memory.borrow<LinkLoad<N>>(of.link_count)), rows(memory.borrow<Row>(of.link_count)), matrix(of, memory),
           saved_nodes(has(rig_can_break) ? memory.borrow<Node>(of.nodes) : nullptr),
           saved_loads(has(rig_can_break) ? memory.borrow<LinkLoad<N>>(of.link_count) : nullptr) {}
 
@@ -123,9 +129,13 @@ template <RigNumber N> struct RigModel {
     [[nodiscard]] CAROM_INLINE Mask is_spring(u32 link) const { return terms[link].stiffness > 0; }
     [[nodiscard]] CAROM_INLINE Mask is_whole(u32 link) const { return loads[link].break_time >= never; }
 
+    [[nodiscard]] CAROM_INLINE N full_length(u32 link) const {
+        return terms[link].length + mul(terms[link].payout, clock);
+    }
+
     /// How much longer than L a link is at length l, net of misfit.
     [[nodiscard]] CAROM_INLINE N stretch_at(u32 link, const N& length) const {
-        return select(is_spring(link), loads[link].history.stretch, length - terms[link].length);
+        return select(is_spring(link), loads[link].history.stretch, length - full_length(link));
     }
     [[nodiscard]] CAROM_INLINE Mask is_slack(u32 link, const N& stretch) const {
         return both(is_rope(link), mul(stretch, terms[link].inverse_span) < -tuning::rope_slack);
@@ -146,11 +156,13 @@ template <RigNumber N> struct RigModel {
             const bool is_member = node < shape.members;
             masses[node] = is_member ? greater(masses[node], mul(total_mass, tuning::least_mass_share)) : N(0);
             matrix[node].x = is_member ? N(1) / masses[node] : N(0);
+            inertias[node] = masses[node];
             nodes[node].push = nodes[node].last_change = zero;
         }
         for (u32 link = 0; link < shape.link_count; ++link) {
             rows[link].ease = matrix[shape.links[link].a].x + matrix[shape.links[link].b].x;
             rows[link].wanted = N(0);
+            rows[link].free_speed = terms[link].payout;
         }
     }
 

@@ -31,6 +31,14 @@ template <RigNumber N> CAROM_NOINLINE void find_taut(RigModel<N>& rig) {
             without(rig.is_whole(link), rig.is_slack(link, rig.stretch_at(link, rig.rows[link].length)));
 }
 
+/// No spring can pass on an impulse.
+template <RigNumber N> void release_springs(RigModel<N>& rig) {
+    if (!rig.has(rig_has_springs)) return;
+    for (u32 link = 0; link < rig.shape.link_count; ++link)
+        rig.rows[link].taut = without(rig.rows[link].taut, rig.is_spring(link));
+    rig.is_locked = false;
+}
+
 template <RigNumber N> CAROM_INLINE N grip_of(const RigModel<N>& rig, u32 link) {
     return keep(rig.rows[link].taut, rig.rows[link].grip);
 }
@@ -83,7 +91,8 @@ template <RigNumber N> CAROM_NOINLINE void project(RigModel<N>& rig, double h) {
     const RigShape shape = rig.shape;
     const auto impulse_of = [&](u32 link) CAROM_INLINE_LAMBDA {
         return mul(grip_of(rig, link),
-                   dot(rig.rows[link].direction, rig.velocity_across(link) + rig.matrix.across(shape.links[link])));
+                   dot(rig.rows[link].direction, rig.velocity_across(link) + rig.matrix.across(shape.links[link])) -
+                       rig.rows[link].free_speed);
     };
     const auto with_tension = [&](u32 link)
                                   CAROM_INLINE_LAMBDA { return impulse_of(link) + mul(rig.loads[link].tension, h); };
@@ -93,7 +102,8 @@ template <RigNumber N> CAROM_NOINLINE void project(RigModel<N>& rig, double h) {
         for (u32 link = 0; link < shape.link_count; ++link) {
             const VectorOf<N> direction = rig.rows[link].direction;
             rig.matrix.pull(shape.links[link],
-                            direction * mul(grip_of(rig, link), dot(direction, rig.velocity_across(link))));
+                            direction * mul(grip_of(rig, link),
+                                            dot(direction, rig.velocity_across(link)) - rig.rows[link].free_speed));
         }
         rig.matrix.solve();
         if (round == tuning::most_release_rounds || !release_ropes(rig, with_tension)) break;

@@ -20,6 +20,14 @@ struct RigRecord {
     double allowance = 0; // the energy that it may end the slice with; see ledger.hpp
 };
 
+/// What a backstop holds a member out of: a collider, or the slot of a kinematic circle. See backstops.hpp.
+struct Obstacle {
+    u32 index = none;
+    bool is_sim = false;
+
+    friend bool operator==(const Obstacle&, const Obstacle&) = default;
+};
+
 /// Two are enough for a corner.
 inline constexpr u32 backstops_per_member = 2;
 
@@ -30,8 +38,8 @@ template <Scalar T> struct MemberRecord {
     double spin_energy = 0; // as it was loaded
     u32 slot = 0;
 
-    u32 backstops[backstops_per_member] = {none, none}; // colliders, the nearest first
-    bool is_touched = false;                            // the solver has a contact on it
+    Obstacle backstops[backstops_per_member] = {{none, false}, {none, false}}; // the nearest first
+    bool is_touched = false;                                                   // the solver has a contact on it
     bool is_worked_on = false; // by a torque, or by a contact with something that can give it energy
     bool is_loose = false;     // it has left its knots, and its joints must make up for that in the next slice
     u8 tier = 0;               // as in BodySims, before the solver forgets it
@@ -77,7 +85,7 @@ public:
 
     u32 substeps = 0; // of the first tier, in this slice
 
-    void begin_slice(State<T>& state, T dt) {
+    void begin_slice(const StepContext<T>& step, State<T>& state) {
         if (!state.joints.layout.holds()) {
             layout.build(state);
             state.joints.layout.set(true);
@@ -89,7 +97,8 @@ public:
             anchors.resize(layout.anchors.size());
         }
         CAROM_ASSERT(loaded.empty(), "the last slice has written its rigs back");
-        substeps = SoftStep<T>::of(tuning::tier_substeps[0], dt).substeps;
+        substeps = SoftStep<T>::of(tuning::tier_substeps[0], step.dt).substeps;
+        inverse_time_left_ = 1 / precise(greater(step.step_length - step.start_time, step.dt));
         times_.resize(rigs.size() * (substeps + 1));
         motions_.resize(members.size() * (substeps + 1));
         histories_.resize(loads.size() * (substeps + 1));
@@ -166,7 +175,8 @@ private:
             member.is_worked_on = traits.torque != 0;
             record.mass += mass;
             record.allowance += half(mul(mass, length_squared(start[node].velocity))) + member.spin_energy;
-            if (traits.linear_damping > 0 || traits.deceleration > 0) record.traits |= rig_has_brakes;
+            if (traits.linear_damping > 0) record.traits |= rig_has_damping;
+            if (traits.deceleration > 0) record.traits |= rig_has_table_friction;
             if (state.joints.drag_of(body) != nullptr) record.traits |= rig_is_dragged;
         }
     }
@@ -186,7 +196,7 @@ private:
             const double radius = precise(state.sims[members[rig.first_member + place.a].slot].radius);
 
             LinkTerms<double>& own = terms[rig.first_link + link];
-            own = terms_of(entry, name.axis, distance, radius);
+            set_terms(own, entry, name.axis, distance, radius);
             if (place.is_softened()) soften(own, rig, place);
             const double force = name.axis == LinkAxis::along ? precise(entry.load.force) : 0;
             const double stretch = name.axis == LinkAxis::along ? distance - own.length - precise(entry.load.misfit)
@@ -203,28 +213,27 @@ private:
         }
     }
 
-    CAROM_INLINE static LinkTerms<double> terms_of(const JointEntry<T>& entry, LinkAxis axis, double distance,
-                                                   double radius) {
+    CAROM_INLINE void set_terms(LinkTerms<double>& own, const JointEntry<T>& entry, LinkAxis axis, double distance,
+                                double radius) const {
         const Joint<T>& joint = entry.joint;
-        const double inverse_limit =
-            joint.break_force > 0 ? 1 / mul(tuning::break_window, precise(joint.break_force)) : 0;
-        const double carried = precise(axis == LinkAxis::pin_y ? entry.load.recent.y : entry.load.recent.x);
-        const double carried_span = clamp(precise(entry.load.recent_span), Limits<double>::tiny, tuning::break_window);
-        if (axis != LinkAxis::along) {
-            const double rod = mul(tuning::pin_rod_length, greater(radius, distance));
-            const Vec2<double> extension = axis == LinkAxis::pin_x ? Vec2<double>{rod, 0} : Vec2<double>{0, rod};
-            return {extension, rod, 1 / rod, 0, 0, 0, inverse_limit, carried, carried_span};
+        own = {};
+        if (joint.break_force > 0) {
+            own.inverse_limit = 1 / mul(tuning::break_window, precise(joint.break_force));
+            own.carried = precise(axis == LinkAxis::pin_y ? entry.load.recent.y : entry.load.recent.x);
+            own.carried_span = clamp(precise(entry.load.recent_span), Limits<double>::tiny, tuning::break_window);
         }
-        const double span = greater(greater(precise(joint.length), distance), mul(tuning::least_span, radius));
-        return {{},
-                precise(joint.length),
-                1 / span,
-                precise(joint.stiffness),
-                is_rigid(joint) ? 0 : precise(joint.damping),
-                joint.rope ? 1.0 : 0.0,
-                inverse_limit,
-                carried,
-                carried_span};
+        if (axis != LinkAxis::along) {
+            own.length = mul(tuning::pin_rod_length, greater(radius, distance));
+            own.inverse_span = 1 / own.length;
+            (axis == LinkAxis::pin_x ? own.extension.x : own.extension.y) = own.length;
+            return;
+        }
+        own.length = precise(joint.length) - precise(entry.load.unpaid);
+        own.payout = mul(precise(entry.load.unpaid), inverse_time_left_);
+        own.inverse_span = 1 / greater(greater(own.length, distance), mul(tuning::least_span, radius));
+        own.stiffness = precise(joint.stiffness);
+        own.damping = is_rigid(joint) ? 0 : precise(joint.damping);
+        own.rope = joint.rope ? 1 : 0;
     }
 
     // A link that is not in the matrix is a damped spring, so weak that iterating it converges: k h^2 W, summed over
@@ -239,6 +248,7 @@ private:
         own.damping = is_too_stiff ? most_damping : lesser(own.damping, most_damping);
     }
 
+    double inverse_time_left_ = 0; // of the step, from the start of this slice
     Buffer<double> times_;
     Buffer<NodeMotion<double>> motions_;
     Buffer<LinkHistory<double>> histories_;

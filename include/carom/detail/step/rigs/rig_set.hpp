@@ -11,8 +11,8 @@ public:
     RigRecords<T> records;
 
     /// Before the plan, in a world that has joints. It wakes each rig whose anchor moves.
-    CAROM_NOINLINE void begin_slice(State<T>& state, T dt) {
-        records.begin_slice(state, dt);
+    CAROM_NOINLINE void begin_slice(const StepContext<T>& step, State<T>& state) {
+        records.begin_slice(step, state);
         const RigLayout& layout = records.layout;
         any_awake_ = false;
         for (const Rig& rig : layout.rigs) {
@@ -28,13 +28,16 @@ public:
         return state.joints.live > 0 && records.layout.member_of(body) != none;
     }
 
-    /// After the narrow phase: loads the awake rigs, and flies those that the solver does not touch.
+    /// After the narrow phase: loads the awake rigs, and flies those that the solver does not touch. `uncovered`
+    /// is as in PairUpdate.
     CAROM_NOINLINE void fly_untouched(const StepContext<T>& step, State<T>& state, const NarrowPhase<T>& narrow,
-                                      Arena& arena) {
+                                      std::span<const u32> uncovered, Arena& arena) {
         for (u32 rig = 0; rig < records.rigs.size(); ++rig)
             if (state.sims.is_awake(records.first_slot(state, records.layout.rigs[rig]))) records.load(state, rig, 0);
         if (records.loaded.empty()) return;
         find_touches(state, narrow, step.dt, arena);
+        for (const u32 slot : uncovered)
+            if (state.sims[slot].is(sim_in_rig)) search_for_backstops(state, slot, step.dt);
         list_rigs([&](u32 rig) { return !records.rigs[rig].is_touched; });
 
         const double dt = precise(step.dt);
@@ -113,6 +116,25 @@ private:
         RigFleet<T>::sort(records, rigs_);
     }
 
+    // A backstop would spoil a bounce.
+    static bool is_dead(const State<T>& state, u32 slot, u32 index) {
+        const Collider<T>& wall = state.geometry.colliders[index];
+        return mix(state.settings.restitution_mix, state.sims[slot].restitution, wall.restitution) == 0 &&
+               greater(state.sim_kick(slot), state.kick_of(wall)) == 0;
+    }
+
+    // For a member that is too fast to have its walls listed. Only the narrow phase could judge the odd kinds.
+    void search_for_backstops(const State<T>& state, u32 slot, T dt) {
+        const BodySim<T>& sim = state.sims[slot];
+        state.solid_colliders.each(
+            sim.trajectory().swept(sim.radius, dt), solid_bits(state.sim_filter(slot).struck()), [&](u32 wall) {
+                if (!sim.is(sim_projectile) &&
+                    !state.geometry.colliders[wall].is(collider_one_way | collider_filled | collider_projectile) &&
+                    state.sim_collides_with(slot, wall) && is_dead(state, slot, wall))
+                    add_backstop(state, records, slot, {wall}, T(0), dt);
+            });
+    }
+
     // It also gives the members their backstops, and the flag `sim_in_rig`.
     void find_touches(State<T>& state, const NarrowPhase<T>& narrow, T dt, Arena& arena) {
         Arena::Scope memory(arena);
@@ -136,6 +158,9 @@ private:
                 const u32 a = batch.a[lane], b = batch.b[lane];
                 if (rig_at[a] != none) touch(a, rig_at[a] != rig_at[b]);
                 if (rig_at[b] != none) touch(b, rig_at[a] != rig_at[b]);
+                if (rig_at[a] == rig_at[b] || !has_lane(narrow.balls.classes[nth].solver, lane)) continue;
+                const u32 member = rig_at[a] != none ? a : b, other = a + b - member;
+                if (state.sims[other].is(sim_massless)) add_backstop(state, records, member, {other, true}, T(0), dt);
             }
         for (u32 nth = 0; nth < narrow.walls.classes.size(); ++nth) {
             const PairClasses& classes = narrow.walls.classes[nth];
@@ -145,7 +170,8 @@ private:
                 const u32 slot = batch.a[lane], wall = batch.b[lane];
                 if (rig_at[slot] == none) continue;
                 if (has_lane(solved, lane)) touch(slot, state.geometry.colliders[wall].does_work());
-                offer_backstop(state, records, slot, wall, has_lane(classes.solver, lane), dt);
+                if (has_lane(classes.solver, lane) || is_dead(state, slot, wall))
+                    add_backstop(state, records, slot, {wall}, T(0), dt);
             }
         }
         for (const u32 body : state.registry.lists[buried_list])
