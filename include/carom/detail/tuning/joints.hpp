@@ -21,6 +21,10 @@ inline constexpr double least_span = 0.1;
 /// Masses of the whole rig. A rod gives way as a body this heavy would. More leaves too few digits for the members.
 inline constexpr double rod_hardness = 1e6;
 
+/// Share of its last tension that a rod keeps with no growth. At 1, rods that brace each other would build up a stress
+/// from rounding.
+inline constexpr double rod_memory = 0.98;
+
 /// Share of the rig's mass. A lighter member is taken to be this heavy, for the same reason.
 inline constexpr double least_mass_share = 1e-7;
 

@@ -39,7 +39,8 @@ public:
         const double ease = strike_.ease_along(normal);
         if (ease < tuning::least_rig_give / records_.rigs[rigs_[0] != none ? rigs_[0] : rigs_[1]].mass)
             return give_up();
-        if (collider_ != nullptr && !holds_against_wall(pair)) return leave_plain();
+        if (!is_outside_) return leave_plain();
+        if (collider_ != nullptr && !(closing() > 0) && !pair.bounces(phase_.step, closing())) return skirt_wall();
 
         for (u32 side = 0; side < 2; ++side) end_path(side);
         exchange(pair, normal, ease);
@@ -161,9 +162,21 @@ private:
         return static_cast<T>(dot(strike_.a.velocity() - strike_.b.velocity(), precise(event_.normal)));
     }
 
-    // False if only its path closes on the wall.
-    [[nodiscard]] bool holds_against_wall(const ImpactPair<T>& pair) const {
-        return is_outside_ && (closing() > 0 || pair.bounces(phase_.step, closing()));
+    // Only the member's path closes on the wall, so it needs no impulse. It goes straight on to its last knot, or as
+    // near as the wall lets it.
+    bool skirt_wall() {
+        BodySim<T>& sim = state_.sims[event_.a];
+        MemberRecord<T>& member = member_record(phase_, event_.a);
+        end_member_leg(phase_, event_.a, event_.delay, time_, true);
+        const Vec2<T> wall_velocity = collider_->wall.after(time_).velocity_at(sim.position);
+        sim.velocity = without_approach(chord_to_last_knot(phase_, event_.a), wall_velocity, event_.normal);
+        sim.acceleration = {};
+        member.velocity_offset = rounded<T>(strike_.a.velocity()) - sim.velocity;
+        member.until = phase_.step.dt;
+        phase_.contacts.note_sinking(phase_.step, event_.a);
+        cover_trajectory(phase_, event_.a);
+        find_impacts_around(phase_, event_.a, none);
+        return true;
     }
 
     // A kinematic circle goes on as it was.

@@ -91,18 +91,22 @@ CAROM_INLINE std::optional<ToiKind> rule_on_ball_touch(ImpactPhase<T>& phase, u3
     const T closing = touch.closing + dot(true_velocity_offset(phase, first) - true_velocity_offset(phase, second),
                                           touch.separation.normal);
     if (!pair.bounces(phase.step, closing)) {
-        const T pressed_depth = is_bulk_pair(sims, first, second) || is_rig_pair(sims, first, second)
+        const T pressed_depth = is_bulk_pair(sims, first, second) || (is_rig_pair(sims, first, second) && !pair.dragged)
                                     ? tuning::pressed_soft_depth<T>
                                     : tuning::unsolved_soft_depth<T>;
         const T depth = soft_depth<T>(pair.contact_dv, pair.radius, tuning::free_ball_soft_depth<T>, pressed_depth);
         // A slow pair is left to the next slice's solver, but one that trades hits on every slice would never get
         // there.
         const bool is_slow = mul(touch.closing, phase.step.dt) <= depth;
-        const T forced_depth =
-            mul(forced_closing(phase.state, first, second, touch.separation.normal), half(square(phase.step.dt)));
-        if (is_slow && pair.fewest_impacts == 0 &&
-            forced_depth <= lesser(depth, mul(tuning::rig_stall_depth<T>, pair.radius)))
-            return std::nullopt;
+        // And one that is driven together would be deep by then. That drive is a load, as a jam is.
+        const T forced_dv = mul(forced_closing(phase.state, first, second, touch.separation.normal), phase.step.dt);
+        const bool is_driven =
+            mul(forced_dv, half(phase.step.dt)) > lesser(depth, mul(tuning::rig_stall_depth<T>, pair.radius));
+        if (is_slow && pair.fewest_impacts == 0 && !is_driven) return std::nullopt;
+        if (is_driven) {
+            note_jam(phase.state, phase.state.sims[first], forced_dv);
+            note_jam(phase.state, phase.state.sims[second], forced_dv);
+        }
         // The paths may also meet after the solver has taken the speed out of the hit.
         if (is_slow || mul(closing, phase.step.dt) <= depth)
             return rule_on_stall(phase, first, second, pair, touch, now);

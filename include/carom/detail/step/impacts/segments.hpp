@@ -65,26 +65,32 @@ template <Scalar T> CAROM_NOINLINE Vec2<T> dismount_after(ImpactPhase<T>& phase,
                     ride.ending == LegEnd::waits ? ride.start : ride.forces.after(ride.start, precise(elapsed)));
 }
 
-/// A member whose segment has just ended leaves its knots for a chord to the last of them. Returns its true velocity.
+/// The velocity that takes a member from its clock straight to its last knot, or its present one if there is no time.
+template <Scalar T> CAROM_NOINLINE Vec2<T> chord_to_last_knot(const ImpactPhase<T>& phase, u32 slot) {
+    const BodySim<T>& sim = phase.state.sims[slot];
+    const double remaining = precise(phase.step.dt - sim.clock);
+    if (!(remaining > mul(tuning::shortest_flight, precise(phase.step.dt)))) return sim.velocity;
+    const u32 member = phase.rigs.member_at(phase.state, slot);
+    const u32 index = phase.rigs.layout.members[member].rig;
+    const Rig& rig = phase.rigs.layout.rigs[index];
+    const Vec2<double> end =
+        phase.rigs.motions(rig, phase.rigs.rigs[index].knots - 1)[member - rig.first_member].position;
+    const Vec2<double> chord = (end - precise(sim.position)) / remaining;
+    return is_within(taxicab(chord), precise(Limits<T>::huge)) ? rounded<T>(chord) : sim.velocity;
+}
+
+/// A member whose segment has just ended leaves its knots for that chord. Returns its true velocity.
 template <Scalar T> CAROM_NOINLINE Vec2<T> leave_rig(ImpactPhase<T>& phase, u32 slot) {
     BodySim<T>& sim = phase.state.sims[slot];
     MemberRecord<T>& member = member_record(phase, slot);
     const Vec2<T> velocity = sim.velocity + member.velocity_offset;
-    sim.flags &= ~u32{sim_in_rig};
     member.is_loose = true;
+    sim.flags &= ~u32{sim_in_rig};
+    sim.velocity = chord_to_last_knot(phase, slot);
     sim.acceleration = {};
-    const T remaining = phase.step.dt - sim.clock;
-    if (!(remaining > mul(static_cast<T>(tuning::shortest_flight), phase.step.dt))) return velocity;
-
-    const u32 named = phase.rigs.member_at(phase.state, slot);
-    const u32 index = phase.rigs.layout.members[named].rig;
-    const Rig& rig = phase.rigs.layout.rigs[index];
-    const Vec2<double> end =
-        phase.rigs.motions(rig, phase.rigs.rigs[index].knots - 1)[named - rig.first_member].position;
-    const Vec2<double> chord = (end - precise(sim.position)) / precise(remaining);
-    if (is_within(taxicab(chord), precise(Limits<T>::huge))) sim.velocity = rounded<T>(chord);
+    const T share_left = greater(1 - mul(sim.clock, phase.step.inverse_dt), static_cast<T>(tuning::shortest_flight));
     TrueMotion<T>& motion = phase.solution.motions[slot];
-    motion.steady_change = (motion.end_velocity - velocity) * (phase.step.dt / remaining);
+    motion.steady_change = (motion.end_velocity - velocity) / share_left;
     return velocity;
 }
 

@@ -53,7 +53,7 @@ public:
         model.clock = time;
         place_anchors(time);
         aim_backstops(false);
-        if (model.has(rig_is_dragged)) list_drags();
+        list_drags();
     }
 
     /// As a slice of `dt` seconds begins, which is flown in substeps of `h`. The work of mending is a winch's, so
@@ -206,10 +206,12 @@ private:
 
     void list_drags() {
         drag_count_ = 0;
-        for (u32 node = 0; node < model.shape.members; ++node)
+        for (u32 node = 0; model.has(rig_is_dragged) && node < model.shape.members; ++node)
             if (const Drag<T>* const drag =
                     state_->joints.drag_of(records_->layout.members[rig_in(0).first_member + node].body))
-                drags_[drag_count_++] = {node, precise(drag->target), precise(drag->max_force)};
+                drags_[drag_count_++] = {
+                    node, precise(drag->target) - records_->members[rig_in(0).first_member + node].origin,
+                    precise(drag->max_force)};
     }
 
     const State<T>* state_;

@@ -156,6 +156,7 @@ private:
                          shift_of(coupling) * lane_of<double>(model.masses[coupling.node], lane));
             });
         });
+        limit_swing(model);
         for (u32 lane = 0; lane < batch.rigs().size(); ++lane) {
             const u32 index = batch.rigs()[lane];
             const Rig& rig = records.layout.rigs[index];

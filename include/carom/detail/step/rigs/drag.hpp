@@ -113,7 +113,7 @@ struct Give {
 /// A drag on a member of a rig.
 struct MemberDrag {
     u32 node;
-    Vec2<double> target;
+    Vec2<double> to_target; // as the slice began
     double max_force;
 };
 
@@ -126,7 +126,7 @@ inline double add_drag(RigModel<double>& rig, const MemberDrag& drag, bool sees_
     const double limit = mul(drag.max_force, h);
     if (!(limit > Limits<double>::tiny)) return 0;
     const Vec2<double> wanted =
-        drag_velocity(drag.target - node.position, drag.max_force / rig.total_mass, pull, dt) - node.velocity;
+        drag_velocity(drag.to_target, drag.max_force / rig.total_mass, pull, dt) - node.velocity;
 
     Give give{{1 / mass, 0}, {0, 1 / mass}};
     Vec2<double> fall = pull * h;

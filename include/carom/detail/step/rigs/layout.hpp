@@ -56,10 +56,10 @@ public:
         tables_[present_].clear();
         members.resize(bodies_.size());
         u32 first_member = 0;
-        for (u32 index = 0; index < rigs.size(); ++index) {
-            rigs[index].first_member = first_member;
-            first_member += rigs[index].members;
-            shape_rig(rigs[index]);
+        for (Rig& rig : rigs) {
+            rig.first_member = first_member;
+            first_member += rig.members;
+            shape_rig(rig);
         }
         for (u32 number = 0; number < bodies_.size(); ++number) {
             const Rig& rig = rigs[found_[number].rig];

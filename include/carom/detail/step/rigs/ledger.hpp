@@ -125,8 +125,10 @@ private:
         const LinkLoad<double>& load = loads_[link];
         const LinkHistory<double> twin =
             name.axis == LinkAxis::pin_x ? loads_[link + 1].history : LinkHistory<double>{};
-        const double impulse = name.axis == LinkAxis::pin_x ? length(Vec2<double>{load.history.impulse, twin.impulse})
-                                                            : load.history.impulse;
+        double impulse = name.axis == LinkAxis::pin_x ? length(Vec2<double>{load.history.impulse, twin.impulse})
+                                                      : load.history.impulse;
+        // A projection may take back what a rope pulled in the slice before.
+        if (terms_[link].rope > 0) impulse = greater(impulse, 0);
         JointLoad<T>& kept = state_.joints[name.joint].load;
         const T unpaid = kept.unpaid;
         const double before = mul(precise(kept.tension), precise(step_.start_time));

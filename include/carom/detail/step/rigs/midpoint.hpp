@@ -5,10 +5,12 @@
 // unknowns are the members' displacements s. With p = f h^2 / 2 for a link's pull, they solve
 //
 //     m (s - h v - h kick / 2) = sum over the member's links of +-p (d0 + lean (d1 - d0)) 2 / (l0 + l1),
-//     p = hardness (l1 - l0 + lead),
+//     p = hardness (l1 - l0 + lead) + held,
 //
 // and then v <- 2 s / h - v. The lean is 1/2, unless a sideways vibration is too quick for the substep. It is then
 // damped, by  lean = 1 - l / (2 f h^2 W).
+//
+// A rod holds most of its last pull without growing, so that it does not creep under a load.
 //
 // Newton's method solves that. Besides its hardness along g, each link puts  p lean / l  in the matrix across g. That
 // is its geometric stiffness, without which a light chain could not carry a heavy load.
@@ -99,6 +101,9 @@ private:
             row.offset = rig_.offset_of(link);
             row.length = length(row.offset);
             row.pull = mul(load.tension, half(square(h_)));
+            row.held = link < shape_.own_links
+                           ? keep(without(rig_.is_whole(link), rig_.is_spring(link)), mul(row.pull, tuning::rod_memory))
+                           : N(0);
             row.lean = N(0.5);
             row.lead = N(0);
             row.taut = rig_.is_whole(link);
@@ -147,7 +152,7 @@ private:
             const N quickness = mul(pull_per_length + pull_per_length, row.ease); // f h^2 W / l
             if (is_settling && any(quickness > 1)) row.lean = greater(row.lean, N(1) - N(0.5) / greater(quickness, 1));
             row.direction = direction;
-            row.base = mul(hardness, growth + row.lead);
+            row.base = mul(hardness, growth + row.lead) + keep(row.taut, row.held);
             matrix.pull(place, (row.offset + step * row.lean) * pull_per_length + direction * (row.base - pull));
             const N sideways = mul(greater(pull_per_length, 0), row.lean);
             if (!place.is_softened()) matrix.stiffen(place, direction, hardness - sideways, sideways);

@@ -84,11 +84,11 @@ template <RigNumber N> struct RigModel {
         N hardness;               // a mass: its stiffness in a substep, times h^2 / 2
         N lead_share;             // `lead` over its stretch
         N grip;                   // a mass: how hard the projection holds it
-        N free_speed;       // along it, which the projection leaves: that of a damper, or of a rope that is let out
-        N ease;             // W
-        N wanted;           // a length: by how much `mend` is to shorten it; else 0
-        N pull, base, lean; // see midpoint.hpp
-        Mask taut;          // neither broken nor a slack rope
+        N free_speed; // along it, which the projection leaves: that of a damper, or of a rope that is let out
+        N ease;       // W
+        N wanted;     // a length: by how much `mend` is to shorten it; else 0
+        N pull, held, base, lean; // see midpoint.hpp
+        Mask taut;                // neither broken nor a slack rope
     };
 
     RigShape shape;

@@ -116,6 +116,19 @@ template <RigNumber N> CAROM_NOINLINE void project(RigModel<N>& rig, double h) {
         rig.nodes[node].velocity = rig.nodes[node].velocity + rig.matrix[node];
 }
 
+/// Scales down the displacements in `rig.matrix` until they swing no link far enough to stretch it much. Returns the
+/// widest swing from before, in spans.
+template <RigNumber N> CAROM_NOINLINE N limit_swing(RigModel<N>& rig) {
+    N widest(0);
+    for (u32 link = 0; link < rig.shape.link_count; ++link) {
+        const N swing = magnitude(cross(rig.rows[link].direction, rig.matrix.across(rig.shape.links[link])));
+        widest = greater(widest, keep(rig.rows[link].taut, mul(swing, rig.terms[link].inverse_span)));
+    }
+    const N share = N(tuning::most_mend_swing) / greater(widest, tuning::most_mend_swing);
+    for (u32 node = 0; node < rig.shape.members; ++node) rig.matrix[node] = rig.matrix[node] * share;
+    return widest;
+}
+
 /// Moves the members toward the lengths of their rods and ropes, and gives them no velocity. A small error is put right
 /// at once, and `share` of a large one. That needs a second solve, with the sideways stiffness of the first one's
 /// pulls, or a crooked chain would be thrown straight and beyond. It leaves the links as `find_taut` does.
@@ -156,15 +169,10 @@ template <RigNumber N> CAROM_NOINLINE void mend(RigModel<N>& rig, double share) 
         rig.matrix.factor(rig.masses);
         respond(rig, false, add_pulls);
     }
-    N widest(0);
-    for (u32 link = 0; link < shape.link_count; ++link) {
-        const N swing = magnitude(cross(rig.rows[link].direction, rig.matrix.across(shape.links[link])));
-        rig.rows[link].wanted = N(0);
-        widest = greater(widest, keep(rig.rows[link].taut, mul(swing, rig.terms[link].inverse_span)));
-    }
-    const N trust = N(tuning::most_mend_swing) / greater(widest, tuning::most_mend_swing);
+    for (u32 link = 0; link < shape.link_count; ++link) rig.rows[link].wanted = N(0);
+    const N widest = limit_swing(rig);
     for (u32 node = 0; node < shape.members; ++node)
-        rig.nodes[node].position = rig.nodes[node].position + rig.matrix[node] * trust;
+        rig.nodes[node].position = rig.nodes[node].position + rig.matrix[node];
     if (is_large || rig.has(rig_has_ropes) || any(widest > tuning::slight_error)) find_taut(rig);
 }
 
