@@ -1,5 +1,6 @@
 // A hit of restitution 0 gives nothing back, and sends each ball the right way.
 #include "physics/lasting_contact.hpp"
+#include "support/placed_world.hpp"
 
 using namespace test;
 
@@ -161,6 +162,23 @@ TEST_CASE("a ball that falls close past a heavily loaded one goes straight on") 
                 for (int step = 0; step < 10; ++step) passed.play_frame(seconds);
                 REQUIRE(passed.velocity(ball).x == near(0, 0.001));
             }
+        }
+    });
+}
+
+// The force alone would take the driven ball 0.42 into the other within the step.
+TEST_CASE_TEMPLATE("a ball that a force drives into a light, oncoming one does not sink deep into it", T, float,
+                   double) {
+    in_every_placement<T>(Gravity::off, [](PlacedWorld<T>& scene) {
+        for (const double speed : {0.05, 0.5, 5.0}) {
+            CAPTURE(speed);
+            scene.restart();
+            const BodyId driven = scene.add_circle({.mass = 20, .restitution = 0});
+            const BodyId light = scene.add_circle({.position = {1.002, 0}, .velocity = {-speed, 0}, .restitution = 0});
+            scene.apply_force(driven, {20 * 3000, 0});
+            scene.step();
+            const double overlap = 1 - (scene.position(light).x - scene.position(driven).x);
+            CHECK(overlap < 0.1);
         }
     });
 }

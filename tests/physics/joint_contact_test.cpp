@@ -59,6 +59,30 @@ template <class T> void check_floor_holds(PlacedWorld<T>& scene, const std::func
     }
 }
 
+// In pixels, with y down. A knob passes over a post at 195 a second, with a load that hangs from it by light links.
+template <class T> void check_haul_over_post(bool rope, bool dragged) {
+    INFO("rope ", rope, ", dragged ", dragged);
+    PlacedWorld<T> scene = unplaced<T>(Gravity::off);
+    scene.world.set_settings({.gravity = {0, 700}, .on_error = scene.world.settings().on_error});
+    scene.add_circle({.position = {540, 340}, .radius = 55, .mass = 0});
+    const BodyId knob = scene.add_circle({.position = {170, 140}, .radius = 16, .mass = dragged ? 4.0 : 0, .group = 1});
+    const Circle link{.radius = 3, .mass = 0.004, .restitution = 0, .linear_damping = 1.5, .group = 1};
+    const Circle load{.radius = 20, .restitution = 0, .group = 1};
+    BodyId last = knob;
+    for (int i = 1; i <= 22; ++i) {
+        Circle next = i < 22 ? link : load;
+        next.position = {170, 140 + 12.27 * i};
+        last = add_tethered(scene, next, {.b = last, .rope = rope}).bob;
+    }
+    scene.before_step = [&] {
+        const Vec target{170 + 195 * (scene.time + frame), 140};
+        if (dragged) scene.drag_to(knob, target, 28000);
+        if (!dragged) scene.move_to(knob, target);
+    };
+    CHECK(run_rig(scene, 4, 0).worst_link < 0.02);
+    CHECK(scene.position(last).x > 540);
+}
+
 } // namespace
 
 TEST_CASE_TEMPLATE("a bridge of light links bears a heavy ball", T, float, double) {
@@ -110,6 +134,37 @@ TEST_CASE_TEMPLATE("a chain over a peg lifts one heavy load with a heavier", T, 
     CHECK(scene.position(links.front()).y > 1 - 20 * spacing);
 }
 
+TEST_CASE_TEMPLATE("a loaded, bouncy chain does not sink into a peg that spins", T, float, double) {
+    constexpr double reach = 1.09; // from the peg's centre to a link's
+    PlacedWorld<T> scene = unplaced<T>(Gravity::on);
+    for (const double restitution : {0.3, 1.0}) {
+        CAPTURE(restitution);
+        scene.restart();
+        scene.add_circle({.radius = 1, .angular_velocity = 1, .mass = 0});
+        std::vector<BodyId> links;
+        for (int i = -38; i <= 38; ++i) {
+            const double from_top = 0.18 * i;
+            const double angle = std::clamp(from_top / reach, -pi / 2, pi / 2);
+            const Vec place = heading(pi / 2 - angle) * reach - Vec{0, std::abs(from_top - angle * reach)};
+            const double mass = i == -38 ? 100 : i == 38 ? 150 : 0.1;
+            links.push_back(
+                scene.add_circle({.position = place, .radius = 0.09, .mass = mass, .restitution = restitution}));
+        }
+        tie_in_order(scene, links);
+        Greatest depth;
+        scene.run(1.5, [&] {
+            for (const BodyId link : links) depth.see(reach - length(scene.position(link)));
+        });
+        CHECK(depth.value < 0.07);
+    }
+}
+
+TEST_CASE_TEMPLATE("a light rope that hauls a load over a post does not stretch", T, float, double) {
+    for (const bool rope : {false, true}) {
+        for (const bool dragged : {false, true}) check_haul_over_post<T>(rope, dragged);
+    }
+}
+
 TEST_CASE_TEMPLATE("a rod to a point that moves away cannot pull a ball through a floor", T, float, double) {
     PlacedWorld<T> scene = unplaced<T>(Gravity::on);
     check_floor_holds(scene, [&](BodyId ball, double strength) {
@@ -140,7 +195,9 @@ TEST_CASE_TEMPLATE("a drag of any force cannot pull a ball through a floor", T, 
     });
 }
 
-TEST_CASE_TEMPLATE("a chain that falls on its end comes to rest in a heap", T, float, double) {
+// The circles of a chain spin freely, so it is luck whether it stops or rolls away on its lowest links at a steady
+// speed. Its last speed is therefore not checked.
+TEST_CASE_TEMPLATE("a chain that falls on its end keeps its links, and gains no energy", T, float, double) {
     PlacedWorld<T> scene = unplaced<T>(Gravity::on);
     scene.add_line(rough_dead_ground);
     std::vector<BodyId> links(50);
@@ -149,8 +206,26 @@ TEST_CASE_TEMPLATE("a chain that falls on its end comes to rest in a heap", T, f
         links[i] = scene.add_circle(rough_dead_ball({0.03 * std::sin(along), 1 + 0.2 * along}, 0.09));
     }
     tie_in_order(scene, links);
-    CHECK(run_rig(scene, 10, g).worst_link < 0.15);
-    CHECK(fastest_circle(scene) < 0.01);
+    const double start = rig_energy(scene, g);
+    const RigRecord record = run_rig(scene, 10, g);
+    CHECK(record.worst_link < 0.15);
+    CHECK(record.gain / start < rounding_gain);
+}
+
+TEST_CASE_TEMPLATE("a dead string of light and heavy marbles lands with its rods at their length", T, float, double) {
+    PlacedWorld<T> scene = unplaced<T>(Gravity::on);
+    scene.add_line(Line::horizontal(0, {.friction = 0.3}));
+    std::vector<BodyId> marbles(12);
+    for (std::size_t i = 0; i < marbles.size(); ++i) {
+        const auto along = static_cast<double>(i);
+        const bool is_heavy = i % 2 == 1;
+        marbles[i] = scene.add_circle({.position = {0.002 * along + (is_heavy ? 0.003 : 0), 0.3 + 0.02 * along},
+                                       .radius = 0.008,
+                                       .mass = is_heavy ? 0.15 : 0.005,
+                                       .restitution = 0});
+    }
+    tie_in_order(scene, marbles);
+    CHECK(run_rig(scene, 2, g).worst_link < 0.05);
 }
 
 TEST_CASE_TEMPLATE("a blob of rods on sprung spokes lands whole, and gains no energy", T, float, double) {

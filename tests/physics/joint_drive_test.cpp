@@ -23,6 +23,13 @@ template <class T> double period_of(PlacedWorld<T>& scene, BodyId bob) {
     return meter.period();
 }
 
+// Two circles on a rod, each with a deceleration of 10. Returns the one at the origin.
+template <class T> BodyId add_pair_on_table(PlacedWorld<T>& scene, Vec velocity) {
+    scene.restart();
+    const BodyId rear = scene.add_circle({.position = {-2, 0}, .velocity = velocity, .deceleration = 10});
+    return add_tethered(scene, {.velocity = velocity, .deceleration = 10}, {.b = rear}).bob;
+}
+
 } // namespace
 
 TEST_CASE_TEMPLATE("a rising line lifts a load by a point of its own frame, and is not slowed", T, float, double) {
@@ -136,5 +143,61 @@ TEST_CASE_TEMPLATE("a load follows a joint that is winched in and out, and stops
             check_winch(5, 2);
             check_winch(2, 5);
         }
+    });
+}
+
+TEST_CASE_TEMPLATE("a rope that is let out steadily lowers its load at that speed, and bears it", T, float, double) {
+    PlacedWorld<T> scene = unplaced<T>(Gravity::on);
+    for (const double dt : {frame, 0.1}) {
+        for (const double speed : {1.0, 5.0}) {
+            INFO("dt ", dt, ", speed ", speed);
+            scene.restart();
+            scene.dt = dt;
+            const Tethered load = add_tethered(scene, {.position = {0, -3}}, {.rope = true});
+            scene.before_step = [&] { scene.set_joint_length(load.joint, 3 + speed * (scene.time + dt)); };
+            scene.run(2);
+            scene.run(0.5, [&] {
+                CHECK(scene.velocity(load.bob) == near({0, -speed}, 0.01));
+                CHECK(scene.tension(load.joint) == near_relative(g, 0.01));
+            });
+        }
+    }
+}
+
+TEST_CASE_TEMPLATE("a rope that is let out a long way at once goes slack", T, float, double) {
+    in_every_placement<T>(Gravity::on, [](PlacedWorld<T>& scene) {
+        const Tethered load = add_tethered(scene, {.position = {0, -3}}, {.rope = true});
+        scene.run(0.2);
+        scene.set_joint_length(load.joint, 8);
+        scene.run(0.5, [&] { CHECK(scene.tension(load.joint) == 0); });
+        CHECK(scene.velocity(load.bob) == near({0, -g / 2}, 0.001));
+        CHECK(scene.position(load.bob) == near({0, -3 - g / 8}, 0.001));
+    });
+}
+
+TEST_CASE_TEMPLATE("deceleration holds joined circles against a weaker force, and they sleep", T, float, double) {
+    in_every_placement<T>(Gravity::off, [](PlacedWorld<T>& scene) {
+        const BodyId pushed = add_pair_on_table(scene, {});
+        scene.before_step = [&] { scene.apply_force(pushed, {9, 0}); };
+        scene.run(3);
+        CHECK(scene.position(pushed) == near({0, 0}, 0.001));
+
+        scene.restart();
+        const BodyId sprung =
+            add_tethered(scene, {.position = {1.5, 0}, .deceleration = 10}, {.length = 1, .stiffness = 10}).bob;
+        scene.run(3);
+        CHECK(scene.position(sprung) == near({1.5, 0}, 0.001));
+        CHECK(scene.world.asleep(sprung));
+    });
+}
+
+TEST_CASE_TEMPLATE("joined circles that slide freely on a table stop as a lone ball does", T, float, double) {
+    in_every_placement<T>(Gravity::off, [](PlacedWorld<T>& scene) {
+        const BodyId thrown = add_pair_on_table(scene, {6, 8});
+        scene.run(0.5);
+        CHECK(scene.velocity(thrown) == near({3, 4}, 0.025));
+        scene.run(2.5);
+        CHECK(scene.position(thrown) == near({3, 4}, 0.025));
+        CHECK(scene.world.asleep(thrown));
     });
 }

@@ -56,6 +56,28 @@ TEST_CASE_TEMPLATE("a strut's tension is negative, a spring's is its force and a
     });
 }
 
+TEST_CASE_TEMPLATE("ropes that snap taut, go slack and are struck never have a negative tension", T, float, double) {
+    in_every_placement<T>(Gravity::on, [](PlacedWorld<T>& scene) {
+        scene.add_line(Line::horizontal(-3));
+        BodyId last;
+        for (const Vec place : places_in_line(6, {0.5, 0.3})) {
+            const Circle link{.position = place, .radius = 0.2, .velocity = scene.random.direction() * 5.0};
+            last = add_tethered(scene, link, {.b = last, .length = 0.7, .rope = true}).bob;
+        }
+        Greatest push;
+        Greatest pull;
+        scene.run(5, [&] {
+            scene.world.each_joint([&](JointId id, const carom::Joint<T>&) {
+                push.see(-scene.tension(id));
+                pull.see(scene.tension(id));
+            });
+        });
+        CHECK(push.value <= 0);
+        CHECK(pull.value > g);
+        CHECK(!scene.hits.empty());
+    });
+}
+
 TEST_CASE_TEMPLATE("a pendulum from level pulls with three times its weight at the bottom", T, float, double) {
     in_every_placement<T>(Gravity::on, [](PlacedWorld<T>& scene) {
         const JointId rod = add_tethered(scene, {.position = {4, 0}, .mass = 2}).joint;

@@ -44,6 +44,21 @@ void check_edit_wakes(PlacedWorld<T>& scene, Vec expected, const std::function<v
     }
 }
 
+// The bridge spans 10, between two anchors.
+template <class T> void check_bridge_sleeps(int links, double sag, double seconds) {
+    INFO(links, " links, sag ", sag);
+    PlacedWorld<T> scene = unplaced<T>(Gravity::on);
+    BodyId last;
+    for (int i = 1; i <= links; ++i) {
+        const double across = i / (links + 1.0);
+        const Vec place{10 * across, -4 * sag * across * (1 - across)};
+        last = add_tethered(scene, {.position = place, .radius = 0.1}, {.b = last}).bob;
+    }
+    scene.add_joint({.a = last, .anchor = {10, 0}});
+    scene.run(seconds);
+    CHECK(scene.world.asleep(last));
+}
+
 } // namespace
 
 TEST_CASE_TEMPLATE("a spring never sleeps while it rings", T, float, double) {
@@ -152,4 +167,15 @@ TEST_CASE_TEMPLATE("a sleeping bob falls when its hook or its joint goes", T, fl
         check_edit_wakes(scene, fallen, [&](BodyId hook, JointId) { scene.world.set_active(hook, false); });
         check_edit_wakes(scene, fallen, [&](BodyId, JointId joint) { scene.world.remove_joint(joint); });
     });
+}
+
+TEST_CASE_TEMPLATE("a bridge that is built nearly straight soon falls asleep", T, float, double) {
+    for (const int links : {1, 10}) {
+        for (const double sag : {0.01, 0.05}) check_bridge_sleeps<T>(links, sag, 2);
+    }
+}
+
+// Straight rods can bear no weight, so the link first creeps down a little.
+TEST_CASE_TEMPLATE("a link between two rods that are built straight falls asleep in the end", T, float, double) {
+    check_bridge_sleeps<T>(1, 0, 30);
 }

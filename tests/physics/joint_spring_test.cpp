@@ -64,3 +64,33 @@ TEST_CASE_TEMPLATE("a very stiff spring that is made stretched becomes a plain p
         }
     });
 }
+
+TEST_CASE_TEMPLATE("a spring of no length keeps its energy", T, float, double) {
+    PlacedWorld<T> scene = unplaced<T>(Gravity::on);
+    for (const double stiffness : {100.0, 1e4}) {
+        CAPTURE(stiffness);
+        scene.restart();
+        add_tethered(scene, {.velocity = {3, 0}}, {.stiffness = stiffness});
+        const double start = rig_energy(scene, g);
+        scene.run(60);
+        CHECK(rig_energy(scene, g) / start == near(1, 0.01));
+    }
+}
+
+// The mass hardly matters, so the stretch is g / stiffness * (1 - exp(-stiffness * time / damping)).
+TEST_CASE_TEMPLATE("a load creeps down on a heavily damped spring at the speed that the damper allows", T, float,
+                   double) {
+    PlacedWorld<T> scene = unplaced<T>(Gravity::on);
+    for (const double damping : {100.0, 1000.0}) {
+        for (const double dt : {frame, 0.25}) {
+            INFO("damping ", damping, ", dt ", dt);
+            scene.restart();
+            scene.dt = dt;
+            const BodyId load = add_tethered(scene, {.position = {0, -1}}, {.stiffness = 10, .damping = damping}).bob;
+            scene.run(5);
+            const double left = std::exp(-10 * 5 / damping);
+            CHECK(-1 - scene.position(load).y == near_relative(1 - left, 0.01));
+            CHECK(-scene.velocity(load).y == near_relative(g / damping * left, 0.01));
+        }
+    }
+}

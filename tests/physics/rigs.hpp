@@ -98,7 +98,7 @@ struct JointMeasures {
     double spring_energy = 0; // net of each spring's misfit
 };
 
-// Every joint must have a length, and be tied to a circle or to the world.
+// Every rod and rope must have a length, and every joint be tied to a circle or to the world.
 template <class T> JointMeasures measure_joints(const PlacedWorld<T>& scene) {
     const carom::World<T>& world = scene.world;
     double whole_length = 0;

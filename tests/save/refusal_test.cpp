@@ -288,6 +288,12 @@ TEST_CASE_TEMPLATE("a forged joint is refused with its cause", T, float, double)
     constexpr T huge = std::numeric_limits<T>::max();
     check_load("", {.force = huge, .tension = huge, .misfit = huge, .recent = {huge, -huge}});
 
+    const T rope_length = r.world.joint(r.rope).value().length;
+    r.check("", [&](Contents& c) { c.joints[1].load.unpaid = rope_length; });
+    for (const T bad : {T(-1), rope_length + 1, std::numeric_limits<T>::quiet_NaN()})
+        r.check("unpaid is", [&](Contents& c) { c.joints[1].load.unpaid = bad; });
+    check_load("unpaid is", {.unpaid = 1}); // a rod is never let out
+
     for (const std::uint32_t index : {0U, 2U, 4U})
         r.check("twice, or does not list it", [&](Contents& c) { c.joints[1].index = index; });
     r.check("generation 0", [](Contents& c) { c.free_joint_ids.clear(); });

@@ -61,6 +61,20 @@ TEST_CASE_TEMPLATE("a ball that is dragged just after a bounce goes on bit for b
     CHECK(test::coast(loaded, 2) == test::coast(world, 2));
 }
 
+TEST_CASE_TEMPLATE("a rope that has just been let out goes on bit for bit", T, float, double) {
+    World<T> world({.gravity = {0, -10}});
+    const carom::JointId rope = world.add_joint({.a = world.add_circle({.position = {0, -3}}), .rope = true});
+    for (int step = 0; step < 30; ++step) {
+        CAPTURE(step);
+        carom::Joint<T> longer = world.joint(rope).value();
+        longer.length += T(0.01);
+        world.set_joint(rope, longer);
+        World<T> loaded = reloaded(world);
+        REQUIRE(test::coast(loaded, 1) == test::coast(world, 1));
+    }
+    CHECK(world.tension(rope) > 0);
+}
+
 TEST_CASE_TEMPLATE("a body that is removed after a load frees the ids of its joints in the same order", T, float,
                    double) {
     World<T> world;
