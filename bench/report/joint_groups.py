@@ -45,7 +45,8 @@ CASES = [
     ("Bridge under a ball of mass 100: stretch", "bridge", "stretch", share),
     ("The ball's overlap after 30 s", "bridge", "overlap", places(4)),
     ("Chain that falls in a heap: worst error of a rod", "heap", "misfit", share),
-    ("Its top speed after 10 s", "heap", "speed", places(4)),
+    ("Its top speed after 10 s, when it may be rolling away", "heap", "speed", places(4)),
+    ("The same with a rolling resistance of 0.1", "heap", "resisted_speed", places(4)),
     ("Dropped blob: worst error of a rod", "blob", "misfit", share),
     ("One chain: microseconds a step", "chain_cost", "microseconds", number),
 ]

@@ -38,6 +38,7 @@ public:
                                  .mass = disc.mass,
                                  .restitution = material_.restitution,
                                  .friction = material_.friction,
+                                 .rolling_resistance = material_.rolling_resistance,
                                  .linear_damping = disc.damping,
                                  .sensor = disc.sensor,
                                  .category = disc.category,

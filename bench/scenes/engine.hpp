@@ -21,6 +21,7 @@ inline constexpr float dt = 1.0f / frames_per_second;
 struct Material {
     float restitution = 1;
     float friction = 0;
+    float rolling_resistance = 0; ///< Of the discs. Only a JointEngine reads it.
 };
 
 struct Disc {

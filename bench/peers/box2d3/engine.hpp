@@ -178,6 +178,7 @@ private:
         b2ShapeDef def = b2DefaultShapeDef();
         def.material.restitution = setup_.material.restitution;
         def.material.friction = setup_.material.friction;
+        def.material.rollingResistance = setup_.material.rolling_resistance;
         def.invokeContactCreation = false;
         return def;
     }
