@@ -51,9 +51,10 @@ private:
 
     [[nodiscard]] bool has_good_numbers(const SavedJoint<T>& saved) const {
         const Check check{listener_, "a saved joint"};
-        const auto& [force, tension, misfit, recent, recent_span, unpaid] = saved.load;
+        const auto& [force, tension, misfit, recent, recent_span, debt, unpaid] = saved.load;
         return check.fields(saved.fields) && check.finite("force", force) && check.finite("tension", tension) &&
                check.finite("misfit", misfit) && check.share("recent_span", recent_span) &&
+               check.between("debt", debt, 0, Limits<T>::most_impulse) &&
                check.between("unpaid", unpaid, 0,
                              is_rigid(saved.fields) && saved.fields.rope ? saved.fields.length : 0) &&
                check.finite("recent.x", recent.x) && check.finite("recent.y", recent.y);

@@ -11,8 +11,8 @@ namespace carom::detail::inline CAROM_ABI {
 // Each structured binding stops compiling if its struct gains a field.
 
 template <class Archive, Scalar T> void transfer(Archive& archive, JointLoad<T>& load) {
-    auto& [force, tension, misfit, recent, recent_span, unpaid] = load;
-    archive(force, tension, misfit, recent, recent_span, unpaid);
+    auto& [force, tension, misfit, recent, recent_span, debt, unpaid] = load;
+    archive(force, tension, misfit, recent, recent_span, debt, unpaid);
 }
 
 template <class Archive, Scalar T> void transfer(Archive& archive, Drag<T>& drag) {

@@ -13,6 +13,7 @@ template <Scalar T> struct JointLoad {
     T misfit = 0;      // a length that a wall or rounding has given a spring, and that stores no energy
     Vec2<T> recent{};  // its impulse in the last 1/60 s, if it can break. Only a pin, which holds two ways, has a y.
     T recent_span = 0; // seconds: that impulse is taken to have come evenly over this long
+    T debt = 0;        // of energy, if it is the first joint of its rig; see step/rigs/ledger.hpp
     T unpaid = 0;      // the length that a rope has been given, and that the next step lets out evenly
 
     friend bool operator==(const JointLoad&, const JointLoad&) = default;

@@ -144,10 +144,12 @@ inline constexpr double shortest_flight = 1e-3;
 /// Glances after which a member's new paths count as impacts, before their count overflows.
 inline constexpr u32 most_path_glances = 200;
 
-/// Each impact on a rig flies all of it again. That is free for one that costs up to `cheap_rig`. The others share
+/// Each impact on a rig flies all of it again. One that costs up to `cheap_rig` pays for that with
+/// `pair_tests_per_member`, out of the budget of all impacts. The others share
 /// `rig_work_per_impact` times `Settings::impact_budget` in a slice, and a dead hit, which the next slice's solver
 /// can take as well, may use only one part in `dead_hit_work_divisor` of that.
 inline constexpr u32 cheap_rig = 12;
+inline constexpr u32 pair_tests_per_member = 8;
 inline constexpr u32 rig_work_per_impact = 8;
 inline constexpr u32 dead_hit_work_divisor = 64;
 
@@ -164,9 +166,9 @@ template <Scalar T> inline constexpr T rig_stall_depth = T(0.1);
 
 // The ledger of energy. See step/rigs/ledger.hpp.
 
-/// Share of its kinetic and elastic energy that a rig may gain in a slice. The error of a sound rig is far less, and
-/// goes both ways, so a tighter bound would only run it down.
-inline constexpr double ledger_slack = 1e-4;
+/// Share of its kinetic and elastic energy that a rig may owe. The error of a sound rig is less, and goes both
+/// ways, so a tighter bound would only run it down.
+inline constexpr double most_debt_share = 1e-4;
 
 // Dragging
 

@@ -2,9 +2,10 @@
 //
 // That has three ways out, which bound its work and keep every wall solid.
 //
-// - A wall wins over the joints of a member that they brace against it, or that keeps coming back. The impact is then
-//   a plain one, the member is loose for the rest of the slice, and its joints stretch until they are mended.
-// - Once the slice has no work left for large rigs, a wall wins at once.
+// - A wall wins over the joints of a member that they brace against it, drive deep into it or keep bringing back. The
+//   impact is then a plain one, the member is loose for the rest of the slice, and its joints stretch until they are
+//   mended.
+// - Once the slice has no work left for large rigs, a wall wins at once, unless a backstop has foreseen the hit.
 // - A ball then stalls against the member, and the next slice's solver takes the two.
 #pragma once
 
@@ -27,19 +28,24 @@ public:
         const ImpactPair<T> pair = collider_ != nullptr ? ImpactPair<T>::of(state_, event_.a, *collider_)
                                                         : ImpactPair<T>::of(state_, event_.a, event_.b);
         const bool is_dead = pair.restitution == 0 && pair.kick == 0;
-        // A new backstop spares the rig many more hits, so it is worth as much work as a bounce.
-        const bool is_braced = collider_ != nullptr && !consumes() && (is_dead || has_stopped_bouncing(pair)) &&
-                               add_backstop(state_, records_, event_.a, {event_.b}, time_, phase_.step.dt);
-        if (!spend_work(is_dead && !is_braced)) return give_up();
-        if (collider_ != nullptr && wall_wins(pair)) return leave_plain();
+        if (collider_ != nullptr) {
+            take_wall();
+            if (wall_wins(pair)) return leave_plain();
+            // A new backstop spares the rig many more hits, so it is worth as much work as a bounce.
+            const bool is_braced = !consumes() && (is_dead || has_stopped_bouncing(pair)) &&
+                                   add_backstop(state_, records_, event_.a, {event_.b}, time_, phase_.step.dt);
+            const bool is_foreseen =
+                is_dead && !is_braced && !consumes() && member_record(phase_, event_.a).has_backstop({event_.b});
+            if (!spend_work(is_dead && !is_braced)) return is_foreseen ? skirt_wall() : leave_plain();
+        } else if (!spend_work(is_dead)) {
+            return give_up();
+        }
 
         for (u32 side = 0; side < 2; ++side) take_rig(side);
         const Vec2<double> normal = normalized(precise(event_.normal));
-        if (collider_ != nullptr) take_wall();
         const double ease = strike_.ease_along(normal);
         if (ease < tuning::least_rig_give / records_.rigs[rigs_[0] != none ? rigs_[0] : rigs_[1]].mass)
             return give_up();
-        if (!is_outside_) return leave_plain();
         if (collider_ != nullptr && !(closing() > 0) && !pair.bounces(phase_.step, closing())) return skirt_wall();
 
         for (u32 side = 0; side < 2; ++side) end_path(side);
@@ -90,7 +96,10 @@ private:
         u32 cost = 0;
         for (const u32 rig : rigs_)
             if (rig != none) cost = greater(cost, records_.layout.shape_of(records_.layout.rigs[rig]).cost);
-        if (cost <= tuning::cheap_rig) return true;
+        if (cost <= tuning::cheap_rig) {
+            phase_.budget.spend_pair_tests(cost * tuning::pair_tests_per_member);
+            return true;
+        }
         if (phase_.budget.try_spend_rig_work(cost, may_wait)) return true;
         ++phase_.result.over_budget;
         return false;
@@ -102,7 +111,7 @@ private:
     }
 
     [[nodiscard]] bool wall_wins(const ImpactPair<T>& pair) const {
-        return pair.most_impacts >= tuning::most_rig_hits || phase_.budget.is_wedged(pair.most_impacts) ||
+        return is_deep_ || pair.most_impacts >= tuning::most_rig_hits || phase_.budget.is_wedged(pair.most_impacts) ||
                (collider_->is(collider_hinged) && is_hinge_over(phase_, state_.line_of(collider_->body).hinge.slice));
     }
 
@@ -152,7 +161,9 @@ private:
         const Vec2<T> position = sim.trajectory().position_at(event_.delay);
         const Vec2<T> point = position + event_.normal * sim.radius;
         const SweptCapsule<T> surface = collider_->wall.after(time_).straightened_at(position);
-        is_outside_ = dot(surface.separation(position, sim.radius).normal, event_.normal) > 0;
+        const Separation<T> apart = surface.separation(position, sim.radius);
+        is_deep_ = apart.gap < mul(tuning::penetration_margin<T> - tuning::max_penetration<T>, sim.radius) ||
+                   dot(apart.normal, event_.normal) <= 0;
         strike_.b.own_velocity = precise(collider_->surface_velocity(surface, point, event_.normal));
         if (collider_->is(collider_hinged))
             strike_.b.hinge = &hinge_.emplace(hinge_body(phase_, *collider_, surface, point, event_.normal, time_));
@@ -162,18 +173,23 @@ private:
         return static_cast<T>(dot(strike_.a.velocity() - strike_.b.velocity(), precise(event_.normal)));
     }
 
-    // Only the member's path closes on the wall, so it needs no impulse. It goes straight on to its last knot, or as
-    // near as the wall lets it.
+    // The member needs no impulse: only its path closes on the wall, or its backstop has stopped it already. It goes
+    // straight on to its last knot, or as near as the wall lets it.
     bool skirt_wall() {
         BodySim<T>& sim = state_.sims[event_.a];
         MemberRecord<T>& member = member_record(phase_, event_.a);
+        const Vec2<T> velocity = sim.trajectory().velocity_at(event_.delay) + member.velocity_offset;
         end_member_leg(phase_, event_.a, event_.delay, time_, true);
         const Vec2<T> wall_velocity = collider_->wall.after(time_).velocity_at(sim.position);
-        sim.velocity = without_approach(chord_to_last_knot(phase_, event_.a), wall_velocity, event_.normal);
+        const Vec2<T> chord = chord_to_last_knot(phase_, event_.a);
+        sim.velocity = without_approach(chord, wall_velocity, event_.normal);
         sim.acceleration = {};
-        member.velocity_offset = rounded<T>(strike_.a.velocity()) - sim.velocity;
+        member.velocity_offset = without_approach(velocity, wall_velocity, event_.normal) - sim.velocity;
         member.until = phase_.step.dt;
-        phase_.contacts.note_sinking(phase_.step, event_.a);
+        Vec2<T>& end_velocity = phase_.solution.motions[event_.a].end_velocity;
+        if (sim.velocity != chord) end_velocity = without_approach(end_velocity, wall_velocity, event_.normal);
+        const T speed = greater(dot(velocity - wall_velocity, event_.normal), 0);
+        report_impact(phase_, event_, {speed, speed / sim.inverse_mass, false}, time_);
         cover_trajectory(phase_, event_.a);
         find_impacts_around(phase_, event_.a, none);
         return true;
@@ -265,7 +281,7 @@ private:
     std::optional<StruckRig<T>> struck_[2]; // the second is empty if one rig holds both
     std::optional<HingeBody<T>> hinge_;
     RigStrike<T> strike_;
-    bool is_outside_ = true; // rounding has not carried the centre through the wall
+    bool is_deep_ = false; // in the wall: as deep as a circle may be, where only a plain impact is sure to hold it
 };
 
 /// For an event of two sims, or of a sim and a wall. Returns false if it is a plain impact.

@@ -39,9 +39,7 @@ CAROM_NOINLINE bool add_backstop(const State<T>& state, RigRecords<T>& records, 
                                  T dt) {
     if (!obstacle.is_sim && state.geometry.colliders[obstacle.index].is(collider_hinged)) return false;
     const u32 member = records.member_at(state, slot);
-    auto& backstops = records.members[member].backstops;
-    for (const Obstacle known : backstops)
-        if (known == obstacle) return false;
+    if (records.members[member].has_backstop(obstacle)) return false;
     const BodySim<T>& sim = state.sims[slot];
     const Trajectory<T> path = sim.trajectory_from(time);
     const Standoff<T> standoff(state, obstacle, {path.position, sim.radius}, time);
@@ -50,7 +48,7 @@ CAROM_NOINLINE bool add_backstop(const State<T>& state, RigRecords<T>& records, 
 
     records.rigs[records.layout.members[member].rig].traits |= rig_has_backstops | rig_has_ropes;
     bool is_kept = false;
-    for (Obstacle& known : backstops) {
+    for (Obstacle& known : records.members[member].backstops) {
         is_kept = is_kept || known.index == none ||
                   standoff.apart.gap < Standoff<T>(state, known, {path.position, sim.radius}, time).apart.gap;
         if (is_kept) std::swap(known, obstacle);

@@ -9,13 +9,44 @@
 
 namespace carom::detail::inline CAROM_ABI {
 
+/// A contact keeps its normal for a whole slice, which would carry a member along the tangent of an arc, and then lift
+/// it for nothing. So the solver is shown a member on an arc in a frame that turns with it, in which the arc is
+/// straight.
+struct ArcFrame {
+    Vec2<double> center{}, velocity{}; // of the arc, as the slice began
+    Vec2<double> start{};              // the member's offset from the centre then
+
+    /// The rotation from that frame to the world, for a member at `position`.
+    [[nodiscard]] Vec2<double> turn_at(Vec2<double> position, double time) const {
+        const Vec2<double> offset = position - center - velocity * time;
+        const Vec2<double> turn = normalized(Vec2<double>{dot(start, offset), cross(start, offset)});
+        return turn != Vec2<double>{} ? turn : Vec2<double>{1, 0};
+    }
+
+    /// How far the member has moved in that frame.
+    [[nodiscard]] Vec2<double> displacement(Vec2<double> position, double time) const {
+        const Vec2<double> offset = position - center - velocity * time;
+        const Vec2<double> outward = normalized(start);
+        const double side = cross(outward, offset) < 0 ? -1 : 1;
+        const double along = mul(side, length(normalized(offset) - outward), length(offset));
+        return velocity * time + outward * (length(offset) - length(start)) + perp(outward) * along;
+    }
+};
+
 /// A member with a contact.
 template <Scalar T> struct Coupling {
     u32 node, slot;
-    Vec2<T> written{};   // the biased velocity that the rig gave it in this substep
-    Vec2<T> displaced{}; // likewise b x
-    Vec2<double> push{}; // the change of velocity that its contacts give it in a substep
-    double work = 0;     // that they have done, over its mass
+    Vec2<T> written{};      // the biased velocity that the rig gave it in this substep
+    Vec2<T> displaced{};    // likewise b x
+    Vec2<double> push{};    // the change of velocity that its contacts give it in a substep
+    double work = 0;        // that they have done, over its mass
+    bool is_on_arc = false; // then the three vectors above are in this frame, which has been turned this far
+    ArcFrame frame{};
+    Vec2<double> turn{1, 0};
+
+    [[nodiscard]] CAROM_INLINE Vec2<double> to_world(Vec2<double> vector) const {
+        return is_on_arc ? rotate(vector, turn) : vector;
+    }
 };
 
 /// The couplings of one tier, rig by rig.
@@ -66,6 +97,7 @@ template <RigNumber N, Scalar T> struct CoupledBatch {
             const T lightness = body.inverse_mass() / sim.inverse_mass;
             const Vec2<T> planned = sim.velocity + sim.acceleration * mul(input.tier.soft.h, lightness);
             coupling.push = precise(body.biased_velocity() - planned);
+            find_arc(lane, coupling);
             if (lightness == 1) return;
             VectorOf<N>& pull = batch.model.forces[coupling.node].pull;
             put_lane(pull, lane, lane_of<Vec2<double>>(pull, lane) * precise(lightness));
@@ -76,16 +108,29 @@ template <RigNumber N, Scalar T> struct CoupledBatch {
 
     /// Before the contacts' pass. It overwrites whatever the solver had made of its bodies since the last.
     CAROM_NOINLINE void lead(u32 substep) const {
+        const double time = mul(h(), substep);
         each_coupling([&](u32 lane, Coupling<T>& coupling) {
             auto& node = batch.model.nodes[coupling.node];
-            put_lane(node.push, lane, coupling.push);
-            const Vec2<double> moved =
-                lane_of<Vec2<double>>(node.position, lane) - precise(input.state.sims[coupling.slot].position);
+            const Vec2<double> position = lane_of<Vec2<double>>(node.position, lane);
+            Vec2<double> moved = position - precise(input.state.sims[coupling.slot].position);
+            if (coupling.is_on_arc) {
+                // A push along the normal of the middle of the substep does no work.
+                const Vec2<double> middle = position + lane_of<Vec2<double>>(node.velocity, lane) * half(h());
+                coupling.turn = coupling.frame.turn_at(middle, time + half(h()));
+                moved = coupling.frame.displacement(position, time);
+            }
+            put_lane(node.push, lane, coupling.to_world(coupling.push));
             coupling.displaced = rounded<T>(moved * precise(input.tier.soft.bias_rate));
         });
-        batch.advance_from(mul(h(), substep), h(), dt(), substep == 0);
+        batch.advance_from(time, h(), dt(), substep == 0);
         each_coupling([&](u32 lane, Coupling<T>& coupling) {
-            const Vec2<double> velocity = lane_of<Vec2<double>>(batch.model.nodes[coupling.node].velocity, lane);
+            const auto& node = batch.model.nodes[coupling.node];
+            Vec2<double> velocity = lane_of<Vec2<double>>(node.velocity, lane);
+            if (coupling.is_on_arc) {
+                coupling.turn = coupling.frame.turn_at(lane_of<Vec2<double>>(node.position, lane), time + h());
+                velocity = coupling.frame.velocity +
+                           rotate(velocity - coupling.frame.velocity, {coupling.turn.x, -coupling.turn.y});
+            }
             coupling.written = rounded<T>(velocity) + coupling.displaced;
             bodies.biased_velocity[coupling.slot].linear = coupling.written;
             bodies.scaled_displacement[coupling.slot].linear = coupling.displaced;
@@ -102,10 +147,10 @@ template <RigNumber N, Scalar T> struct CoupledBatch {
                 for (u32 node = 0; node < model.shape.members; ++node)
                     model.nodes[node].step = model.nodes[node].velocity;
             VectorOf<N>& velocity = model.nodes[coupling.node].velocity;
-            const Vec2<double> after = lane_of<Vec2<double>>(velocity, lane) + change;
+            const Vec2<double> after = lane_of<Vec2<double>>(velocity, lane) + coupling.to_world(change);
             put_lane(velocity, lane, after);
             coupling.push += change;
-            coupling.work += dot(coupling.push, after);
+            coupling.work += dot(coupling.to_world(coupling.push), after);
         });
         if (any_changed) take_contact_impulses(model, h());
 
@@ -135,6 +180,19 @@ private:
     template <class Visit> CAROM_INLINE void each_coupling(const Visit& visit) const {
         for (u32 lane = 0; lane < batch.rigs().size(); ++lane)
             for (Coupling<T>& coupling : couplings.of(batch.rigs()[lane])) visit(lane, coupling);
+    }
+
+    // It goes by the nearest wall.
+    void find_arc(u32 lane, Coupling<T>& coupling) const {
+        const Rig& rig = records.layout.rigs[batch.rigs()[lane]];
+        const Obstacle nearest = records.members[rig.first_member + coupling.node].backstops[0];
+        if (nearest.index == none || nearest.is_sim) return;
+        const Wall<T>& wall = input.state.geometry.colliders[nearest.index].wall;
+        if (!wall.is_arc()) return;
+        const Vec2<double> center = precise(wall.capsule.origin);
+        coupling.is_on_arc = true;
+        coupling.frame = {center, precise(wall.capsule.velocity),
+                          precise(input.state.sims[coupling.slot].position) - center};
     }
 
     // How far the other sets have moved a member with no velocity. A correction is capped as chords.hpp caps it.

@@ -118,7 +118,7 @@ struct MemberDrag {
 };
 
 /// Adds a drag to its member's push for the next substep of `h` seconds, and returns a bound on its work. It leaves out
-/// the member's contacts, so it does not strain against a wall with all its force.
+/// the member's contacts and backstops, so it does not strain against a wall with all its force.
 inline double add_drag(RigModel<double>& rig, const MemberDrag& drag, bool sees_joints, double h, double dt) {
     auto& node = rig.nodes[drag.node];
     const Vec2<double> pull = rig.forces[drag.node].pull;
@@ -141,6 +141,7 @@ inline double add_drag(RigModel<double>& rig, const MemberDrag& drag, bool sees_
             const Vec2<double> middle = normalized(rig.offset_of(link) + velocity * half(h));
             row.wanted = dot(middle + middle - row.direction, velocity) - row.free_speed;
             row.direction = middle;
+            row.taut = row.taut && link < rig.shape.own_links;
         }
         respond(rig, true, [&] {
             for (u32 index = 0; index < rig.shape.members; ++index)

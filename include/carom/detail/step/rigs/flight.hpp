@@ -22,7 +22,9 @@ template <RigNumber N> void set_kicks(RigModel<N>& rig, double h) {
         }
         if (!rig.has(rig_has_table_friction)) continue;
         const N loss = mul(forces.deceleration, h);
-        const N end_speed = length(node.velocity + node.last_change);
+        // What friction took in the last substep beyond its strength is about to become speed.
+        const N excess = mul(rig.inertias[index] / rig.masses[index] - 1, length(node.velocity)) - loss;
+        const N end_speed = length(node.velocity + node.last_change) + greater(excess, 0);
         const N ratio = loss / (greater(end_speed, mul(loss, tuning::least_sliding_share)) + tuning::least_distance);
         rig.inertias[index] = mul(rig.masses[index], ratio + 1);
         node.kick = (node.kick - node.velocity * ratio) * (N(1) / (ratio + 1));

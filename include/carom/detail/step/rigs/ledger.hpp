@@ -1,8 +1,9 @@
 // Ends the slice of each rig: checks its energy, and writes its joints back to the state.
 //
-// A rig on its own keeps its energy. But a wall that wins over a joint, or a substep that fails, can leave it with
-// more. So it may end with no more than it had, plus the work that others did on it, each part of that floored at 0,
-// plus a little slack. Its speeds and its springs are scaled down to that.
+// A rig on its own keeps its energy. But a wall that wins over a joint, a soft contact that lifts a member or a substep
+// that fails can leave it with more. So it earns only what it had, plus the work that others did on it, each part of
+// that floored at 0. Any more is a debt, which later losses pay off. Once that is over a small bound, its speeds and
+// its springs are scaled down.
 #pragma once
 
 #include <carom/detail/edit/joints.hpp>
@@ -27,8 +28,10 @@ public:
         }
         if (!is_whole) return;
         if ((record_.traits & rig_has_moving_anchor) != 0) record_.allowance += work_of_anchors();
-        limit_energy();
+        const u32 first_joint = records_.layout.links[rig_.first_link].joint;
+        const double debt = limit_energy(precise(state_.joints[first_joint].load.debt));
         for (u32 link = 0; link < rig_.links; ++link) write_back(link);
+        if (state_.joints[first_joint].is_live()) state_.joints[first_joint].load.debt = stored(debt);
     }
 
 private:
@@ -69,38 +72,60 @@ private:
         return elastic_energy(terms_[link], lesser(terms_[link].stiffness, followed), loads_[link].history.stretch);
     }
 
-    void limit_energy() {
+    // The velocity that scaling must leave alone: a rig that nothing holds keeps its momentum.
+    [[nodiscard]] Vec2<double> kept_velocity() const {
+        if (rig_.anchors > 0 || (record_.traits & rig_has_backstops) != 0) return {};
+        Vec2<double> momentum{};
+        for (const MemberRecord<T>& member : members_)
+            momentum += precise(state_.sims[member.slot].velocity) * member.mass;
+        return momentum / record_.mass;
+    }
+
+    // Takes up to `excess` from the `present` kinetic and elastic energy.
+    void take_energy(double excess, double present) {
+        const Vec2<double> common = kept_velocity();
+        const double scalable = present - half(mul(record_.mass, length_squared(common)));
+        const double kept = scalable > excess ? root(1 - excess / scalable) : 0;
+        for (const MemberRecord<T>& member : members_) {
+            BodySim<T>& sim = state_.sims[member.slot];
+            sim.velocity = rounded<T>(common + (precise(sim.velocity) - common) * kept);
+            if (state_.inverse_inertia_factor(member.slot) > 0) sim.spin = mul(sim.spin, static_cast<T>(kept));
+        }
+        for (u32 link = 0; link < rig_.links; ++link)
+            if (elastic_energy_of(link) > 0) loads_[link].history.stretch = mul(loads_[link].history.stretch, kept);
+    }
+
+    // `debt` is the energy that the rig had gained, and not yet lost again. Returns the new one.
+    double limit_energy(double debt) {
         const double dt = precise(step_.dt);
-        double allowed = record_.allowance; // of kinetic and elastic energy
+        double earned = record_.allowance; // of kinetic and elastic energy
         double present = 0;
+        double most_debt = 0;
         bool is_still = true;
         for (const MemberRecord<T>& member : members_) {
             const BodySim<T>& sim = state_.sims[member.slot];
+            const Vec2<double> position = precise(sim.position);
+            const Vec2<double> pull = member.forces.pull;
             const double spin = spin_energy(state_, member.slot, member.mass);
             const double speed2 = length_squared(precise(sim.velocity));
+            const double rounding = mul(precise(Limits<T>::epsilon),
+                                        magnitude(mul(pull.x, position.x)) + magnitude(mul(pull.y, position.y)));
             present += half(mul(member.mass, speed2)) + spin;
+            earned += mul(member.mass, dot(pull, position - member.origin) + rounding);
+            if (member.is_worked_on) earned += greater(spin - member.spin_energy, 0);
             // A contact is soft, so it may lift a member by about what that would fall in a slice.
-            const double slack = mul(length_squared(member.forces.pull), square(dt));
-            allowed += mul(member.mass, dot(member.forces.pull, precise(sim.position) - member.origin) + slack);
-            if (member.is_worked_on) allowed += greater(spin - member.spin_energy, 0);
+            most_debt += mul(member.mass, length_squared(pull), square(dt));
             is_still = is_still && speed2 <= square(precise(still_speed(state_, sim)));
         }
         // A check for rest could find a spring at the end of its swing every time.
         if (!is_still) state_.registry[state_.sims.bodies[members_[0].slot]].calm_checks = 0;
 
-        const bool has_springs = (record_.traits & rig_has_springs) != 0;
-        for (u32 link = 0; has_springs && link < rig_.links; ++link) present += elastic_energy_of(link);
-        allowed += mul(tuning::ledger_slack, present);
-        if (!(present > greater(allowed, 0))) return;
-
-        const double kept = root(greater(allowed, 0) / present);
-        for (const MemberRecord<T>& member : members_) {
-            BodySim<T>& sim = state_.sims[member.slot];
-            sim.velocity *= static_cast<T>(kept);
-            if (state_.inverse_inertia_factor(member.slot) > 0) sim.spin = mul(sim.spin, static_cast<T>(kept));
-        }
-        for (u32 link = 0; has_springs && link < rig_.links; ++link)
-            if (elastic_energy_of(link) > 0) loads_[link].history.stretch = mul(loads_[link].history.stretch, kept);
+        for (u32 link = 0; (record_.traits & rig_has_springs) != 0 && link < rig_.links; ++link)
+            present += elastic_energy_of(link);
+        most_debt += mul(tuning::most_debt_share, present);
+        const double new_debt = lesser(debt, most_debt) + present - earned;
+        if (new_debt > most_debt) take_energy(new_debt - most_debt, present);
+        return clamp(new_debt, 0, most_debt);
     }
 
     static T stored(double value) {

@@ -48,6 +48,10 @@ template <Scalar T> struct MemberRecord {
     u32 end_knot = 0;
     T until = 0;
     Vec2<T> velocity_offset{}; // its true velocity, less that of its path
+
+    [[nodiscard]] bool has_backstop(Obstacle obstacle) const {
+        return backstops[0] == obstacle || backstops[1] == obstacle;
+    }
 };
 
 template <Scalar T> double spin_energy(const State<T>& state, u32 slot, double mass) {

@@ -65,9 +65,10 @@ template <Scalar T> bool joint_lists_match(const State<T>& state) {
 /// `load` refuses a load that is not finite, and a new joint starts with the load of its vacant entry.
 template <Scalar T> bool joint_loads_are_sound(const State<T>& state) {
     for (const JointEntry<T>& entry : state.joints.entries) {
-        const auto& [force, tension, misfit, recent, recent_span, unpaid] = entry.load;
-        if (!is_finite(force) || !is_finite(tension) || !is_finite(misfit) || !is_finite_vector(recent) ||
-            !(recent_span >= 0 && recent_span <= 1) || !(unpaid >= 0 && unpaid <= entry.joint.length))
+        const auto& [force, tension, misfit, recent, recent_span, debt, unpaid] = entry.load;
+        if (!is_finite(force) || !is_finite(tension) || !is_finite(misfit) || !is_finite(debt) ||
+            !is_finite_vector(recent) || !(recent_span >= 0 && recent_span <= 1) ||
+            !(unpaid >= 0 && unpaid <= entry.joint.length))
             return false;
         if (!entry.is_live() && entry.load != JointLoad<T>{}) return false;
     }
