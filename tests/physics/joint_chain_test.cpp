@@ -123,3 +123,29 @@ TEST_CASE_TEMPLATE("a cloth that hangs by two corners keeps the length of every 
     }
     CHECK(run_rig(scene, 5, g).worst_link < 0.001);
 }
+
+TEST_CASE_TEMPLATE("short ropes carry 100,000 times the mass of a link with no stretch", T, float, double) {
+    PlacedWorld<T> scene = unplaced<T>(Gravity::on);
+    add_links(scene, places_in_line(30, hanging_at(0.1, 1)), 1e5, {.length = 0.1, .rope = true});
+    CHECK(run_rig(scene, 10, g).stretch < 1e-4);
+}
+
+TEST_CASE_TEMPLATE("a long chain that tumbles freely keeps its momentum", T, float, double) {
+    in_every_placement<T>(Gravity::off, [](PlacedWorld<T>& scene) {
+        BodyId last;
+        for (const Vec place : places_in_line(30, {0.2, 0})) {
+            const Vec velocity = Vec{1, 0} + scene.random.direction() * 3.0;
+            const BodyId link = scene.add_circle({.position = place, .radius = 0.05, .velocity = velocity, .mask = 0});
+            if (last) scene.add_joint({.a = link, .b = last});
+            last = link;
+        }
+        const auto mean_velocity = [&] {
+            Vec sum{};
+            for (const Circle& link : scene.circles()) sum += link.velocity;
+            return sum / 30.0;
+        };
+        const Vec start = mean_velocity();
+        scene.run(5);
+        CHECK(mean_velocity() == near(start, 0.001));
+    });
+}

@@ -83,6 +83,18 @@ template <class T> void check_haul_over_post(bool rope, bool dragged) {
     CHECK(scene.position(last).x > 540);
 }
 
+// 50 circles like `link`, in a wavy column above rough ground.
+template <class T> void add_upright_chain(PlacedWorld<T>& scene, Circle link) {
+    scene.add_line(rough_dead_ground);
+    std::vector<BodyId> links(50);
+    for (std::size_t i = 0; i < links.size(); ++i) {
+        const auto along = static_cast<double>(i);
+        link.position = {0.03 * std::sin(along), 1 + 0.2 * along};
+        links[i] = scene.add_circle(link);
+    }
+    tie_in_order(scene, links);
+}
+
 } // namespace
 
 TEST_CASE_TEMPLATE("a bridge of light links bears a heavy ball", T, float, double) {
@@ -199,17 +211,50 @@ TEST_CASE_TEMPLATE("a drag of any force cannot pull a ball through a floor", T, 
 // speed. Its last speed is therefore not checked.
 TEST_CASE_TEMPLATE("a chain that falls on its end keeps its links, and gains no energy", T, float, double) {
     PlacedWorld<T> scene = unplaced<T>(Gravity::on);
-    scene.add_line(rough_dead_ground);
-    std::vector<BodyId> links(50);
-    for (std::size_t i = 0; i < links.size(); ++i) {
-        const auto along = static_cast<double>(i);
-        links[i] = scene.add_circle(rough_dead_ball({0.03 * std::sin(along), 1 + 0.2 * along}, 0.09));
-    }
-    tie_in_order(scene, links);
+    add_upright_chain(scene, rough_dead_ball({}, 0.09));
     const double start = rig_energy(scene, g);
     const RigRecord record = run_rig(scene, 10, g);
     CHECK(record.worst_link < 0.15);
     CHECK(record.gain / start < rounding_gain);
+}
+
+TEST_CASE_TEMPLATE("a fallen chain whose links cannot spin comes to rest", T, float, double) {
+    PlacedWorld<T> scene = unplaced<T>(Gravity::on);
+    Circle link = rough_dead_ball({}, 0.09);
+    link.fixed_rotation = true;
+    add_upright_chain(scene, link);
+    scene.run(10);
+    CHECK(fastest_circle(scene) < 0.01);
+}
+
+TEST_CASE_TEMPLATE("two joined balls keep most of their swing in a smooth bowl", T, float, double) {
+    in_every_placement<T>(Gravity::on, [](PlacedWorld<T>& scene) {
+        scene.add_arc({.radius = 2}, {.restitution = 0, .friction = 0});
+        const auto ball_at = [&](double angle) {
+            return scene.add_circle({.position = hanging_at(1.8, angle), .radius = 0.2, .restitution = 0});
+        };
+        tie_in_order(scene, {ball_at(0.8), ball_at(1.2)});
+        const double swing_energy = rig_energy(scene, g) + 2 * g * 1.8 * std::cos(0.2);
+        const RigRecord record = run_rig(scene, 10, g);
+        CHECK(record.gain / swing_energy < 0.005);
+        CHECK(record.final_gain / swing_energy > -0.05);
+    });
+}
+
+TEST_CASE_TEMPLATE("no tow pulls a ball out through a ring", T, float, double) {
+    in_every_placement<T>(Gravity::off, [](PlacedWorld<T>& scene) {
+        for (const bool rope : {false, true}) {
+            CAPTURE(rope);
+            scene.restart();
+            scene.add_arc({.radius = 2});
+            const BodyId tow = scene.add_circle(tow_point({3, 0.5}, {5, 0}));
+            const BodyId ball = add_tethered(scene, {.position = {1, 0}, .radius = 0.2}, {.b = tow, .rope = rope}).bob;
+            Greatest reach;
+            scene.run(1, [&] { reach.see(length(scene.position(ball))); });
+            CHECK(reach.value > 1.79);
+            CHECK(reach.value < 1.92);
+        }
+    });
 }
 
 TEST_CASE_TEMPLATE("a dead string of light and heavy marbles lands with its rods at their length", T, float, double) {

@@ -191,6 +191,15 @@ TEST_CASE_TEMPLATE("deceleration holds joined circles against a weaker force, an
     });
 }
 
+TEST_CASE_TEMPLATE("joined circles on a table break away under a push that is over their friction", T, float, double) {
+    in_every_placement<T>(Gravity::off, [](PlacedWorld<T>& scene) {
+        const BodyId pushed = add_pair_on_table(scene, {});
+        scene.before_step = [&] { scene.apply_force(pushed, {30, 0}); };
+        scene.run(2);
+        CHECK(scene.velocity(pushed) == near({10, 0}, 0.1));
+    });
+}
+
 TEST_CASE_TEMPLATE("joined circles that slide freely on a table stop as a lone ball does", T, float, double) {
     in_every_placement<T>(Gravity::off, [](PlacedWorld<T>& scene) {
         const BodyId thrown = add_pair_on_table(scene, {6, 8});

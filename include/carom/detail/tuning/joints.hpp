@@ -66,6 +66,10 @@ inline constexpr double fine_tolerance = 1e-8;
 inline constexpr double coarse_tolerance = 1e-4;
 inline constexpr double coarse_turn = 1e-3;
 
+/// Masses of the lightest member. A rig with a member this heavy takes the fine tolerance at any size, since a small
+/// error in so large a tension throws the light ones about.
+inline constexpr double heavy_load = 2000;
+
 /// The last round has a tolerance this many times as wide. If that is missed too the substep is halved, up to
 /// `most_halvings` deep, or once for a rig that costs more than a chain of `costly_rig` members.
 inline constexpr double last_round_leniency = 10;

@@ -164,9 +164,9 @@ private:
     // missed swing^2 of the length, swing bend of the direction of the force, and bend^2 of the work of the change in
     // its pull.
     Mask update(bool is_settling, double leniency) const {
-        const bool is_fine = shape_.cost <= tuning::cheap_rig;
-        const double tolerance = mul(is_fine ? tuning::fine_tolerance : tuning::coarse_tolerance, leniency);
-        const double turn_tolerance = mul(is_fine ? tuning::fine_tolerance : tuning::coarse_turn, leniency);
+        const Mask is_coarse = rig_.coarseness > 0;
+        const N tolerance = mul(select(is_coarse, N(tuning::coarse_tolerance), N(tuning::fine_tolerance)), leniency);
+        const N turn_tolerance = mul(select(is_coarse, N(tuning::coarse_turn), N(tuning::fine_tolerance)), leniency);
         const RigMatrix<N> matrix = rig_.matrix;
         Mask unsettled = in_all_lanes<N>(false);
         N widest(0);

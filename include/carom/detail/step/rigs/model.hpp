@@ -94,6 +94,7 @@ template <RigNumber N> struct RigModel {
     RigShape shape;
     u32 traits = 0;
     N total_mass;
+    N coarseness;             // 1 if Newton's method may take the coarse tolerances, and else 0
     double clock = 0;         // seconds into the slice
     double tuned_h = 0;       // that `hardness`, `lead_share` and `grip` are for
     bool is_locked = false;   // `matrix` holds the factors of projection.hpp, for the present places and taut links
@@ -109,7 +110,7 @@ template <RigNumber N> struct RigModel {
     LinkLoad<N>* saved_loads; //
 
     RigModel(const RigShape& of, u32 with_traits, Arena::Scope& memory)
-        : shape(of), traits(with_traits), total_mass(0), nodes(memory.borrow<Node>(of.nodes)),
+        : shape(of), traits(with_traits), total_mass(0), coarseness(0), nodes(memory.borrow<Node>(of.nodes)),
           masses(memory.borrow<N>(of.nodes)),
           inertias(has(rig_has_table_friction) ? memory.borrow<N>(of.nodes) : masses),
           forces(memory.borrow<NodeForces<N>>(of.members)), terms(memory.borrow<LinkTerms<N>>(of.link_count)),
@@ -151,7 +152,14 @@ template <RigNumber N> struct RigModel {
     CAROM_NOINLINE void begin() {
         const Vector zero = Vec2<double>{};
         total_mass = N(0);
-        for (u32 node = 0; node < shape.members; ++node) total_mass = total_mass + masses[node];
+        N lightest = masses[0];
+        N heaviest = masses[0];
+        for (u32 node = 0; node < shape.members; ++node) {
+            total_mass = total_mass + masses[node];
+            lightest = lesser(lightest, masses[node]);
+            heaviest = greater(heaviest, masses[node]);
+        }
+        coarseness = keep(heaviest < mul(lightest, tuning::heavy_load), N(shape.cost > tuning::cheap_rig ? 1 : 0));
         for (u32 node = 0; node < shape.nodes; ++node) {
             const bool is_member = node < shape.members;
             masses[node] = is_member ? greater(masses[node], mul(total_mass, tuning::least_mass_share)) : N(0);
