@@ -119,7 +119,8 @@ template <Scalar T> struct Joints {
 
     /// The inverse.
     void detach(u32 index) {
-        const Joint<T> joint = std::exchange(entries[index].joint, {});
+        const Joint<T> joint = entries[index].joint;
+        entries[index].joint = {};
         CAROM_ASSERT(static_cast<bool>(joint.a), "the joint was removed already");
         unlink(2 * index, joint.a.index());
         if (joint.b) unlink(2 * index + 1, joint.b.index());

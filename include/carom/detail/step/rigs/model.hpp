@@ -183,7 +183,8 @@ template <RigNumber N> struct RigModel {
     ///
     /// A rod is the limit of a damper: it resists any growth, and `mend` sees to its length.
     CAROM_NOINLINE void tune(double h) {
-        if (std::exchange(tuned_h, h) == h) return;
+        if (tuned_h == h) return;
+        tuned_h = h;
         is_locked = false;
 
         for (u32 link = 0; link < shape.link_count; ++link) {
