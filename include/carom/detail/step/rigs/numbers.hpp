@@ -26,8 +26,8 @@ template <RigNumber N> CAROM_INLINE MaskOf<N> in_all_lanes(bool answer) { return
 
 /// Copies a struct of doubles into one lane of its twin, which has a RigNumber in place of each double.
 template <class Lanes, class One> CAROM_INLINE void put_lane(Lanes& to, u32 lane, const One& from) {
-    constexpr std::size_t lanes = sizeof(Lanes) / sizeof(One);
-    static_assert(sizeof(Lanes) == lanes * sizeof(One) && (lanes == 1 || lanes == width));
+    constexpr std::size_t lanes = std::is_same_v<Lanes, One> ? 1 : width;
+    static_assert(sizeof(Lanes) == lanes * sizeof(One));
     CAROM_UNROLL
     for (std::size_t at = 0; at < sizeof(One); at += sizeof(double))
         std::memcpy(reinterpret_cast<char*>(&to) + at * lanes + lane * sizeof(double),
@@ -36,8 +36,8 @@ template <class Lanes, class One> CAROM_INLINE void put_lane(Lanes& to, u32 lane
 
 /// The inverse.
 template <class One, class Lanes> CAROM_INLINE One lane_of(const Lanes& from, u32 lane) {
-    constexpr std::size_t lanes = sizeof(Lanes) / sizeof(One);
-    static_assert(sizeof(Lanes) == lanes * sizeof(One) && (lanes == 1 || lanes == width));
+    constexpr std::size_t lanes = std::is_same_v<Lanes, One> ? 1 : width;
+    static_assert(sizeof(Lanes) == lanes * sizeof(One));
     One to{};
     CAROM_UNROLL
     for (std::size_t at = 0; at < sizeof(One); at += sizeof(double))
