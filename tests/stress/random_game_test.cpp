@@ -1,4 +1,5 @@
 // What has to hold whatever a game does.
+#include "physics/lasting_contact.hpp"
 #include "stress/brute_force.hpp"
 #include "stress/either_parts.hpp"
 #include "stress/random_game.hpp"
@@ -17,9 +18,10 @@ namespace {
 
 constexpr int steps_in_a_game = 150;
 
-// Each test takes its own seeds, so that together they see more games.
+// Each test takes its own seeds, so that together they see more games. `count` is for a CAROM_SEEDS of 8.
 template <class T, class Play> void for_games(std::uint64_t first_seed, std::uint64_t count, Play play) {
     const Parts parts = either_parts();
+    count = (count * static_cast<std::uint64_t>(count_from_environment("CAROM_SEEDS", 8)) + 7) / 8;
     for (std::uint64_t seed = first_seed; seed < first_seed + count; ++seed) {
         CAPTURE(seed);
         RandomGame<T> game(seed, parts);
