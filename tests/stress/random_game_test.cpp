@@ -18,10 +18,15 @@ namespace {
 
 constexpr int steps_in_a_game = 150;
 
-// Each test takes its own seeds, so that together they see more games. `count` is for a CAROM_SEEDS of 8.
+// `count` when CAROM_SEEDS is 8, and in proportion otherwise. Not for a test that needs a least number of events.
+std::uint64_t scaled(int count) {
+    return static_cast<std::uint64_t>((count * count_from_environment("CAROM_SEEDS", 8) + 7) / 8);
+}
+
+// Each test takes its own seeds, so that together they see more games.
 template <class T, class Play> void for_games(std::uint64_t first_seed, std::uint64_t count, Play play) {
     const Parts parts = either_parts();
-    count = (count * static_cast<std::uint64_t>(count_from_environment("CAROM_SEEDS", 8)) + 7) / 8;
+
     for (std::uint64_t seed = first_seed; seed < first_seed + count; ++seed) {
         CAPTURE(seed);
         RandomGame<T> game(seed, parts);
@@ -200,7 +205,7 @@ template <class T> void play_in_lockstep(RandomGame<T>& game, RandomGame<T>& twi
 } // namespace
 
 TEST_CASE_TEMPLATE("no centre crosses a static wall, and every number stays finite", T, float, double) {
-    for_games<T>(1000, 60, [](RandomGame<T>& game) {
+    for_games<T>(1000, scaled(60), [](RandomGame<T>& game) {
         for (int step = 0; step < steps_in_a_game; ++step) {
             CAPTURE(step);
             play_step(game);
@@ -267,7 +272,7 @@ TEST_CASE_TEMPLATE("events come in order, every enter and begin is closed once, 
 }
 
 TEST_CASE_TEMPLATE("queries agree with brute force after any edit and any step", T, float, double) {
-    for_games<T>(3000, 15, [](RandomGame<T>& game) {
+    for_games<T>(3000, scaled(15), [](RandomGame<T>& game) {
         for (int step = 0; step < steps_in_a_game; ++step) {
             CAPTURE(step);
             game.edit();
@@ -288,7 +293,7 @@ TEST_CASE_TEMPLATE("among any bodies, a cast from a cast's end is stopped", T, f
 
 TEST_CASE_TEMPLATE("a copy or a save, taken at any moment, goes on bit for bit", T, float, double) {
     carom::World<T> reused; // keeps whatever earlier games left in it
-    for_games<T>(4000, 20, [&](RandomGame<T>& game) {
+    for_games<T>(4000, scaled(20), [&](RandomGame<T>& game) {
         RandomGame<T> twin = game;
         for (int step = 0; step < steps_in_a_game; ++step) {
             CAPTURE(step);
@@ -308,7 +313,7 @@ TEST_CASE_TEMPLATE("a copy or a save, taken at any moment, goes on bit for bit",
 }
 
 TEST_CASE_TEMPLATE("refused calls and stale ids change neither the hash nor the future", T, float, double) {
-    for_games<T>(5000, 8, [](RandomGame<T>& game) {
+    for_games<T>(5000, scaled(8), [](RandomGame<T>& game) {
         const BodyId stale = game.world.add_circle({});
         game.world.remove(stale);
         RandomGame<T> twin = game;
