@@ -58,6 +58,8 @@ else()
     message(STATUS "Benchmarks: skipping threads, which need OpenMP")
 endif()
 
+add_subdirectory(release)
+
 # A folder each, so that each Box2D's imported target, box2d::box2d, is seen only there.
 add_subdirectory(peers/box2d3)
 add_subdirectory(peers/box2d2)

@@ -76,10 +76,7 @@ template <class Scene> void print_stages(Scene& scene) {
 
 [[noreturn]] void refuse_scene() {
     std::string names;
-    for (const char* name : scenes::standard_scenes) names.append(" ").append(name);
-    for (const char* name : scenes::arc_scenes) names.append(" ").append(name);
-    for (const char* name : scenes::joint_scenes) names.append(" ").append(name);
-    for (const char* name : scenes::cliff_scenes) names.append(" ").append(name);
+    for (const char* name : scenes::scene_names<scenes::Carom<>>()) names.append(" ").append(name);
     bench::refuse("the first argument is a scene:" + names);
 }
 

@@ -1,8 +1,9 @@
-// The benchmarks that count memory, under a 2 GB cap: the bytes a body in the pile, and each hostile scene at a
-// tenth of its full size and at the whole.
+// The benchmarks that count memory, under a 2 GB cap: the bytes of the pile and of a small world, and each hostile
+// scene at a tenth of its full size and at the whole.
 #include "carom_name.hpp"
 #include "scenes/carom_engine.hpp"
 #include "scenes/pile.hpp"
+#include "scenes/small.hpp"
 #include "stress/hostile_scenes.hpp"
 #include "support/heap_meter.hpp"
 
@@ -11,13 +12,19 @@
 namespace {
 
 /// What the world holds at the end of the scene, scratch space and spare capacity included.
-void pile_bytes(benchmark::State& state, const scenes::Options& options) {
-    scenes::Pile<scenes::Carom<>> pile(options);
-    while (state.KeepRunning()) scenes::run(pile);
+template <class Scene> void count_bytes(benchmark::State& state, Scene scene) {
+    while (state.KeepRunning()) scenes::run(scene);
     const std::size_t with_world = bench::heap_meter().live;
-    pile.stage.restart();
-    const std::size_t bytes = with_world - bench::heap_meter().live;
-    state.counters["bytes_a_body"] = static_cast<double>(bytes) / static_cast<double>(pile.stage.disc_count());
+    scene.stage.restart();
+    const auto bytes = static_cast<double>(with_world - bench::heap_meter().live + sizeof(carom::World<>));
+    state.counters["bytes"] = bytes;
+    state.counters["bytes_a_body"] = bytes / static_cast<double>(scene.stage.disc_count());
+}
+
+void add_four_balls(const char* name, const scenes::Options& options, scenes::SmallMotion motion) {
+    bench::add(name, [=](benchmark::State& state) {
+        count_bytes(state, scenes::Small<scenes::Carom<>>(options, {}, motion, 2));
+    })->Iterations(1);
 }
 
 void play_hostile(benchmark::State& state, const hostile::Scene<float>& scene, int bodies) {
@@ -43,7 +50,11 @@ void play_hostile(benchmark::State& state, const hostile::Scene<float>& scene, i
 int main(int argc, char** argv) {
     bench::Flags flags = bench::start(argc, argv);
     const scenes::Options options = flags.scene_options();
-    bench::add("memory/pile", [=](benchmark::State& state) { pile_bytes(state, options); })->Iterations(1);
+    bench::add("memory/pile", [=](benchmark::State& state) {
+        count_bytes(state, scenes::Pile<scenes::Carom<>>(options));
+    })->Iterations(1);
+    add_four_balls("memory/flying_4", options, scenes::SmallMotion::flying);
+    add_four_balls("memory/resting_4", options, scenes::SmallMotion::resting);
     for (const hostile::Scene<float>& scene : hostile::scenes<float>) {
         const int small = options.scaled(static_cast<int>(scene.full_size / 10), 10);
         for (const int times : {1, 10}) {

@@ -7,13 +7,16 @@ import sys
 import contact_groups
 import joint_groups
 import other_groups
+import release_group
 import scene_groups
 from runner import BenchError, Build, say
 from session import PEERS, Session, machine
 
 GROUPS = {
     "scenes": scene_groups.scenes,
+    "small": scene_groups.small,
     "cliffs": scene_groups.cliffs,
+    "release": release_group.release,
     "contacts": contact_groups.contacts,
     "effort": contact_groups.effort,
     "joints": joint_groups.joints,

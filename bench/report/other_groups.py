@@ -50,7 +50,7 @@ def queries(session):
 
 
 def memory(session):
-    """bytes a body in the pile, and how each hostile scene's time and memory grow at 10 times the size"""
+    """the bytes of a large and a small world, and how each hostile scene's time and memory grow at 10 times the size"""
     carom = Contender("carom", "memory")
     session.measure([carom], ["memory", "hostile"], rounds=1, size=session.choices.size, seed=session.choices.seed)
     rows = []
@@ -66,7 +66,11 @@ def memory(session):
     session.note("Growth is from a tenth of the size. Memory is the peak held from operator new, under a 2 GB cap.")
     columns = ["Scene", "Size", "ms", "Growth of time", "Peak MB", "Growth of memory", "Lost or not finite"]
     session.table("Hostile scenes", columns, rows)
-    session.table("Memory", ["Scene", "Bytes a body"], [["pile", number(carom.median("pile", "bytes_a_body"))]])
+    rows = [[title, number(carom.median(name, "bytes")), number(carom.median(name, "bytes_a_body"))]
+            for title, name in (("pile", "pile"), ("four balls flying in a box", "flying_4"),
+                                ("four balls resting in a box", "resting_4"))]
+    session.note("All that a world holds after stepping, with the World itself.")
+    session.table("Memory", ["Scene", "Bytes", "Bytes a body"], rows)
 
 
 def compile_time(session):

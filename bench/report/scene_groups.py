@@ -1,6 +1,7 @@
 """The groups that time whole scenes. A function's first line of documentation is its help."""
 
 import re
+import statistics
 
 from chart import Bar, draw_chart
 from runner import BenchError, Contender, execute, say
@@ -10,7 +11,12 @@ STANDARD = ["gas", "pile", "crowd", "plinko", "bullets", "arcade", "pool", "pit"
             "ring", "ring_falling", "drum"]
 ARCADES = ["arcade_bouncy", "arcade_mixed", "arcade_floor", "arcade_fast"]
 JOINTED = ["ropes", "cloth", "cloth_large"]
-ALL_SCENES = STANDARD + JOINTED + ARCADES + ["impact"]
+SMALL = [f"{motion}_{count}" for motion in ("flying", "resting") for count in (1, 4, 16, 64, 256)]
+STEPS_PER_SMALL_FRAME = 100
+CLUTTER = {"gas_segments": "40 long slanted segments", "gas_lines": "40 infinite slanted lines",
+           "gas_sensors": "20 huge sensors: static circles", "gas_drifting_sensors": "Likewise, drifting circles",
+           "gas_capsule_sensors": "Likewise, capsules", "gas_box_sensors": "Likewise, filled boxes"}
+ALL_SCENES = STANDARD + JOINTED + ARCADES + ["impact", "gas_dense", "gas_shot", *CLUTTER] + SMALL
 PACKED = ["pile", "crowd", "arcade", "pit"]
 FIGURES = ["escapes", "energy_drift", "mean_overlap", "worst_overlap", "height", "rms_speed", "top_speed", "laps",
            "crossings", "missed", "invented", "last_stretch", "worst_stretch"]
@@ -167,9 +173,78 @@ def scenes(session):
         say(f"Drew {chart}")
 
 
+def small(session):
+    """a step of 1 to 256 balls, flying in a box and resting awake, beside Box2D 3 and Chipmunk"""
+    names = session.choice("scenes", SMALL)
+    if others := [name for name in names if name not in SMALL]:
+        raise BenchError(f"{', '.join(others)}: the small scenes are {', '.join(SMALL)}")
+    carom, peers = Contender("carom", "scenes"), session.peers(["box2d3", "chipmunk"])
+    session.measure_scenes([carom] + peers, names, rounds=5)
+
+    def step_time(contender, scene):
+        return number(1e6 * contender.median(scene) / STEPS_PER_SMALL_FRAME)
+
+    rows = [[*scene.split("_"), step_time(carom, scene),
+             *(f"{step_time(peer, scene)} ({times(peer.over(carom, scene))})" for peer in peers),
+             verdict(session, carom, scene)] for scene in names]
+    session.table("Small worlds: ns a step", ["Motion", "Balls", "carom", *(peer.label for peer in peers), "Holds"],
+                  rows)
+
+
 def cliffs(session):
-    """the variants of arcade beside Box2D 3, and the worst step of one extreme impact"""
-    compare(session, "Variants of arcade", session.choice("scenes", ARCADES), session.peers(["box2d3"]), rounds=1)
+    """loads that could be cliffs: variants of arcade and of the gas, and extreme impacts"""
+    chosen = session.choice("scenes", ARCADES + [*CLUTTER, "gas_dense", "gas_shot", "impact"])
+    own_tables = {"gas_dense": dense_gas, "gas_shot": shot_gas, "impact": extreme_impact}
+    if names := [name for name in chosen if name not in own_tables and name not in CLUTTER]:
+        compare(session, "Variants of arcade", names, session.peers(["box2d3"]), rounds=1)
+    if names := [name for name in chosen if name in CLUTTER]:
+        cluttered_gas(session, names)
+    for name, table in own_tables.items():
+        if name in chosen:
+            table(session)
+
+
+def cluttered_gas(session, names):
+    quiet, listening = Contender("carom", "scenes"), Contender("carom, listening", "scenes", {"listen": 1})
+    session.measure_scenes([quiet, listening], ["gas"] + names, rounds=5)
+
+    def over_gas(contender, scene):
+        return times(statistics.median(a["ms"] / b["ms"] for a, b in zip(contender.runs[scene], contender.runs["gas"])))
+
+    rows = [[CLUTTER.get(scene, "Nothing"), number(quiet.median(scene)), over_gas(quiet, scene),
+             over_gas(listening, scene), verdict(session, quiet, scene)] for scene in ["gas"] + names]
+    session.note("Each sensor holds about three tenths of the balls. With every event heard, the plain gas hears them "
+                 "too.")
+    session.table("Large bodies in the gas",
+                  ["In the gas", "ms a frame", "Over the plain gas", "With every event heard", "Holds"], rows)
+
+
+def dense_gas(session):
+    carom, scene = Contender("carom", "scenes"), "gas_dense"
+    contenders = [carom] + session.box2d3()
+    session.measure_scenes(contenders, [scene], rounds=3)
+    rows = [[each.label, number(each.median(scene)), "" if each is carom else times(each.over(carom, scene)),
+             number(each.median(scene, "worst_ms")), number(each.median(scene, "energy_drift")),
+             number(each.median(scene, "worst_overlap")), verdict(session, each, scene)] for each in contenders]
+    session.note("The worst step is by the wall clock. The change of energy is a share of that at the start.")
+    session.table(f"A dense elastic gas of {number(carom.median(scene, 'bodies'))}",
+                  ["Engine", "ms a frame", "Over carom", "Worst step, ms", "Change of energy", "Worst overlap", "Holds"],
+                  rows)
+
+
+def shot_gas(session):
+    scene = "gas_shot"
+    sizes = [Contender(f"{size}x", "scenes", {"size": size * session.choices.size}) for size in (1, 10)]
+    session.measure(sizes, [f"scene/{scene}"], rounds=1, seed=session.choices.seed)
+    rows = [[number(each.median(scene, "bodies")), number(each.median(scene)), number(each.median(scene, "worst_ms")),
+             "" if each is sizes[0] else times(each.over(sizes[0], scene)), verdict(session, each, scene)]
+            for each in sizes]
+    session.note("The three steps after the shot. The worst step is by the wall clock.")
+    session.table("One ball at speed 1,000,000 through the gas",
+                  ["Balls", "ms a step", "Worst step, ms", "Growth", "Holds"], rows)
+
+
+def extreme_impact(session):
     carom = Contender("carom", "scenes")
     session.measure_scenes([carom], ["impact", "pile"], rounds=5)
     worst, pile = carom.median("impact", "worst_ms"), carom.median("pile")

@@ -61,6 +61,22 @@ public:
             {.a = widen(a), .b = widen(b), .restitution = material_.restitution, .friction = material_.friction});
     }
 
+    void add_infinite_wall(Vec a, Vec b) {
+        world.add_line({.a = widen(a),
+                        .b = widen(b),
+                        .restitution = material_.restitution,
+                        .friction = material_.friction,
+                        .infinite = true});
+    }
+
+    void add_capsule_sensor(Vec a, Vec b, float radius) {
+        world.add_line({.a = widen(a), .b = widen(b), .radius = radius, .sensor = true});
+    }
+
+    void add_box_sensor(Vec centre, Vec half_size, float angle) {
+        world.add_box(widen(half_size), {.position = widen(centre), .angle = angle, .sensor = true, .filled = true});
+    }
+
     void add_ring(float radius, float spin) {
         world.add_arc({.radius = radius},
                       {.angular_velocity = spin, .restitution = material_.restitution, .friction = material_.friction});

@@ -92,4 +92,12 @@ concept JointEngine = Engine<E> && requires(E engine, typename E::Id id, Link li
     engine.add_joint(id, id, link);
 };
 
+/// An engine that also has infinite lines, and sensors that are not discs. The others skip the scenes that need them.
+template <class E>
+concept ShapeEngine = Engine<E> && requires(E engine, Vec vec, float radius, float angle) {
+    engine.add_infinite_wall(vec, vec);
+    engine.add_capsule_sensor(vec, vec, radius);
+    engine.add_box_sensor(vec, vec, angle);
+};
+
 } // namespace scenes

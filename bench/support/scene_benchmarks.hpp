@@ -93,12 +93,7 @@ void add_scenes(const SceneFlags& flags, const typename E::Options& engine_optio
         };
         add("scene/" + name, body)->Iterations(1)->Unit(benchmark::kMillisecond);
     };
-    for (const char* name : scenes::standard_scenes) add_scene(name);
-    for (const char* name : scenes::arc_scenes) add_scene(name);
-    if constexpr (scenes::JointEngine<E>) {
-        for (const char* name : scenes::joint_scenes) add_scene(name);
-    }
-    for (const char* name : scenes::cliff_scenes) add_scene(name);
+    for (const char* name : scenes::scene_names<E>()) add_scene(name);
 }
 
 } // namespace bench

@@ -137,6 +137,26 @@ TEST_CASE("the cliff scenes hold too") {
         play<float>(name, {.seed = 2, .size = name == "impact" ? 1 : 0.1});
 }
 
+TEST_CASE("the variants of the gas hold too") {
+    for (const char* name : scenes::gas_scenes) play<float>(name, {.size = 0.01});
+    for (const char* name : scenes::shape_scenes) play<float>(name, {.size = 0.01});
+}
+
+TEST_CASE("no ball of the gas starts on a slanted line") {
+    scenes::Gas<scenes::Carom<>> gas({.size = 0.1});
+    int lines = 0;
+    scenes::each_slanted_line(gas, [&](scenes::Vec a, scenes::Vec b) {
+        ++lines;
+        CHECK_FALSE(gas.stage.engine().world.raycast(a + (b - a) * 0.001f, a + (b - a) * 0.999f));
+    });
+    CHECK(lines == 13);
+}
+
+TEST_CASE("the balls of a small world fly or rest, as its name says") {
+    for (const std::string name : scenes::small_scenes)
+        CHECK(play<float>(name, {.size = 0.001})["rms_speed"] == test::near(name.starts_with("flying") ? 10 : 0, 0.01));
+}
+
 TEST_CASE("a scene depends on its seed, and not on who listens") {
     const auto check = [](const char* name) {
         INFO(std::string(name));
