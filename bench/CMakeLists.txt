@@ -49,6 +49,11 @@ carom_add_bench(scenes_double ON_DEMAND SOURCES programs/scenes.cpp FLAGS ${best
 if(NOT MSVC)
     carom_add_bench(scenes_plain ON_DEMAND SOURCES programs/scenes.cpp FLAGS -O2)
     carom_add_bench(scenes_debug ON_DEMAND SOURCES programs/scenes.cpp FLAGS -O0 -g -UNDEBUG)
+    if(TARGET carom::compiled)
+        set(linked ON_DEMAND SOURCES programs/scenes.cpp LIBRARIES carom::compiled)
+        carom_add_bench(scenes_compiled ${linked} FLAGS -O2)
+        carom_add_bench(scenes_compiled_debug ${linked} FLAGS -O0 -g -UNDEBUG)
+    endif()
 endif()
 
 find_package(OpenMP QUIET COMPONENTS CXX)

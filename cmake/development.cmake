@@ -23,12 +23,24 @@ else()
     target_compile_options(carom_strict INTERFACE ${carom_warnings})
 endif()
 
-# carom_compiled: carom_strict, with World<float> compiled once for all the programs that link it. The extern
-# template comes in from the command line, so that an example stays a file that builds anywhere on its own.
-add_library(carom_compiled STATIC EXCLUDE_FROM_ALL "${CMAKE_CURRENT_LIST_DIR}/compiled/world.cpp")
-target_link_libraries(carom_compiled PUBLIC carom_strict)
-target_compile_options(carom_compiled INTERFACE
-    "$<IF:$<BOOL:${MSVC}>,/FI,-include>${CMAKE_CURRENT_LIST_DIR}/compiled/world.hpp")
+# carom_one_world: carom_strict, with World compiled once for all the programs that link it. It takes a quarter of the
+# time that carom::compiled does, and none at all beside the tests, which have both precisions and the assertions. The
+# extern template comes in from the command line, so that an example stays a file that builds anywhere on its own.
+add_library(carom_one_world STATIC EXCLUDE_FROM_ALL)
+target_link_libraries(carom_one_world PUBLIC carom_strict)
+if(CAROM_BUILD_TESTS)
+    target_sources(carom_one_world PRIVATE "${PROJECT_SOURCE_DIR}/tests/support/instantiate.cpp")
+    target_include_directories(carom_one_world PRIVATE "${PROJECT_SOURCE_DIR}/tests")
+    target_compile_definitions(carom_one_world PUBLIC CAROM_ENABLE_ASSERTS)
+else()
+    target_sources(carom_one_world PRIVATE "${CMAKE_CURRENT_LIST_DIR}/one_world/world.cpp")
+endif()
+
+# Has each file of `target` include `header` before anything else. `scope` is PRIVATE, PUBLIC or INTERFACE.
+function(carom_include_first target scope header)
+    target_compile_options(${target} ${scope} "$<IF:$<BOOL:${MSVC}>,/FI,-include>${header}")
+endfunction()
+carom_include_first(carom_one_world INTERFACE "${CMAKE_CURRENT_LIST_DIR}/one_world/world.hpp")
 
 # Adds each folder below the current one that has a CMakeLists.txt, and lists their paths in `result`.
 function(carom_add_folders result)

@@ -3,7 +3,7 @@ find_package(Threads REQUIRED)
 # A headless example checks its own result, and so is a test too.
 function(carom_add_headless_example name)
     add_executable(${name} ${ARGN})
-    target_link_libraries(${name} PRIVATE carom_compiled)
+    target_link_libraries(${name} PRIVATE carom_one_world)
     if(CAROM_BUILD_TESTS)
         add_test(NAME example/${name} COMMAND ${name})
         set_tests_properties(example/${name} PROPERTIES LABELS example)

@@ -70,7 +70,7 @@ configure() {
     if [[ ! -f $folder/CMakeCache.txt && -z ${CMAKE_GENERATOR:-} ]] && have ninja; then generator=(-G Ninja); fi
     mkdir -p "$folder"
     cmake -S "$root" -B "$folder" ${generator[@]+"${generator[@]}"} \
-        -DCAROM_BUILD_TESTS=OFF -DCAROM_BUILD_BENCH=OFF -DCAROM_BUILD_EXAMPLES=OFF "$@" \
+        -DCAROM_BUILD_{COMPILED,TESTS,BENCH,EXAMPLES}=OFF "$@" \
         >"$folder/configure.log" 2>&1 || {
         cat "$folder/configure.log" >&2
         die "CMake could not configure $folder"

@@ -2,22 +2,21 @@ include("${PROJECT_SOURCE_DIR}/cmake/doctest.cmake")
 include("${PROJECT_SOURCE_DIR}/cmake/merge_tests.cmake")
 find_package(Threads REQUIRED)
 
-# doctest's main and both kinds of World, compiled once for every test program. Whatever links it has the library's
-# assertions on.
+# doctest's main and the shared helpers, compiled once for every test program. Whatever links it also gets both kinds of
+# World, and has the library's assertions on.
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
-list(FILTER support_sources EXCLUDE REGEX "_test\\.cpp$")
+list(FILTER support_sources EXCLUDE REGEX "(_test|/instantiate)\\.cpp$")
 add_library(carom_test_support STATIC ${support_sources})
 target_include_directories(carom_test_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/bench")
 target_compile_definitions(carom_test_support PUBLIC CAROM_ENABLE_ASSERTS CAROM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_link_libraries(carom_test_support PUBLIC carom_strict doctest::doctest Threads::Threads)
+target_link_libraries(carom_test_support PUBLIC carom_strict doctest::doctest Threads::Threads
+    INTERFACE $<LINK_ONLY:carom_one_world>)
 
 # The library is compiled as the build type says, in instantiate.cpp. For the checks around it, more than -O1 costs
 # the compiler more time than it saves the run.
 if(NOT MSVC)
     set(light_optimisation $<$<CONFIG:Release,RelWithDebInfo>:-O1>)
-    target_compile_options(carom_test_support INTERFACE ${light_optimisation})
-    list(FILTER support_sources EXCLUDE REGEX "/instantiate\\.cpp$")
-    set_source_files_properties(${support_sources} PROPERTIES COMPILE_OPTIONS "${light_optimisation}")
+    target_compile_options(carom_test_support PUBLIC ${light_optimisation})
 endif()
 
 add_custom_target(carom_suite) # builds every test with the label "suite"

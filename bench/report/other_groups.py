@@ -78,13 +78,14 @@ def compile_time(session):
     rounds = session.choice("rounds", 1)
     levels = ["-O0", "-O2"]
     rows = []
-    for title, file in (("Include carom.hpp", "include.cpp"), ("Compile the step", "step.cpp"),
-                        ("Call a step that is compiled elsewhere", "step_extern.cpp")):
+    for title, file, *flags in (("Include carom.hpp", "include.cpp"), ("Compile the step", "step.cpp"),
+                                ("Call a step that is compiled elsewhere", "step_extern.cpp"),
+                                ("Call the step of carom::compiled", "step.cpp", "-DCAROM_COMPILED")):
         say(title)
         rows.append([title])
         for level in levels:
             command = [session.build.compiler["path"], "-std=c++20", level, "-I", BENCH.parent / "include", "-c",
-                       BENCH / "compile_time" / file, "-o", session.folder / "compile_time.o"]
+                       BENCH / "compile_time" / file, "-o", session.folder / "compile_time.o", *flags]
             rows[-1].append(number(statistics.median(seconds_to_run(command) for _ in range(rounds))))
     (session.folder / "compile_time.o").unlink()
     session.note(f"{session.build.compiler['name']}.")

@@ -269,13 +269,15 @@ def beside_default(session, title, names, variants, rounds, **defaults):
 
 
 def builds(session):
-    """plain -O2, double, listening to every event, and a Debug build"""
+    """plain -O2, double, listening to every event, a Debug build, and games that link carom::compiled"""
     names = session.choice("scenes", STANDARD)
     variants = [Contender("Plain -O2", "scenes_plain"), Contender("double", "scenes_double"),
                 Contender("Every event", "scenes", {"listen": 1})]
     beside_default(session, "Other builds", names, variants, rounds=3)
     beside_default(session, "A Debug build, on smaller scenes", names, [Contender("-O0 -g", "scenes_debug")],
                    rounds=1, size=0.05)
+    linked = [Contender("Plain -O2", "scenes_compiled"), Contender("-O0 -g", "scenes_compiled_debug")]
+    beside_default(session, "A game that links carom::compiled", names, linked, rounds=5)
 
 
 def statics(session):

@@ -2,7 +2,7 @@
 add_library(carom_polar_rules STATIC endless.cpp game.cpp level.cpp level_text.cpp pilot.cpp session.cpp)
 target_include_directories(carom_polar_rules PUBLIC ..)
 target_compile_definitions(carom_polar_rules PUBLIC POLAR_LEVELS_DIR="${CMAKE_CURRENT_SOURCE_DIR}/levels")
-target_link_libraries(carom_polar_rules PUBLIC carom_compiled)
+target_link_libraries(carom_polar_rules PUBLIC carom_one_world)
 
 include(../window/game.cmake)
 if(NOT SDL2_FOUND)

@@ -6,4 +6,4 @@ endif()
 
 add_library(carom_window STATIC canvas.cpp effects.cpp font.cpp options.cpp png.cpp window.cpp)
 target_include_directories(carom_window PUBLIC ..)
-target_link_libraries(carom_window PUBLIC carom_compiled PRIVATE SDL2::SDL2)
+target_link_libraries(carom_window PUBLIC carom_one_world PRIVATE SDL2::SDL2)

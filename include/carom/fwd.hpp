@@ -35,8 +35,8 @@ template <class T = float> struct Nearest;
 template <class T = float> struct Bounce;
 template <class T = float> struct Path;
 
-inline namespace CAROM_ABI {
+inline namespace CAROM_WORLD_ABI {
 template <class T = float> class World;
-} // namespace CAROM_ABI
+} // namespace CAROM_WORLD_ABI
 
 } // namespace carom

@@ -311,7 +311,7 @@ template <class T> Text draw_contact(const View& view, const Touch<T>& touch, T 
 /// ones green, sensors amber and inactive ones a dotted outline. Each contact is a red dot on its normal, and a tick
 /// marks the solid side of a one-way line. A rod is a black bar and a rope a dashed brown line; a spring is a purple
 /// zigzag, and a bungee a brown one. The text is the same in any locale, but is for looking at: do not parse it.
-template <class T> [[nodiscard]] std::string to_svg(const World<T>& world) {
+template <class T> [[nodiscard]] CAROM_ABI_TAG std::string to_svg(const World<T>& world) {
     namespace svg = detail::svg;
     const svg::View view(svg::bounds(world), world.settings().gravity.y > 0);
 

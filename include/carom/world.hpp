@@ -1,6 +1,6 @@
 // The world: bodies, joints, the step, and queries. Time is in seconds, angles in radians, and lengths in any unit.
 //
-// This declares World, and carom.hpp adds the definitions of its members.
+// This declares World, and carom.hpp adds the definitions of its members, unless carom::compiled holds them.
 // A bad call changes nothing, returns null, false or zero, and tells `Settings::on_error` why.
 #pragma once
 
@@ -27,10 +27,21 @@ enum class Written : u8;
 template <Scalar T> struct WorldWorkspace;
 } // namespace detail::inline CAROM_ABI
 
-inline namespace CAROM_ABI {
+#if defined(CAROM_COMPILED)
+namespace detail::inline CAROM_WORLD_ABI {
+extern char chosen_backend[]; // the library fills it in before `main` starts
+} // namespace detail::inline CAROM_WORLD_ABI
+#endif
 
-/// The SIMD back end of this file: "avx2", "sse2", "neon", "wasm" or "scalar". All give the same bits.
+inline namespace CAROM_WORLD_ABI {
+
+/// The SIMD back end of this file's steps: "avx2", "sse2", "neon", "wasm" or "scalar". All give the same bits. With
+/// carom::compiled it is the one that the library chose for this processor, so its letters are not constants.
+#if defined(CAROM_COMPILED)
+inline constexpr const char* simd_backend = detail::chosen_backend;
+#else
 inline constexpr const char* simd_backend = detail::backend_name;
+#endif
 
 /// A value: a copy is a snapshot that goes on bit for bit, and assignment is a rollback. Any number of threads may call
 /// its const functions at once. The callbacks of those functions may change the world, if only one thread uses it.
@@ -38,7 +49,11 @@ template <class T> class World {
     static_assert(detail::Scalar<T>, "carom works in float or double");
 
 public:
+#if defined(CAROM_COMPILED)
+    World() noexcept;
+#else
     World() = default;
+#endif
     /// Bad settings are reported to their own handler, and the defaults stand in for all else in them.
     explicit World(const Settings<T>& settings);
     World(const World& other);
@@ -48,7 +63,7 @@ public:
     World& operator=(World&& other) noexcept;
     ~World();
 
-    [[nodiscard]] const Settings<T>& settings() const { return state_.settings; }
+    [[nodiscard]] const Settings<T>& settings() const;
     /// Takes effect at the next step.
     bool set_settings(const Settings<T>& settings);
 
@@ -61,9 +76,7 @@ public:
     /// One body of segments through at least two points, or three if `closed`. The points are relative to the position
     /// and angle of `like`, which gives all else but a and b.
     BodyId add_chain(std::span<const Vec2<T>> points, bool closed, const LineBody<T>& like = {});
-    BodyId add_chain(std::initializer_list<Vec2<T>> points, bool closed, const LineBody<T>& like = {}) {
-        return add_chain(std::span<const Vec2<T>>(points.begin(), points.size()), closed, like);
-    }
+    BodyId add_chain(std::initializer_list<Vec2<T>> points, bool closed, const LineBody<T>& like = {});
     /// A filled chain round the rectangle that reaches `half_size` each way from the position of `like`.
     BodyId add_box(Vec2<T> half_size, const LineBody<T>& like = {});
     /// A curved wall round the position of `like`, which gives all else but a and b. Its radius is half the thickness.
@@ -71,13 +84,13 @@ public:
     /// Its joints go with it. False, and no error, if it is already gone.
     bool remove(BodyId id);
     /// True until the body is removed, whether or not it is active.
-    [[nodiscard]] bool contains(BodyId id) const { return state_.registry.find(id) != nullptr; }
+    [[nodiscard]] bool contains(BodyId id) const;
     /// Removes every body and joint. The settings stay, and no old id comes back.
     void clear();
     /// Makes room for this many circles, so that adding them does not copy the others.
     void reserve(std::size_t bodies);
     /// The number of bodies, active or not. A chain is one.
-    [[nodiscard]] std::size_t size() const { return state_.registry.live; }
+    [[nodiscard]] std::size_t size() const;
 
     /// A copy of the circle as it is now. Empty, and no error, for any other id.
     [[nodiscard]] const std::optional<CircleBody<T>> circle(BodyId id) const;
@@ -103,7 +116,7 @@ public:
     /// Any field may change. A new length winches it in or out, and no change is a no-op.
     bool set_joint(JointId id, const Joint<T>& joint);
     /// The number of joints, idle or not.
-    [[nodiscard]] std::size_t joint_count() const { return state_.joints.live; }
+    [[nodiscard]] std::size_t joint_count() const;
     /// Its mean force in the last step, impacts included. It is negative if the joint pushed.
     [[nodiscard]] T tension(JointId id) const;
 
@@ -159,12 +172,26 @@ public:
     /// event of events.hpp, such as `const Hit<T>&`, and may do anything to the world but step or destroy it. If one
     /// throws, the next step delivers the remaining events.
     template <class... Callbacks>
-    requires(!std::same_as<std::remove_cvref_t<Callbacks>, Executor> && ...) StepStats
+    requires(!std::same_as<std::remove_cvref_t<Callbacks>, Executor> && ...) CAROM_ABI_TAG StepStats
         step(T dt, Callbacks&&... callbacks) {
         return step(dt, Executor(), callbacks...);
     }
     /// The same bits, with the work shared out through `executor`. The callbacks still run on the calling thread.
-    template <class... Callbacks> StepStats step(T dt, Executor executor, Callbacks&&... callbacks);
+    template <class... Callbacks> CAROM_ABI_TAG StepStats step(T dt, Executor executor, Callbacks&&... callbacks) {
+        static_assert(
+            (detail::names_one_event<T, Callbacks> && ...),
+            "each callback of step must take exactly one of: const carom::Hit<T>&, const carom::SensorEnter<T>&, "
+            "const carom::SensorExit<T>&, const carom::ContactBegin<T>&, const carom::ContactEnd<T>&, "
+            "const carom::JointBreak<T>&, where T is the world's (name the type: auto will not do)");
+        if (!may_step(dt)) return {};
+        const StepStats stats = advance(dt, executor, detail::listeners_of<T, Callbacks...>);
+        if (!has_events()) return stats;
+        const Delivery delivery(*this);
+        const auto goes_on = [this, timeline = timeline_] { return timeline_ == timeline; };
+        while (const detail::QueuedEvent<T>* const event = goes_on() ? next_event() : nullptr)
+            detail::dispatch(*event, goes_on, callbacks...);
+        return stats;
+    }
     /// True while a dynamic circle or a hinged line is skipped because it has settled.
     [[nodiscard]] bool asleep(BodyId id) const;
     /// True if nothing will move unless the game acts. It also works with sleep off.
@@ -173,43 +200,45 @@ public:
     // Visiting and querying. A body that an earlier callback removed is skipped, and one that it added is not visited.
 
     /// Every circle, active or not, in order of `BodyId::index`.
-    template <std::invocable<BodyId, const CircleBody<T>&> Visit> void each_circle(Visit&& visit) const {
+    template <std::invocable<BodyId, const CircleBody<T>&> Visit> CAROM_ABI_TAG void each_circle(Visit&& visit) const {
         visit_circles([&](BodyId id, const CircleBody<T>& body) { visit(id, body); });
     }
     /// Every line, and each segment of a chain under the chain's id. It skips arcs.
-    template <std::invocable<BodyId, const LineBody<T>&> Visit> void each_line(Visit&& visit) const {
+    template <std::invocable<BodyId, const LineBody<T>&> Visit> CAROM_ABI_TAG void each_line(Visit&& visit) const {
         visit_lines([&](BodyId id, const LineBody<T>& body) { visit(id, body); });
     }
     /// Every arc.
-    template <std::invocable<BodyId, const Arc<T>&, const LineBody<T>&> Visit> void each_arc(Visit&& visit) const {
+    template <std::invocable<BodyId, const Arc<T>&, const LineBody<T>&> Visit>
+    CAROM_ABI_TAG void each_arc(Visit&& visit) const {
         visit_arcs([&](BodyId id, const Arc<T>& curve, const LineBody<T>& body) { visit(id, curve, body); });
     }
     /// Every joint, in order of `JointId::index`.
-    template <std::invocable<JointId, const Joint<T>&> Visit> void each_joint(Visit&& visit) const {
+    template <std::invocable<JointId, const Joint<T>&> Visit> CAROM_ABI_TAG void each_joint(Visit&& visit) const {
         visit_joints([&](JointId id, const Joint<T>& found) { visit(id, found); });
     }
     /// Likewise for the joints of one body.
-    template <std::invocable<JointId, const Joint<T>&> Visit> void each_joint(BodyId body, Visit&& visit) const {
+    template <std::invocable<JointId, const Joint<T>&> Visit>
+    CAROM_ABI_TAG void each_joint(BodyId body, Visit&& visit) const {
         visit_joints_of(body, [&](JointId id, const Joint<T>& found) { visit(id, found); });
     }
     /// Each solid body that collides with this one and is within 0.02 radii of it now. A ball in a corner of a
     /// chain touches each side.
-    template <std::invocable<const Touch<T>&> Visit> void each_contact(BodyId id, Visit&& visit) const {
+    template <std::invocable<const Touch<T>&> Visit> CAROM_ABI_TAG void each_contact(BodyId id, Visit&& visit) const {
         visit_contacts(id, [&](const Touch<T>& touch) { visit(touch); });
     }
     /// Each body that this one senses and overlaps now.
-    template <std::invocable<BodyId> Visit> void each_overlap(BodyId sensor, Visit&& visit) const {
+    template <std::invocable<BodyId> Visit> CAROM_ABI_TAG void each_overlap(BodyId sensor, Visit&& visit) const {
         visit_overlaps(sensor, [&](BodyId id) { visit(id); });
     }
     /// Each body that overlaps a disc. A radius of 0 asks about a point.
     template <std::invocable<BodyId> Visit>
-    void overlap_circle(Vec2<T> center, T radius, Visit&& visit, QueryFilter filter = {}) const {
+    CAROM_ABI_TAG void overlap_circle(Vec2<T> center, T radius, Visit&& visit, QueryFilter filter = {}) const {
         visit_disc(
             center, radius, [&](BodyId id) { visit(id); }, filter);
     }
     /// Each body that overlaps a box with these corners.
     template <std::invocable<BodyId> Visit>
-    void overlap_box(Vec2<T> lower, Vec2<T> upper, Visit&& visit, QueryFilter filter = {}) const {
+    CAROM_ABI_TAG void overlap_box(Vec2<T> lower, Vec2<T> upper, Visit&& visit, QueryFilter filter = {}) const {
         visit_box(
             lower, upper, [&](BodyId id) { visit(id); }, filter);
     }
@@ -218,7 +247,7 @@ public:
     [[nodiscard]] std::optional<CastHit<T>> raycast(Vec2<T> from, Vec2<T> to, QueryFilter filter = {}) const;
     /// Every body on a segment, once each and nearest first.
     template <std::invocable<const CastHit<T>&> Visit>
-    void raycast_all(Vec2<T> from, Vec2<T> to, Visit&& visit, QueryFilter filter = {}) const {
+    CAROM_ABI_TAG void raycast_all(Vec2<T> from, Vec2<T> to, Visit&& visit, QueryFilter filter = {}) const {
         visit_ray(
             from, to, [&](const CastHit<T>& hit) { visit(hit); }, filter);
     }
@@ -235,24 +264,22 @@ public:
     [[nodiscard]] std::uint64_t hash() const;
 
 private:
-    friend struct detail::WorldAccess;
     template <class... Arguments> using Visitor = detail::FunctionRef<void(Arguments...)>;
 
     // Marks the delivery of events, however it ends.
     struct Delivery {
         World& world;
 
-        explicit Delivery(World& of) : world(of) { world.delivering_ = true; }
+        CAROM_ALWAYS_INLINE explicit Delivery(World& of) : world(of) { world.delivering_ = true; }
         Delivery(const Delivery&) = delete;
         Delivery& operator=(const Delivery&) = delete;
-        ~Delivery() { world.delivering_ = false; }
+        CAROM_ALWAYS_INLINE ~Delivery() { world.delivering_ = false; }
     };
 
     [[nodiscard]] bool may_step(T dt) const;
     StepStats advance(T dt, Executor executor, detail::Listeners listeners);
+    [[nodiscard]] bool has_events() const;
     const detail::QueuedEvent<T>* next_event();
-    template <class Edit> bool edit_pose(const char* function, BodyId id, detail::Written field, const Edit& edit);
-    bool change_velocity(BodyId id, Vec2<T> velocity);
 
     void visit_circles(Visitor<BodyId, const CircleBody<T>&> visit) const;
     void visit_lines(Visitor<BodyId, const LineBody<T>&> visit) const;
@@ -265,30 +292,39 @@ private:
     void visit_box(Vec2<T> lower, Vec2<T> upper, Visitor<BodyId> visit, QueryFilter filter) const;
     void visit_ray(Vec2<T> from, Vec2<T> to, Visitor<const CastHit<T>&> visit, QueryFilter filter) const;
 
+#if defined(CAROM_OPAQUE_WORLD)
+    // Only the library reads these. They are laid out as below, but name no type of one instruction set.
+    alignas(detail::State<T>) std::byte state_[sizeof(detail::State<T>)];
+    void* workspace_;
+#else
+    friend struct detail::WorldAccess;
+    template <class Edit> bool edit_pose(const char* function, BodyId id, detail::Written field, const Edit& edit);
+    bool change_velocity(BodyId id, Vec2<T> velocity);
+
     detail::State<T> state_;
     detail::WorldWorkspace<T>* workspace_ = nullptr; // owned, and made by the first step; no copy or move takes it
-    std::uint64_t timeline_ = 0;                     // counts the times that the state was replaced
+#endif
+    std::uint64_t timeline_ = 0; // counts the times that the state was replaced
     bool delivering_ = false;
 };
 
+} // namespace CAROM_WORLD_ABI
+
+#if !defined(CAROM_OPAQUE_WORLD)
+inline namespace CAROM_WORLD_ABI {
+
+template <class T> inline const Settings<T>& World<T>::settings() const { return state_.settings; }
+template <class T> inline bool World<T>::contains(BodyId id) const { return state_.registry.find(id) != nullptr; }
+template <class T> inline std::size_t World<T>::size() const { return state_.registry.live; }
+template <class T> inline std::size_t World<T>::joint_count() const { return state_.joints.live; }
+template <class T> inline bool World<T>::has_events() const { return !state_.events.queue.empty(); }
+
 template <class T>
-template <class... Callbacks>
-StepStats World<T>::step(T dt, Executor executor, Callbacks&&... callbacks) {
-    static_assert((detail::names_one_event<T, Callbacks> && ...),
-                  "each callback of step must take exactly one of: const carom::Hit<T>&, const carom::SensorEnter<T>&, "
-                  "const carom::SensorExit<T>&, const carom::ContactBegin<T>&, const carom::ContactEnd<T>&, "
-                  "const carom::JointBreak<T>&, where T is the world's (name the type: auto will not do)");
-    if (!may_step(dt)) return {};
-    const StepStats stats = advance(dt, executor, detail::listeners_of<T, Callbacks...>);
-    if (state_.events.queue.empty()) return stats;
-    const Delivery delivery(*this);
-    const auto goes_on = [this, timeline = timeline_] { return timeline_ == timeline; };
-    while (const detail::QueuedEvent<T>* const event = goes_on() ? next_event() : nullptr)
-        detail::dispatch(*event, goes_on, callbacks...);
-    return stats;
+inline BodyId World<T>::add_chain(std::initializer_list<Vec2<T>> points, bool closed, const LineBody<T>& like) {
+    return add_chain(std::span<const Vec2<T>>(points.begin(), points.size()), closed, like);
 }
 
-} // namespace CAROM_ABI
+} // namespace CAROM_WORLD_ABI
 
 namespace detail::inline CAROM_ABI {
 
@@ -302,4 +338,6 @@ struct WorldAccess {
 };
 
 } // namespace detail::inline CAROM_ABI
+#endif
+
 } // namespace carom

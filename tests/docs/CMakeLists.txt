@@ -35,7 +35,7 @@ function(add_program name code following_text)
     set(stem "${CMAKE_CURRENT_BINARY_DIR}/${name}")
     write_if_changed("${stem}.cpp" "${code}")
     add_executable(docs_${name} "${stem}.cpp")
-    target_link_libraries(docs_${name} PRIVATE carom_compiled)
+    target_link_libraries(docs_${name} PRIVATE carom_one_world)
     add_dependencies(carom_docs docs_${name})
 
     set(expected "")

@@ -1,4 +1,5 @@
-// Prints the SIMD back end, and then one hash a scene. scripts/platforms compares them with golden.txt.
+// Prints the SIMD back end, and then one hash a scene. scripts/platforms compares them with golden.txt. Any
+// arguments name the only scenes to play.
 #include "every_feature.hpp"
 #include "scenes/carom_engine.hpp"
 #include "scenes/catalog.hpp"
@@ -6,6 +7,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <cstdio>
+#include <span>
 
 namespace {
 
@@ -27,7 +29,11 @@ bool print(const char* precision, const char* name, std::uint64_t hash) {
     return hash != 0;
 }
 
-template <class T> bool print_hashes(const char* precision) {
+template <class T> bool print_hashes(const char* precision, std::span<char*> chosen) {
+    if (!chosen.empty()) {
+        return std::all_of(chosen.begin(), chosen.end(),
+                           [&](const char* name) { return print(precision, name, hash_of_scene<T>(name)); });
+    }
     bool played = print(precision, "every_feature", hash_of_every_feature<T>());
     for (const char* name : scenes::standard_scenes) played = print(precision, name, hash_of_scene<T>(name)) && played;
     return played;
@@ -35,14 +41,15 @@ template <class T> bool print_hashes(const char* precision) {
 
 } // namespace
 
-int main() {
+int main(int argc, char** argv) {
+    const std::span<char*> chosen(argv + 1, argv + argc);
     std::printf("%s\n", carom::simd_backend);
     std::printf("simulation version %d\n", static_cast<int>(carom::simulation_version));
 #ifndef SKIP_float
-    if (!print_hashes<float>("float")) return 1;
+    if (!print_hashes<float>("float", chosen)) return 1;
 #endif
 #ifndef SKIP_double
-    if (!print_hashes<double>("double")) return 1;
+    if (!print_hashes<double>("double", chosen)) return 1;
 #endif
     return 0;
 }

@@ -20,5 +20,10 @@ int main() {
     if (baseline.hash == 0) return 1;
     if (!__builtin_cpu_supports("avx2")) return 0;
     const Outcome avx2 = print(play_on_avx2(ball));
-    return std::strcmp(baseline.backend, avx2.backend) != 0 && baseline.hash == avx2.hash ? 0 : 1;
+#if defined(CAROM_COMPILED)
+    const bool backends_are_right = std::strcmp(baseline.backend, "avx2") == 0 && avx2.backend == baseline.backend;
+#else
+    const bool backends_are_right = std::strcmp(baseline.backend, avx2.backend) != 0;
+#endif
+    return backends_are_right && baseline.hash == avx2.hash ? 0 : 1;
 }

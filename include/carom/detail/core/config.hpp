@@ -8,31 +8,57 @@
 // templates.
 #if defined(CAROM_NO_SIMD)
 #define CAROM_SIMD_SCALAR
-#define CAROM_ABI abi_scalar
+#define CAROM_INSTRUCTION_SET abi_scalar
 #elif defined(__AVX512F__)
 #define CAROM_SIMD_AVX2
-#define CAROM_ABI abi_avx512
+#define CAROM_INSTRUCTION_SET abi_avx512
 #elif defined(__AVX2__)
 #define CAROM_SIMD_AVX2
-#define CAROM_ABI abi_avx2
+#define CAROM_INSTRUCTION_SET abi_avx2
 #elif defined(__AVX__)
 #define CAROM_SIMD_SSE2
-#define CAROM_ABI abi_avx
+#define CAROM_INSTRUCTION_SET abi_avx
 #elif defined(__SSE4_1__)
 #define CAROM_SIMD_SSE2
-#define CAROM_ABI abi_sse4
+#define CAROM_INSTRUCTION_SET abi_sse4
 #elif defined(__SSE2__) || (defined(_M_X64) && !defined(_M_ARM64EC)) || (defined(_M_IX86_FP) && _M_IX86_FP >= 2)
 #define CAROM_SIMD_SSE2
-#define CAROM_ABI abi_sse2
+#define CAROM_INSTRUCTION_SET abi_sse2
 #elif (defined(__aarch64__) && defined(__ARM_NEON)) || defined(_M_ARM64)
 #define CAROM_SIMD_NEON
-#define CAROM_ABI abi_neon
+#define CAROM_INSTRUCTION_SET abi_neon
 #elif defined(__wasm_simd128__)
 #define CAROM_SIMD_WASM
-#define CAROM_ABI abi_wasm
+#define CAROM_INSTRUCTION_SET abi_wasm
 #else
 #define CAROM_SIMD_SCALAR
-#define CAROM_ABI abi_scalar
+#define CAROM_INSTRUCTION_SET abi_scalar
+#endif
+
+// The target carom::compiled defines CAROM_COMPILED, and its own files in src/ also define CAROM_LIBRARY. Those have a
+// CAROM_ABI of their own, so that the linker never gives them a function that was built with the game's flags.
+#define CAROM_JOIN(first, second) first##second
+#define CAROM_JOIN_VALUES(first, second) CAROM_JOIN(first, second)
+#if defined(CAROM_LIBRARY)
+#define CAROM_ABI CAROM_JOIN_VALUES(CAROM_INSTRUCTION_SET, _library)
+#else
+#define CAROM_ABI CAROM_INSTRUCTION_SET
+#endif
+
+// CAROM_WORLD_ABI names the inline namespace round World, and round what its members pass to and from the library. With
+// the library it is the same for every instruction set, so any function in it that a game compiles has CAROM_ABI_TAG.
+// A `Path` holds vectors, which libstdc++'s debug mode lays out differently.
+#if !defined(CAROM_COMPILED)
+#define CAROM_WORLD_ABI CAROM_ABI
+#elif defined(_GLIBCXX_DEBUG)
+#define CAROM_WORLD_ABI abi_compiled_with_glibcxx_debug
+#else
+#define CAROM_WORLD_ABI abi_compiled
+#endif
+
+// Defined in a game's files that leave World's members to the library.
+#if defined(CAROM_COMPILED) && !defined(CAROM_LIBRARY)
+#define CAROM_OPAQUE_WORLD
 #endif
 
 // CAROM_ALWAYS_INLINE leaves no symbol behind in any build. CAROM_INLINE is for speed alone, so a debug build ignores

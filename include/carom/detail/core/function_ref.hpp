@@ -3,7 +3,7 @@
 
 #include <carom/detail/core/config.hpp>
 
-namespace carom::detail::inline CAROM_ABI {
+namespace carom::detail::inline CAROM_WORLD_ABI {
 
 template <class Signature> class FunctionRef;
 
@@ -11,16 +11,16 @@ template <class Result, class... Arguments> class FunctionRef<Result(Arguments..
 public:
     /// `callable` must outlive it.
     template <class Callable>
-    FunctionRef(const Callable& callable)
+    CAROM_ABI_TAG FunctionRef(const Callable& callable)
         : callable_(&callable), call_([](const void* erased, Arguments... arguments) -> Result {
               return (*static_cast<const Callable*>(erased))(arguments...);
           }) {}
 
-    Result operator()(Arguments... arguments) const { return call_(callable_, arguments...); }
+    CAROM_ABI_TAG Result operator()(Arguments... arguments) const { return call_(callable_, arguments...); }
 
 private:
     const void* callable_;
     Result (*call_)(const void*, Arguments...);
 };
 
-} // namespace carom::detail::inline CAROM_ABI
+} // namespace carom::detail::inline CAROM_WORLD_ABI

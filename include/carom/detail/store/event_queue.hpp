@@ -4,7 +4,7 @@
 #include <carom/detail/core/pair_table.hpp>
 #include <carom/events.hpp>
 
-namespace carom::detail::inline CAROM_ABI {
+namespace carom::detail::inline CAROM_WORLD_ABI {
 
 /// Which events the game's callbacks take. It decides which are recorded, and never affects the motion.
 struct Listeners {
@@ -14,7 +14,7 @@ struct Listeners {
     bool breaks = false;   // JointBreak
     bool paths = false;    // `predict` reads the PathLog of the last slice
 
-    [[nodiscard]] CAROM_INLINE bool touches() const { return hits || contacts; }
+    [[nodiscard]] CAROM_ALWAYS_INLINE bool touches() const { return hits || contacts; }
 };
 
 /// Saves hold these numbers.
@@ -30,13 +30,19 @@ template <Scalar T> struct QueuedEvent {
     JointId joint{}; // of a break
     Tag joint_tag{};
 
-    [[nodiscard]] bool is_of_contact() const { return kind == EventKind::begin || kind == EventKind::end; }
-    [[nodiscard]] bool is_closing() const { return kind == EventKind::exit || kind == EventKind::end; }
-    [[nodiscard]] u64 pair() const {
+    [[nodiscard]] CAROM_ABI_TAG bool is_of_contact() const {
+        return kind == EventKind::begin || kind == EventKind::end;
+    }
+    [[nodiscard]] CAROM_ABI_TAG bool is_closing() const { return kind == EventKind::exit || kind == EventKind::end; }
+    [[nodiscard]] CAROM_ABI_TAG u64 pair() const {
         return is_of_contact() ? unordered_key(hit.a.index(), hit.b.index())
                                : ordered_key(hit.a.index(), hit.b.index());
     }
 };
+
+} // namespace carom::detail::inline CAROM_WORLD_ABI
+
+namespace carom::detail::inline CAROM_ABI {
 
 /// The pairs whose opening event was dropped, each until its closing event is too.
 class DroppedPairs {

@@ -6,7 +6,7 @@
 #include <carom/detail/edit/check.hpp>
 #include <carom/world.hpp>
 
-namespace carom::inline CAROM_ABI {
+namespace carom::inline CAROM_WORLD_ABI {
 
 template <class T> BodyId World<T>::add_circle(const CircleBody<T>& circle) {
     if (!detail::Check(state_, "add_circle").circle(circle)) return {};
@@ -147,4 +147,4 @@ template <class T> void World<T>::visit_arcs(Visitor<BodyId, const Arc<T>&, cons
     });
 }
 
-} // namespace carom::inline CAROM_ABI
+} // namespace carom::inline CAROM_WORLD_ABI

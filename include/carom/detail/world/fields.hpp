@@ -15,7 +15,7 @@ template <Scalar T> CAROM_INLINE Pose<T> checked_pose(const State<T>& state, con
 
 } // namespace carom::detail::inline CAROM_ABI
 
-namespace carom::inline CAROM_ABI {
+namespace carom::inline CAROM_WORLD_ABI {
 
 template <class T> inline Vec2<T> World<T>::position(BodyId id) const {
     return detail::checked_pose(state_, "position", id).position;
@@ -141,4 +141,4 @@ template <class T> T World<T>::interpolated_angle(BodyId id, T alpha) const {
     return alpha == 1 ? end : start + detail::mul(end - start, alpha);
 }
 
-} // namespace carom::inline CAROM_ABI
+} // namespace carom::inline CAROM_WORLD_ABI

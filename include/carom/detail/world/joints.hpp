@@ -7,7 +7,7 @@
 #include <carom/detail/edit/joints.hpp>
 #include <carom/world.hpp>
 
-namespace carom::inline CAROM_ABI {
+namespace carom::inline CAROM_WORLD_ABI {
 
 template <class T> JointId World<T>::add_joint(const Joint<T>& joint) {
     if (!detail::Check(state_, "add_joint").joint(joint)) return {};
@@ -64,4 +64,4 @@ template <class T> void World<T>::visit_joints_of(BodyId body, Visitor<JointId, 
             visit(id, Joint<T>{entry->joint});
 }
 
-} // namespace carom::inline CAROM_ABI
+} // namespace carom::inline CAROM_WORLD_ABI

@@ -40,7 +40,7 @@ template <Scalar T> void set_sim_velocity(State<T>& state, u32 slot, Vec2<T> vel
 
 } // namespace carom::detail::inline CAROM_ABI
 
-namespace carom::inline CAROM_ABI {
+namespace carom::inline CAROM_WORLD_ABI {
 
 template <class T> bool World<T>::apply_impulse(BodyId id, Vec2<T> impulse) {
     const detail::Check check{state_, "apply_impulse"};
@@ -160,4 +160,4 @@ template <class T> bool World<T>::rotate_to(BodyId id, T angle, T max_speed) {
     return true;
 }
 
-} // namespace carom::inline CAROM_ABI
+} // namespace carom::inline CAROM_WORLD_ABI

@@ -10,7 +10,7 @@
 #include <carom/detail/query/rest.hpp>
 #include <carom/world.hpp>
 
-namespace carom::inline CAROM_ABI {
+namespace carom::inline CAROM_WORLD_ABI {
 
 template <class T> void World<T>::visit_contacts(BodyId id, Visitor<const Touch<T>&> visit) const {
     if (detail::Check(state_, "each_contact").body(id) != nullptr) detail::each_touch(state_, id.index(), visit);
@@ -74,4 +74,4 @@ template <class T> bool World<T>::at_rest() const { return detail::is_at_rest(st
 
 template <class T> std::uint64_t World<T>::hash() const { return detail::hash_state(state_); }
 
-} // namespace carom::inline CAROM_ABI
+} // namespace carom::inline CAROM_WORLD_ABI

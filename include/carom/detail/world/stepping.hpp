@@ -14,9 +14,24 @@ template <Scalar T> struct WorldWorkspace : StepWorkspace<T> {
     bool is_in_step = false; // it stays true if an allocation or the executor throws
 };
 
+/// `run_step`, which carom::compiled takes for the best instruction set that the processor has.
+template <Scalar T>
+StepStats run_best_step(State<T>& state, StepWorkspace<T>& work, T dt, Executor executor, Listeners listeners);
+
+#if !defined(CAROM_LIBRARY)
+template <Scalar T>
+StepStats run_best_step(State<T>& state, StepWorkspace<T>& work, T dt, Executor executor, Listeners listeners) {
+    return run_step(state, work, dt, executor, listeners);
+}
+#endif
+
 } // namespace carom::detail::inline CAROM_ABI
 
-namespace carom::inline CAROM_ABI {
+namespace carom::inline CAROM_WORLD_ABI {
+
+#if defined(CAROM_LIBRARY)
+template <class T> World<T>::World() noexcept = default;
+#endif
 
 template <class T> World<T>::World(const Settings<T>& settings) {
     state_.settings.on_error = settings.on_error;
@@ -65,7 +80,7 @@ template <class T> StepStats World<T>::advance(T dt, Executor executor, detail::
     }
     if (workspace_ == nullptr) workspace_ = new detail::WorldWorkspace<T>;
     workspace_->is_in_step = true;
-    const StepStats stats = detail::run_step(state_, *workspace_, dt, executor, listeners);
+    const StepStats stats = detail::run_best_step<T>(state_, *workspace_, dt, executor, listeners);
     workspace_->is_in_step = false;
     return stats;
 }
@@ -81,4 +96,4 @@ template <class T> bool World<T>::asleep(BodyId id) const {
     return entry->storage == detail::StorageKind::sim && state_.sims[entry->where].is(detail::sim_asleep);
 }
 
-} // namespace carom::inline CAROM_ABI
+} // namespace carom::inline CAROM_WORLD_ABI

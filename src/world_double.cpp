@@ -1,0 +1,8 @@
+// World<double> and its saves. Each precision has its own files, so that a game links only the one that it uses.
+#include "best_step.hpp"
+
+#include <carom/save.hpp>
+
+template class carom::World<double>;
+template std::vector<std::byte> carom::save(const carom::World<double>&);
+template bool carom::load(carom::World<double>&, std::span<const std::byte>);
