@@ -13,5 +13,6 @@
 #include <carom/detail/tuning/joints.hpp>
 #include <carom/detail/tuning/rest.hpp>
 #include <carom/detail/tuning/search.hpp>
+#include <carom/detail/tuning/sensors.hpp>
 #include <carom/detail/tuning/solver.hpp>
 #include <carom/detail/tuning/speed.hpp>

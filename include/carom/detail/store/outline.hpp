@@ -43,6 +43,9 @@ public:
     /// A length: how far rounding may have moved a point that is near the chain.
     [[nodiscard]] T rounding() const { return rounding_; }
 
+    [[nodiscard]] Vec2<T> position() const { return position_; }
+    [[nodiscard]] Vec2<T> turn() const { return turn_; }
+
     /// A box round all that is not outside.
     [[nodiscard]] Box<T> bounds() const {
         const Box<T>& box = geometry_.outlines[root_].box;

@@ -2,9 +2,11 @@
 //
 // A centre gets in or out only while its circle overlaps an edge, and those spans are swept as for any chain. So
 // between two of them a circle is either wholly inside or wholly outside, and one look tells which. A pair that starts
-// the slice inside needs a first span to go on from, and is given one that ends before the slice.
+// the slice inside needs a first span to go on from, and is given one that ends before the slice. If
+// it is open and touches no edge, it is held instead.
 #pragma once
 
+#include <carom/detail/step/events/outline_lanes.hpp>
 #include <carom/detail/step/events/sensor_search.hpp>
 
 namespace carom::detail::inline CAROM_ABI {
@@ -29,18 +31,94 @@ template <Scalar T> bool has_inside(const State<T>& state, u64 pair) {
            state.active(second);
 }
 
-/// Adds a span for each pair that has changed, and starts the slice inside. Such a pair is either open or newly edited.
-/// Returns false if it ran into `max_pairs`, and so may have missed new overlaps.
+struct InsideWorkspace {
+    Buffer<u8> needs_sweep; // by open overlap
+    Buffer<u32> bodies, overlaps;
+};
+
+/// Marks the open overlaps of filled chains that cannot be held: those that touch an edge, and those that the filters
+/// have ended.
 template <Scalar T>
-CAROM_NOINLINE bool sweep_insides(const State<T>& state, const PathLog<T>* paths, OverlapSweeper<T>& sweeper) {
-    for (const u64 pair : state.overlaps)
+void mark_unsure_insides(const State<T>& state, const Buffer<OverlapSpan<T>>& spans, InsideWorkspace& work) {
+    work.needs_sweep.assign(state.overlaps.size(), 0);
+    for (const OverlapSpan<T>* span = spans.begin(); span != spans.end();) {
+        const u32 sensor = first_of(span->pair);
+        work.bodies.clear();
+        for (; span != spans.end() && first_of(span->pair) == sensor; ++span)
+            work.bodies.push_back(second_of(span->pair));
+        if (!is_filled(state, sensor)) continue;
+        OverlapRun::of(state, sensor).find(state, work.bodies, work.overlaps);
+        for (const u32 overlap : work.overlaps)
+            if (overlap != none) work.needs_sweep[overlap] = 1;
+    }
+    if (!has_new_filters(state)) return;
+    for (u32 overlap = 0; overlap < state.overlaps.size(); ++overlap) {
+        const u64 pair = state.overlaps[overlap];
+        if (!senses(state.registry[first_of(pair)].filter, state.registry[second_of(pair)].filter))
+            work.needs_sweep[overlap] = 1;
+    }
+}
+
+/// Lists the unmarked overlaps of one filled chain with the sims that start the slice inside it.
+template <Scalar T>
+void list_sims_inside(const State<T>& state, PathBounds<T>& paths, OverlapRun run, InsideWorkspace& work) {
+    paths.prepare();
+    const OutlineLanes<T> outline(state, run.sensor);
+    work.overlaps.resize(run.size());
+    u32 count = 0;
+    for (u32 first = run.begin; first < run.end; first += width) {
+        u32 slots[width];
+        u32 lanes = 0;
+        CAROM_UNROLL
+        for (u32 lane = 0; lane < width; ++lane) {
+            const u32 overlap = lesser(first + lane, run.end - 1);
+            const Entry<T>& other = state.registry[second_of(state.overlaps[overlap])];
+            const u32 is_sim = other.storage == StorageKind::sim ? 1 : 0;
+            slots[lane] = other.where * is_sim;
+            lanes |= (is_sim & ~u32{work.needs_sweep[overlap]}) << lane;
+        }
+        if (lanes == 0) continue;
+        const PathLanes<T> path = paths.of(slots, width);
+        lanes &= first_lanes(run.end - first) & outline.lanes_inside(path.start, path.stray);
+        count += list_lanes(work.overlaps.data() + count, lanes, first);
+    }
+    work.overlaps.resize(count);
+}
+
+/// Holds the overlaps of filled chains with the sims that start the slice inside, and touch no edge.
+template <Scalar T>
+CAROM_NOINLINE void hold_insides(const State<T>& state, PathBounds<T>& paths, SensorFindings<T>& found,
+                                 InsideWorkspace& work) {
+    mark_unsure_insides(state, found.sweeper.spans, work);
+    const u32 end = state.overlaps.size();
+    for (u32 overlap = found.held.next_unheld(0, end); overlap < end;) {
+        const u32 sensor = first_of(state.overlaps[overlap]);
+        const OverlapRun run{sensor, overlap, skip_below(state.overlaps, overlap, ordered_key(sensor, none))};
+        if (run.size() > 1 && is_filled(state, sensor) && state.active(state.registry[sensor])) {
+            list_sims_inside(state, paths, run, work);
+            found.held.hold(work.overlaps);
+        }
+        overlap = found.held.next_unheld(run.end, end);
+    }
+}
+
+/// Adds a span for each pair that has changed, starts the slice inside and is not held. Such a pair is either open or
+/// newly edited. Returns false if it ran into `max_pairs`, and so may have missed new overlaps.
+template <Scalar T>
+CAROM_NOINLINE bool sweep_insides(const State<T>& state, const PathLog<T>* paths, SensorFindings<T>& found) {
+    OverlapSweeper<T>& sweeper = found.sweeper;
+    const HeldOverlaps& held = found.held;
+    const u32 end = state.overlaps.size();
+    for (u32 overlap = held.next_unheld(0, end); overlap < end; overlap = held.next_unheld(overlap + 1, end)) {
+        const u64 pair = state.overlaps[overlap];
         if (has_inside(state, pair) && (has_changed(state, first_of(pair)) || has_changed(state, second_of(pair))))
             sweeper.sweep(state, paths, whole_of(state, first_of(pair)), whole_of(state, second_of(pair)), T(0));
+    }
 
     for (const u32 body : state.registry.lists[edited_list]) {
         const Entry<T>& entry = state.registry[body];
         if (!state.active(entry) || (entry.storage == StorageKind::line && !is_filled(state, body))) continue;
-        if (sweeper.spans.size() > state.settings.max_pairs) return false;
+        if (found.size() > state.settings.max_pairs) return false;
         const Part self = whole_of(state, body);
         const auto sweep_if_new = [&](Part other) {
             const u32 other_body = body_of(state, other);

@@ -9,8 +9,8 @@
 namespace carom::detail::inline CAROM_ABI {
 
 template <Scalar T> struct SensorWorkspace {
-    OverlapSweeper<T> sweeper;
-    Buffer<u32> nearby_sensors;
+    SensorFindings<T> found;
+    InsideWorkspace insides;
     Buffer<Transition<T>> transitions; // in the order of their pairs, and then of time
     Buffer<u64> next_overlaps;
     PairTable<Tag> parting_tags; // by body
@@ -50,29 +50,34 @@ template <Scalar T> bool has_ended(const StepContext<T>& step, const State<T>& s
 /// Merges the sorted spans with the sorted open overlaps. Returns how many new overlaps were refused because of
 /// `max_pairs`.
 template <Scalar T> u32 find_transitions(const StepContext<T>& step, const State<T>& state, SensorWorkspace<T>& work) {
-    const Buffer<OverlapSpan<T>>& spans = work.sweeper.spans;
+    const Buffer<OverlapSpan<T>>& spans = work.found.sweeper.spans;
+    const HeldOverlaps& held = work.found.held;
     u32 overlaps = state.overlaps.size();
     u32 refused = 0;
     // About one for each new overlap. With millions, growing by stages would ask for several times the memory.
-    const u32 wanted = lesser(spans.size(), state.settings.max_pairs);
+    const u32 wanted = static_cast<u32>(lesser(work.found.size(), u64{state.settings.max_pairs}));
     work.transitions.clear();
     work.transitions.reserve(wanted - lesser(wanted, overlaps));
 
-    const u64* open = state.overlaps.begin();
-    for (const OverlapSpan<T>* span = spans.begin(); span != spans.end() || open != state.overlaps.end();) {
-        if (span == spans.end() || (open != state.overlaps.end() && *open < span->pair)) {
-            if (has_ended(step, state, *open)) {
-                work.transitions.push_back({.pair = *open, .time = 0, .enters = false});
-                --overlaps;
-            }
-            ++open;
-            continue;
+    u32 open = 0;
+    // Passes the open overlaps before a pair, which have no spans.
+    const auto close_before = [&](u64 pair) {
+        const u32 end = skip_below(state.overlaps, open, pair);
+        for (open = held.next_unheld(open, end); open < end; open = held.next_unheld(open + 1, end)) {
+            if (!has_ended(step, state, state.overlaps[open])) continue;
+            work.transitions.push_back({.pair = state.overlaps[open], .time = 0, .enters = false});
+            --overlaps;
         }
-        const bool was_open = open != state.overlaps.end() && *open == span->pair;
+    };
+    for (const OverlapSpan<T>* span = spans.begin(); span != spans.end();) {
+        close_before(span->pair);
+        const bool was_open = open < state.overlaps.size() && state.overlaps[open] == span->pair;
         const OverlapSpan<T>* const first = span;
         while (span != spans.end() && span->pair == first->pair) ++span;
         if (was_open) {
+            const bool is_held = held.has(open);
             ++open;
+            if (is_held) continue; // by another segment of a chain
         } else if (overlaps < state.settings.max_pairs) {
             ++overlaps;
         } else {
@@ -81,6 +86,7 @@ template <Scalar T> u32 find_transitions(const StepContext<T>& step, const State
         }
         add_transitions<T>({first, span}, was_open, step.dt, work.transitions);
     }
+    close_before(~u64{0});
     return refused;
 }
 
@@ -88,13 +94,21 @@ template <Scalar T> u32 find_transitions(const StepContext<T>& step, const State
 template <Scalar T> void apply_transitions(const StepContext<T>& step, State<T>& state, SensorWorkspace<T>& work) {
     Buffer<u64>& next = work.next_overlaps;
     next.clear();
+    next.reserve(state.overlaps.size());
     // In one go, with room to sort them: growing by stages would hold two copies of millions of events at once.
     const u64 events = u64{state.events.queue.size()} + work.transitions.size();
     if (step.listeners.overlaps) state.events.queue.reserve(static_cast<u32>(lesser(events + events / 2, u64{none})));
-    const u64* open = state.overlaps.begin();
+    u32 open = 0;
+    const auto keep_before = [&](u64 pair) {
+        const u32 count = skip_below(state.overlaps, open, pair) - open;
+        if (count == 0) return;
+        next.resize(next.size() + count);
+        std::memcpy(next.end() - count, state.overlaps.data() + open, count * sizeof(u64));
+        open += count;
+    };
     for (const Transition<T>& transition : work.transitions) {
         if (transition.cancelled) continue;
-        while (open != state.overlaps.end() && *open <= transition.pair) next.push_back(*open++);
+        keep_before(transition.pair + 1);
         if (transition.enters) {
             next.push_back(transition.pair);
         } else {
@@ -108,7 +122,7 @@ template <Scalar T> void apply_transitions(const StepContext<T>& step, State<T>&
             post_event(step, state, transition.enters ? EventKind::enter : EventKind::exit, sensor, other,
                        {.point = transition.point, .time = transition.time});
     }
-    while (open != state.overlaps.end()) next.push_back(*open++);
+    keep_before(~u64{0});
     state.overlaps = next;
 }
 
@@ -146,24 +160,38 @@ template <Scalar T> CAROM_INLINE void forget_edits(const StepContext<T>& step, S
     registry.parting_tags.clear();
 }
 
+/// With no sensor left there are only exits to give, and no paths have been logged.
+template <Scalar T> bool senses_insides(const StepContext<T>& step, const State<T>& state) {
+    return step.has_sensors && state.features.filled_chains > 0;
+}
+
+/// Fills `work.found`. Returns false if it ran into `max_pairs`, and so may have missed new overlaps.
+template <Scalar T>
+CAROM_NOINLINE bool find_overlaps(const StepContext<T>& step, const State<T>& state, const SimGroups& awake,
+                                  const PathLog<T>* paths, SensorWorkspace<T>& work, bool short_cuts) {
+    PathBounds<T> bounds(state, paths, step.dt, work.found.path_table);
+    const bool searched_all = SensorSearch<T>(step.dt, state, awake, paths, bounds, work.found, short_cuts).run();
+    if (!senses_insides(step, state)) return searched_all;
+    if (short_cuts) hold_insides(state, bounds, work.found, work.insides);
+    return sweep_insides(state, paths, work.found) && searched_all;
+}
+
 template <Scalar T>
 CAROM_NOINLINE u32 update_overlaps(const StepContext<T>& step, State<T>& state, const SimGroups& awake,
                                    const PathLog<T>* paths, Projectiles<T>& projectiles, SensorWorkspace<T>& work) {
-    SensorSearch<T> search(step.dt, state, awake, paths, work.sweeper, work.nearby_sensors);
-    search.run();
-    // With no sensor left there are only exits to give, and no paths have been logged.
-    const bool has_insides = step.has_sensors && state.features.filled_chains > 0;
-    const bool missed_insides = has_insides && !sweep_insides(state, paths, work.sweeper);
-    stable_sort(work.sweeper.spans, [](const OverlapSpan<T>& a, const OverlapSpan<T>& b) {
+    bool found_all = find_overlaps(step, state, awake, paths, work, true);
+    // Which overlaps are missed follows the order of the search, and the short cuts must not change that.
+    if (!found_all && work.found.took_short_cuts()) found_all = find_overlaps(step, state, awake, paths, work, false);
+    stable_sort(work.found.sweeper.spans, [](const OverlapSpan<T>& a, const OverlapSpan<T>& b) {
         return a.pair != b.pair ? a.pair < b.pair : a.from < b.from;
     });
-    if (has_insides) bridge_insides(state, paths, step.dt, work.sweeper);
+    if (senses_insides(step, state)) bridge_insides(state, paths, step.dt, work.found.sweeper);
     const u32 refused = find_transitions(step, state, work);
     projectiles.consume_at_first_enter(state, work.transitions);
     const u32 first_event = state.events.queue.size();
     if (!work.transitions.empty()) apply_transitions(step, state, work);
     if (!state.registry.parting_tags.empty()) restore_parting_tags(state, first_event, work.parting_tags);
-    return refused + (search.was_cut_short() || missed_insides ? 1 : 0);
+    return refused + (found_all ? 0 : 1);
 }
 
 /// Updates `State::overlaps`, and posts the enters and the exits. `paths` is the impact phase's. Returns how many

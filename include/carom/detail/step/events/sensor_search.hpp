@@ -1,6 +1,9 @@
-// Finds the pairs of a sensor and another body in which something has changed, and sweeps each.
+// Finds the pairs of a sensor and another body in which something has changed, and sweeps those that may have
+// begun or ceased to overlap.
 #pragma once
 
+#include <carom/detail/step/events/held.hpp>
+#include <carom/detail/step/events/screen.hpp>
 #include <carom/detail/step/events/sweep.hpp>
 #include <carom/detail/step/passes.hpp>
 
@@ -17,36 +20,52 @@ template <Scalar T> CAROM_INLINE bool has_changed(const State<T>& state, u32 bod
     return sim.segment > 0 || sim.velocity != Vec2<T>{} || sim.acceleration != Vec2<T>{};
 }
 
+/// What the search finds, and its working memory.
+template <Scalar T> struct SensorFindings {
+    OverlapSweeper<T> sweeper;
+    HeldOverlaps held;
+    Buffer<u32> nearby_sensors;      // colliders
+    PairTable<bool> crowded_sensors; // by collider
+    Buffer<u32> slots;               // the sims that one sensor may overlap
+    Buffer<typename PathBounds<T>::Record> path_table;
+    Screened screened;
+
+    /// What counts toward `max_pairs`.
+    [[nodiscard]] u64 size() const { return u64{sweeper.spans.size()} + held.count(); }
+    [[nodiscard]] bool took_short_cuts() const { return held.count() > 0 || !crowded_sensors.empty(); }
+};
+
 template <Scalar T> class SensorSearch {
 public:
-    SensorSearch(T dt, const State<T>& state, const SimGroups& awake, const PathLog<T>* paths,
-                 OverlapSweeper<T>& sweeper, Buffer<u32>& nearby_sensors)
-        : dt_(dt), state_(state), awake_(awake), paths_(paths), sweeper_(sweeper), nearby_sensors_(nearby_sensors),
+    /// Without `short_cuts` it holds no overlap, and sweeps every pair that it finds, in the order of finding.
+    SensorSearch(T dt, const State<T>& state, const SimGroups& awake, const PathLog<T>* paths, PathBounds<T>& bounds,
+                 SensorFindings<T>& found, bool short_cuts)
+        : dt_(dt), state_(state), awake_(awake), paths_(paths), bounds_(bounds), found_(found),
           visits_left_(std::int64_t{greater(state.settings.max_pairs, Settings<T>{}.max_pairs)} *
-                       tuning::sensor_visits_per_pair) {}
+                       tuning::sensor_visits_per_pair),
+          takes_short_cuts_(short_cuts) {}
 
-    /// Fills the sweeper's spans.
-    void run() {
-        sweeper_.spans.clear();
+    /// Fills the sweeper's spans, and the held overlaps. Returns false if it ran into `max_pairs`, and so may have
+    /// missed new overlaps.
+    bool run() {
+        found_.sweeper.spans.clear();
+        found_.held.begin_slice(state_.overlaps.size());
+        found_.crowded_sensors.clear();
         for (const u32 body : state_.registry.lists[edited_list]) from_changed_geometry(body);
         for (const u32 body : state_.registry.lists[driven_list])
             if (!state_.registry.is_on(edited_list, body)) from_changed_geometry(body);
-        if (!geometry_changed_ && !any_sim_changed()) return;
+        if (!geometry_changed_ && !any_sim_changed()) return true;
         for (const u32 body : state_.registry.lists[sensing_list]) from_sensing_sim(body);
         from_sensor_colliders();
-        cut_short_ = !has_room();
-        if (cut_short_) from_open_overlaps();
+        if (has_room()) return true;
+        from_open_overlaps();
+        return false;
     }
-
-    /// True if `run` ran into `max_pairs`, and so may have missed new overlaps.
-    [[nodiscard]] bool was_cut_short() const { return cut_short_; }
 
 private:
-    [[nodiscard]] bool has_room() const {
-        return visits_left_ > 0 && sweeper_.spans.size() <= state_.settings.max_pairs;
-    }
+    [[nodiscard]] bool has_room() const { return visits_left_ > 0 && found_.size() <= state_.settings.max_pairs; }
     [[nodiscard]] bool changed(Part part) const { return has_changed(state_, body_of(state_, part)); }
-    void sweep(Part sensor, Part other) const { sweeper_.sweep(state_, paths_, sensor, other, dt_); }
+    void sweep(Part sensor, Part other) const { found_.sweeper.sweep(state_, paths_, sensor, other, dt_); }
 
     [[nodiscard]] bool any_sim_changed() const {
         for (const u32 group : awake_)
@@ -56,16 +75,67 @@ private:
     }
 
     template <class Visit>
-    void each_part_in(const SpatialIndex<T>& set, const Capsule<T>& region, FilterBits wanted, const Visit& visit) {
+    void each_collider_in(const SpatialIndex<T>& set, const Capsule<T>& region, FilterBits wanted, const Visit& visit) {
         if (set.size == 0 || !has_room()) return;
-        const PartKind kind = &set == &state_.sim_proxies ? PartKind::sim : PartKind::collider;
-        set.search(
-            QueryVolume<T>(kind == PartKind::sim ? region.widened(state_.pair_status.query_margin) : region, wanted),
-            [&](u32 index) {
-                --visits_left_;
-                visit(Part{index, kind});
-                return has_room();
-            });
+        set.search(QueryVolume<T>(region, wanted), [&](u32 collider) {
+            --visits_left_;
+            visit(Part{collider, PartKind::collider});
+            return has_room();
+        });
+    }
+
+    enum class Among : u8 { all, changed, unchanged };
+
+    // One part of a sensor against the sims in `region`.
+    CAROM_NOINLINE void sense_sims(Part self, const Capsule<T>& region, const SensorReach<T>& reach, Among among) {
+        if (!has_room()) return;
+        const u32 body = body_of(state_, self);
+        const CollisionFilter& filter = state_.registry[body].filter;
+        Buffer<u32>& slots = found_.slots;
+        state_.sim_proxies.collect(
+            QueryVolume<T>(region.widened(state_.pair_status.query_margin), solid_and_sensor_bits(filter.sensed())),
+            slots);
+        if (slots.empty()) return;
+        const auto sense = [&](u32 slot) {
+            const Part other{slot, PartKind::sim};
+            if (senses(filter, state_.sim_filter(slot)) &&
+                (among == Among::all || changed(other) == (among == Among::changed)))
+                sweep(self, other);
+        };
+        // Close to the limits, the sims are taken one by one until there is no room.
+        if (!takes_short_cuts_ || slots.size() >= visits_left_ ||
+            found_.size() + slots.size() > state_.settings.max_pairs) {
+            for (u32 position = 0; position < slots.size() && has_room(); ++position, --visits_left_)
+                sense(slots[position]);
+            return;
+        }
+        visits_left_ -= slots.size();
+        pad_slots(slots);
+        screen_sims(reach, bounds_, slots, found_.screened);
+        for (const u32 position : found_.screened.near_outline) sense(slots[position]);
+        Buffer<u32>& deep_inside = found_.screened.deep_inside;
+        for (u32& each : deep_inside) each = state_.sims.bodies[slots[each]]; // from here on, they are bodies
+        if (has_new_filters(state_))
+            deep_inside.keep_if([&](u32 other) { return senses(filter, state_.registry[other].filter); });
+        // One alone is not worth the search for the overlaps. It is often the sensor itself.
+        if (deep_inside.size() > 1) found_.held.hold_bodies(state_, OverlapRun::of(state_, body), deep_inside);
+        for (const u32 other : deep_inside) sense(state_.registry[other].where);
+    }
+
+    void sense_sims(u32 collider, Among among) {
+        if (state_.sim_proxies.size == 0) return;
+        const Capsule<T> region = region_of_collider(collider, state_.sim_proxies);
+        sense_sims({collider, PartKind::collider}, region,
+                   SensorReach<T>::of_wall(state_.geometry.colliders[collider].wall, region, dt_), among);
+    }
+
+    // All that a sim has swept. After an impact its proxy is as good a bound as any.
+    [[nodiscard]] Capsule<T> region_of_sim(u32 slot) const {
+        const BodySim<T>& sim = state_.sims[slot];
+        if (sim.clock > 0) return state_.sim_region(slot);
+        const Capsule<T> path = sim.trajectory().swept(sim.radius, dt_);
+        return path.widened(mul(twice(tuning::sensor_chord_error<T>), sim.radius) +
+                            mul(tuning::screen_rounding<T>, taxicab(path.a) + taxicab(path.b) + path.radius));
     }
 
     // An infinite line is cut to the part that can meet the set that is to be searched.
@@ -85,14 +155,15 @@ private:
             const auto sense_if_unchanged = [&](Part other) {
                 if (!changed(other)) sweep(self, other);
             };
-            each_part_in(state_.sensor_colliders, region_of_collider(collider, state_.sensor_colliders),
-                         solid_and_sensor_bits(entry.filter.mask), [&](Part other) {
-                             sweep(other, self);
-                             sense_if_unchanged(other);
-                         });
+            each_collider_in(state_.sensor_colliders, region_of_collider(collider, state_.sensor_colliders),
+                             solid_and_sensor_bits(entry.filter.mask), [&](Part other) {
+                                 sweep(other, self);
+                                 sense_if_unchanged(other);
+                             });
             if (sensed == 0) return;
-            for (const SpatialIndex<T>* set : {&state_.solid_colliders, &state_.sim_proxies})
-                each_part_in(*set, region_of_collider(collider, *set), sensed, sense_if_unchanged);
+            each_collider_in(state_.solid_colliders, region_of_collider(collider, state_.solid_colliders), sensed,
+                             sense_if_unchanged);
+            sense_sims(collider, Among::unchanged);
         });
     }
 
@@ -103,32 +174,46 @@ private:
         const auto visit = [&](Part other) {
             if (self_changed || changed(other)) sweep(self, other);
         };
-        const Capsule<T> region = state_.sim_region(entry.where);
-        const FilterBits sensed = solid_and_sensor_bits(entry.filter.sensed());
-        each_part_in(state_.sim_proxies, region, sensed, visit);
+        const Capsule<T> region = region_of_sim(entry.where);
+        sense_sims(self, region, SensorReach<T>::of_circle(state_.sims[entry.where].radius, region),
+                   self_changed ? Among::all : Among::changed);
         if (!self_changed && !geometry_changed_) return;
-        each_part_in(state_.solid_colliders, region, sensed, visit);
-        each_part_in(state_.sensor_colliders, region, sensed, visit);
+        const FilterBits sensed = solid_and_sensor_bits(entry.filter.sensed());
+        each_collider_in(state_.solid_colliders, region, sensed, visit);
+        each_collider_in(state_.sensor_colliders, region, sensed, visit);
     }
 
     // The colliders that sense, against the sims that changed. Whichever side has fewer does the searching.
     void from_sensor_colliders() {
-        if (state_.list_colliders_among_sims(state_.sensor_colliders,
-                                             state_.sims.awake / tuning::sims_per_sensor_search, nearby_sensors_)) {
-            for (const u32 collider : nearby_sensors_)
-                each_part_in(state_.sim_proxies, region_of_collider(collider, state_.sim_proxies),
-                             solid_and_sensor_bits(state_.collider_filter(collider).sensed()), [&](Part other) {
-                                 if (changed(other)) sweep({collider, PartKind::collider}, other);
-                             });
+        if (state_.list_colliders_among_sims(
+                state_.sensor_colliders, state_.sims.awake / tuning::sims_per_sensor_search, found_.nearby_sensors)) {
+            for (const u32 collider : found_.nearby_sensors) sense_sims(collider, Among::changed);
             return;
         }
+        from_crowded_sensors();
         each_awake(state_.sims, awake_, [&](u32 slot) {
             const Part self{slot, PartKind::sim};
             if (!changed(self)) return;
-            each_part_in(state_.sensor_colliders, state_.sim_region(slot),
-                         solid_and_sensor_bits(state_.sim_filter(slot).mask),
-                         [&](Part sensor) { sweep(sensor, self); });
+            each_collider_in(state_.sensor_colliders, region_of_sim(slot),
+                             solid_and_sensor_bits(state_.sim_filter(slot).mask), [&](Part sensor) {
+                                 if (found_.crowded_sensors.find(sensor.index) == nullptr) sweep(sensor, self);
+                             });
         });
+    }
+
+    // A circle or a capsule that holds many sims does its own searching in any case, unless most sims are asleep.
+    void from_crowded_sensors() {
+        if (!takes_short_cuts_ || state_.sims.awake < state_.sims.asleep) return;
+        const Buffer<u64>& overlaps = state_.overlaps;
+        for (u32 first = 0; first + tuning::crowded_sensor_overlaps <= overlaps.size(); ++first) {
+            const u32 body = first_of(overlaps[first]);
+            if (first_of(overlaps[first + tuning::crowded_sensor_overlaps - 1]) != body) continue;
+            first = OverlapRun::of(state_, body).end - 1;
+            const u32 collider = state_.first_collider(state_.registry[body]);
+            if (!state_.sensor_colliders.has(collider) || state_.geometry.colliders[collider].next != none) continue;
+            found_.crowded_sensors.add(collider, true);
+            sense_sims(collider, Among::changed);
+        }
     }
 
     // An open overlap that a search has missed would seem to have ended, so after one that was cut short they are all
@@ -153,11 +238,11 @@ private:
     const State<T>& state_;
     const SimGroups& awake_;
     const PathLog<T>* paths_;
-    OverlapSweeper<T>& sweeper_;
-    Buffer<u32>& nearby_sensors_;
+    PathBounds<T>& bounds_;
+    SensorFindings<T>& found_;
     std::int64_t visits_left_;
+    bool takes_short_cuts_;
     bool geometry_changed_ = false;
-    bool cut_short_ = false;
 };
 
 } // namespace carom::detail::inline CAROM_ABI
