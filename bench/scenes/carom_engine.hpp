@@ -74,7 +74,7 @@ public:
     }
 
     void add_box_sensor(Vec centre, Vec half_size, float angle) {
-        world.add_box(widen(half_size), {.position = widen(centre), .angle = angle, .sensor = true, .filled = true});
+        world.add_box(widen(half_size), {.position = widen(centre), .angle = angle, .sensor = true});
     }
 
     void add_ring(float radius, float spin) {
