@@ -102,6 +102,30 @@ TEST_CASE_TEMPLATE("a dropped enter has no exit, even if the overlap outlasts th
     }
 }
 
+TEST_CASE("a dropped enter ends none of the other overlaps of a sleeper") {
+    for (const int coins : {0, 30}) { // among many sensors, it is the balls that search
+        CAPTURE(coins);
+        Fixture<float> f;
+        f.world.add_circle({.radius = 2, .mass = 0, .sensor = true, .mask = 1});
+        const BodyId sleeper = f.world.add_circle({.sense_mask = 2});
+        f.world.add_circle({.position = {0, 50}});
+        for (int coin = 0; coin < coins; ++coin)
+            f.world.add_circle({.position = {0, 10 + static_cast<float>(coin)}, .mass = 0, .sensor = true, .mask = 1});
+        const BodyId gate = f.world.add_circle({.position = {-5, 0}, .mass = 0, .sensor = true, .mask = 2});
+        REQUIRE(f.run(120).awake == 0);
+        REQUIRE(f.events.order == "e");
+
+        const BodyId bullet = f.world.add_circle({.position = {-10, 0}, .velocity = {600, 0}, .category = 2});
+        f.world.step(1.0f / 60, [&](const SensorEnter<float>& enter) {
+            CHECK(enter.sensor == gate);
+            f.world.remove(bullet);
+        });
+        f.events.clear();
+        REQUIRE(f.run(2).awake == 0);
+        for (const auto& exit : f.events.exits) CHECK(exit.other != sleeper);
+    }
+}
+
 TEST_CASE_TEMPLATE("hits about a body that a callback took out are dropped", T, float, double) {
     Rain<T> rain;
     std::vector<BodyId> order;

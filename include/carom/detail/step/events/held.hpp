@@ -18,6 +18,15 @@ inline u32 skip_below(const Buffer<u64>& sorted, u32 from, u64 key) {
     return from;
 }
 
+/// Eight flags from `first` on, each 0 or 1, as one bit each. Those past the end are unspecified.
+CAROM_INLINE u32 set_lanes(const Buffer<u8>& flags, u32 first) {
+    const u8* const bytes = flags.data() + first;
+    u64 word = 0;
+    CAROM_UNROLL
+    for (u32 lane = 0; lane < width; ++lane) word |= u64{bytes[lane]} << (8 * lane);
+    return static_cast<u32>(((word & 0x0101010101010101U) * 0x0102040810204080U) >> 56U);
+}
+
 /// The open overlaps of one sensor, as indices into `State::overlaps`.
 struct OverlapRun {
     u32 sensor = none;
@@ -55,6 +64,7 @@ public:
 
     /// `overlap` is an index into `State::overlaps`.
     [[nodiscard]] CAROM_INLINE bool has(u32 overlap) const { return held_[overlap] != 0; }
+    [[nodiscard]] CAROM_INLINE u32 lanes_from(u32 first) const { return set_lanes(held_, first); }
     [[nodiscard]] u32 count() const { return count_; }
 
     /// The first overlap from this one on that is not held, or `end` if there is none before that.

@@ -33,8 +33,13 @@ template <Scalar T> bool has_inside(const State<T>& state, u64 pair) {
 
 struct InsideWorkspace {
     Buffer<u8> needs_sweep; // by open overlap
+    Buffer<u32> slots;      // by body, or `none`; empty unless there are more overlaps than bodies
     Buffer<u32> bodies, overlaps;
 };
+
+template <Scalar T> CAROM_INLINE u32 slot_of(const Entry<T>& entry) {
+    return entry.storage == StorageKind::sim ? entry.where : none;
+}
 
 /// Marks the open overlaps of filled chains that cannot be held: those that touch an edge, and those that the filters
 /// have ended.
@@ -61,25 +66,31 @@ void mark_unsure_insides(const State<T>& state, const Buffer<OverlapSpan<T>>& sp
 
 /// Lists the unmarked overlaps of one filled chain with the sims that start the slice inside it.
 template <Scalar T>
-void list_sims_inside(const State<T>& state, PathBounds<T>& paths, OverlapRun run, InsideWorkspace& work) {
+void list_sims_inside(const State<T>& state, PathBounds<T>& paths, OverlapRun run, const HeldOverlaps& held,
+                      InsideWorkspace& work) {
     paths.prepare();
+    // Where each body is looked up several times, it pays to have the slots side by side.
+    if (work.slots.empty() && state.overlaps.size() > state.registry.entries.size())
+        for (const Entry<T>& entry : state.registry.entries) work.slots.push_back(slot_of(entry));
     const OutlineLanes<T> outline(state, run.sensor);
     work.overlaps.resize(run.size());
     u32 count = 0;
     for (u32 first = run.begin; first < run.end; first += width) {
         u32 slots[width];
-        u32 lanes = 0;
+        u32 lanes = first_lanes(run.end - first);
         CAROM_UNROLL
         for (u32 lane = 0; lane < width; ++lane) {
-            const u32 overlap = lesser(first + lane, run.end - 1);
-            const Entry<T>& other = state.registry[second_of(state.overlaps[overlap])];
-            const u32 is_sim = other.storage == StorageKind::sim ? 1 : 0;
-            slots[lane] = other.where * is_sim;
-            lanes |= (is_sim & ~u32{work.needs_sweep[overlap]}) << lane;
+            const u32 other = second_of(state.overlaps[lesser(first + lane, run.end - 1)]);
+            slots[lane] = work.slots.empty() ? slot_of(state.registry[other]) : work.slots[other];
+            if (slots[lane] == none) [[unlikely]] {
+                slots[lane] = 0;
+                lanes &= ~(1U << lane);
+            }
         }
+        lanes &= ~(set_lanes(work.needs_sweep, first) | held.lanes_from(first));
         if (lanes == 0) continue;
         const PathLanes<T> path = paths.of(slots, width);
-        lanes &= first_lanes(run.end - first) & outline.lanes_inside(path.start, path.stray);
+        lanes = outline.lanes_inside(path.start, path.stray, lanes);
         count += list_lanes(work.overlaps.data() + count, lanes, first);
     }
     work.overlaps.resize(count);
@@ -90,12 +101,13 @@ template <Scalar T>
 CAROM_NOINLINE void hold_insides(const State<T>& state, PathBounds<T>& paths, SensorFindings<T>& found,
                                  InsideWorkspace& work) {
     mark_unsure_insides(state, found.sweeper.spans, work);
+    work.slots.clear();
     const u32 end = state.overlaps.size();
     for (u32 overlap = found.held.next_unheld(0, end); overlap < end;) {
         const u32 sensor = first_of(state.overlaps[overlap]);
         const OverlapRun run{sensor, overlap, skip_below(state.overlaps, overlap, ordered_key(sensor, none))};
         if (run.size() > 1 && is_filled(state, sensor) && state.active(state.registry[sensor])) {
-            list_sims_inside(state, paths, run, work);
+            list_sims_inside(state, paths, run, found.held, work);
             found.held.hold(work.overlaps);
         }
         overlap = found.held.next_unheld(run.end, end);

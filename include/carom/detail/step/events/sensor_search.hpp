@@ -71,7 +71,18 @@ private:
         for (const u32 group : awake_)
             for (const u32 lane : EachBit{state_.sims.awake_lanes[group]})
                 if (changed({group * width + lane, PartKind::sim})) return true;
-        return false;
+        bool any_sleeper = false;
+        each_edited_sleeper([&](u32) { any_sleeper = true; });
+        return any_sleeper;
+    }
+
+    // An edit wakes its sim, but a dropped enter counts as one and does not.
+    void each_edited_sleeper(FunctionRef<void(u32)> visit) const {
+        if (state_.sims.asleep == 0) return;
+        for (const u32 body : state_.registry.lists[edited_list]) {
+            const Entry<T>& entry = state_.registry[body];
+            if (entry.storage == StorageKind::sim && !state_.sims.is_awake(entry.where)) visit(entry.where);
+        }
     }
 
     template <class Visit>
@@ -191,14 +202,16 @@ private:
             return;
         }
         from_crowded_sensors();
-        each_awake(state_.sims, awake_, [&](u32 slot) {
+        const auto search_from = [&](u32 slot) {
             const Part self{slot, PartKind::sim};
             if (!changed(self)) return;
             each_collider_in(state_.sensor_colliders, region_of_sim(slot),
                              solid_and_sensor_bits(state_.sim_filter(slot).mask), [&](Part sensor) {
                                  if (found_.crowded_sensors.find(sensor.index) == nullptr) sweep(sensor, self);
                              });
-        });
+        };
+        each_awake(state_.sims, awake_, search_from);
+        each_edited_sleeper(search_from);
     }
 
     // A circle or a capsule that holds many sims does its own searching in any case, unless most sims are asleep.
