@@ -19,4 +19,7 @@ inline constexpr u32 most_sims_per_overlap_for_table = 2;
 /// Open overlaps. A sensor with this many searches for its own sims, even where the sims search for the other sensors.
 inline constexpr u32 crowded_sensor_overlaps = 32;
 
+/// Pairs that wait to be swept while their bodies are fetched. They must all still be in the cache at the end.
+inline constexpr u32 most_waiting_sweeps = 64;
+
 } // namespace carom::detail::tuning

@@ -20,6 +20,16 @@ template <Scalar T> CAROM_INLINE bool has_changed(const State<T>& state, u32 bod
     return sim.segment > 0 || sim.velocity != Vec2<T>{} || sim.acceleration != Vec2<T>{};
 }
 
+/// The sims that one search is for.
+enum class Among : u8 { all, changed, unchanged };
+
+/// One part of a sensor, and a sim that its search has found.
+struct SensedSim {
+    Part sensor;
+    u32 slot;
+    Among among;
+};
+
 /// What the search finds, and its working memory.
 template <Scalar T> struct SensorFindings {
     OverlapSweeper<T> sweeper;
@@ -29,10 +39,12 @@ template <Scalar T> struct SensorFindings {
     Buffer<u32> slots;               // the sims that one sensor may overlap
     Buffer<typename PathBounds<T>::Record> path_table;
     Screened screened;
+    Buffer<SensedSim> waiting;  // to be swept, once their bodies have been fetched
+    bool was_reordered = false; // some pairs were swept out of the order in which a plain search finds them
 
     /// What counts toward `max_pairs`.
     [[nodiscard]] u64 size() const { return u64{sweeper.spans.size()} + held.count(); }
-    [[nodiscard]] bool took_short_cuts() const { return held.count() > 0 || !crowded_sensors.empty(); }
+    [[nodiscard]] bool took_short_cuts() const { return was_reordered || held.count() > 0; }
 };
 
 template <Scalar T> class SensorSearch {
@@ -51,12 +63,19 @@ public:
         found_.sweeper.spans.clear();
         found_.held.begin_slice(state_.overlaps.size());
         found_.crowded_sensors.clear();
+        found_.waiting.clear();
+        found_.was_reordered = false;
         for (const u32 body : state_.registry.lists[edited_list]) from_changed_geometry(body);
         for (const u32 body : state_.registry.lists[driven_list])
             if (!state_.registry.is_on(edited_list, body)) from_changed_geometry(body);
         if (!geometry_changed_ && !any_sim_changed()) return true;
-        for (const u32 body : state_.registry.lists[sensing_list]) from_sensing_sim(body);
+        const Buffer<u32>& sensing = state_.registry.lists[sensing_list];
+        for (u32 nth = 0; nth < sensing.size(); ++nth) {
+            fetch_beyond(sensing, nth);
+            from_sensing_sim(sensing[nth]);
+        }
         from_sensor_colliders();
+        sweep_waiting();
         if (has_room()) return true;
         from_open_overlaps();
         return false;
@@ -95,7 +114,31 @@ private:
         });
     }
 
-    enum class Among : u8 { all, changed, unchanged };
+    CAROM_INLINE void sweep_if_wanted(const SensedSim& pair) const {
+        const Part other{pair.slot, PartKind::sim};
+        if (pair.among == Among::all || changed(other) == (pair.among == Among::changed)) sweep(pair.sensor, other);
+    }
+
+    // The other body is seldom in the cache, and the next searches need not wait for it.
+    CAROM_INLINE void sweep_soon(const SensedSim& pair) {
+        const Entry<T>& other = state_.registry[state_.sims.bodies[pair.slot]];
+        CAROM_PREFETCH(&other.filter);
+        CAROM_PREFETCH(&other.lists);
+        found_.waiting.push_back(pair);
+        found_.was_reordered = true;
+        if (found_.waiting.size() == tuning::most_waiting_sweeps) sweep_waiting();
+    }
+
+    // The segments of a chain keep their order, which decides the point of an enter into two at once.
+    CAROM_NOINLINE void sweep_now(const SensedSim& pair) {
+        sweep_waiting();
+        sweep_if_wanted(pair);
+    }
+
+    CAROM_NOINLINE void sweep_waiting() {
+        for (const SensedSim& pair : found_.waiting) sweep_if_wanted(pair);
+        found_.waiting.clear();
+    }
 
     // One part of a sensor against the sims in `region`.
     CAROM_NOINLINE void sense_sims(Part self, const Capsule<T>& region, const SensorReach<T>& reach, Among among) {
@@ -107,30 +150,33 @@ private:
             QueryVolume<T>(region.widened(state_.pair_status.query_margin), solid_and_sensor_bits(filter.sensed())),
             slots);
         if (slots.empty()) return;
-        const auto sense = [&](u32 slot) {
-            const Part other{slot, PartKind::sim};
-            if (senses(filter, state_.sim_filter(slot)) &&
-                (among == Among::all || changed(other) == (among == Among::changed)))
-                sweep(self, other);
-        };
         // Close to the limits, the sims are taken one by one until there is no room.
         if (!takes_short_cuts_ || slots.size() >= visits_left_ ||
             found_.size() + slots.size() > state_.settings.max_pairs) {
             for (u32 position = 0; position < slots.size() && has_room(); ++position, --visits_left_)
-                sense(slots[position]);
+                sweep_now({self, slots[position], among});
             return;
         }
         visits_left_ -= slots.size();
         pad_slots(slots);
         screen_sims(reach, bounds_, slots, found_.screened);
-        for (const u32 position : found_.screened.near_outline) sense(slots[position]);
-        Buffer<u32>& deep_inside = found_.screened.deep_inside;
-        for (u32& each : deep_inside) each = state_.sims.bodies[slots[each]]; // from here on, they are bodies
-        if (has_new_filters(state_))
-            deep_inside.keep_if([&](u32 other) { return senses(filter, state_.registry[other].filter); });
+        for (const u32 position : found_.screened.near_outline) sweep_soon({self, slots[position], among});
+        sense_deep_sims(self, body, among);
+    }
+
+    // Holds the open overlaps with the sims that the screen found deep inside, and sweeps the others.
+    CAROM_INLINE void sense_deep_sims(Part self, u32 body, Among among) {
+        Buffer<u32>& others = found_.screened.deep_inside;
+        for (u32& each : others) each = state_.sims.bodies[found_.slots[each]]; // from here on, they are bodies
+        const CollisionFilter& filter = state_.registry[body].filter;
+        const auto is_sensed = [&](u32 other) {
+            return other != body && senses(filter, state_.registry[other].filter);
+        };
+        if (has_new_filters(state_)) others.keep_if(is_sensed);
         // One alone is not worth the search for the overlaps. It is often the sensor itself.
-        if (deep_inside.size() > 1) found_.held.hold_bodies(state_, OverlapRun::of(state_, body), deep_inside);
-        for (const u32 other : deep_inside) sense(state_.registry[other].where);
+        if (others.size() > 1) found_.held.hold_bodies(state_, OverlapRun::of(state_, body), others);
+        for (const u32 other : others)
+            if (is_sensed(other)) sweep_now({self, state_.registry[other].where, among});
     }
 
     void sense_sims(u32 collider, Among among) {
@@ -176,6 +222,17 @@ private:
                              sense_if_unchanged);
             sense_sims(collider, Among::unchanged);
         });
+    }
+
+    // A search is a chain of loads that each wait for the last, so those of the next few searches are begun early.
+    CAROM_INLINE void fetch_beyond(const Buffer<u32>& sensing, u32 nth) const {
+        const auto entry = [&](u32 ahead) -> const Entry<T>& {
+            return state_.registry[sensing[lesser(nth + ahead, sensing.size() - 1)]];
+        };
+        CAROM_PREFETCH(&entry(4));
+        CAROM_PREFETCH(&state_.sims[entry(3).where]);
+        state_.sim_proxies.grid.fetch_cells(state_.sims[entry(2).where].position);
+        state_.sim_proxies.grid.fetch_discs(state_.sims[entry(1).where].position);
     }
 
     void from_sensing_sim(u32 body) {
@@ -225,6 +282,7 @@ private:
             const u32 collider = state_.first_collider(state_.registry[body]);
             if (!state_.sensor_colliders.has(collider) || state_.geometry.colliders[collider].next != none) continue;
             found_.crowded_sensors.add(collider, true);
+            found_.was_reordered = true;
             sense_sims(collider, Among::changed);
         }
     }
