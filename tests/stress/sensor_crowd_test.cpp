@@ -3,7 +3,6 @@
 #include "stress/brute_force.hpp"
 
 using carom::BodyId;
-using carom::Vec2;
 
 namespace {
 
