@@ -23,6 +23,12 @@ else()
     target_compile_options(carom_strict INTERFACE ${carom_warnings})
 endif()
 
+# carom_unoptimised: link it last, so that its flag comes after those of the build type and of other targets.
+add_library(carom_unoptimised INTERFACE)
+if(NOT MSVC)
+    target_compile_options(carom_unoptimised INTERFACE -O0)
+endif()
+
 # carom_one_world: carom_strict, with World compiled once for all the programs that link it. It takes a quarter of the
 # time that carom::compiled does, and none at all beside the tests, which have both precisions and the assertions. The
 # extern template comes in from the command line, so that an example stays a file that builds anywhere on its own.
@@ -41,6 +47,13 @@ function(carom_include_first target scope header)
     target_compile_options(${target} ${scope} "$<IF:$<BOOL:${MSVC}>,/FI,-include>${header}")
 endfunction()
 carom_include_first(carom_one_world INTERFACE "${CMAKE_CURRENT_LIST_DIR}/one_world/world.hpp")
+
+# Where the doctest programs are merged, so is `target`. Its files must not share a private name.
+function(carom_merge_with_tests target)
+    if(carom_merge_tests)
+        set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE")
+    endif()
+endfunction()
 
 # Adds each folder below the current one that has a CMakeLists.txt, and lists their paths in `result`.
 function(carom_add_folders result)

@@ -57,9 +57,22 @@ set(thread_sources ${sources})
 list(FILTER thread_sources INCLUDE REGEX thread)
 list(FILTER sources EXCLUDE REGEX thread)
 carom_add_doctest(carom_thread_tests ${thread_sources})
+
+# These spend their time inside the library, so optimising their own code costs more than it saves. They are a program
+# of their own, so that the linker gives the long tests none of their unoptimised functions.
+set(brief "world/.*|query/(edge_cases|mover|predict)|physics/(.*_bounce|contact|dead_hit|drag|drive|flight|friction")
+string(APPEND brief "|hinge_drive|joint_(drive|impact|load|sleep|spring)|kick|kinematic|response|rest|rollback|sensing")
+string(APPEND brief "|sleep|wall)|bodies|executor|id|svg")
+set(brief_sources ${sources})
+list(FILTER brief_sources INCLUDE REGEX "^(${brief})_test\\.cpp$")
+list(FILTER sources EXCLUDE REGEX "^(${brief})_test\\.cpp$")
+carom_add_doctest(carom_brief_tests ${brief_sources})
+target_link_libraries(carom_brief_tests PRIVATE carom_unoptimised)
+
 carom_add_doctest(carom_tests ${sources})
 if(NOT carom_merge_tests) # the headers are over a third of a typical file's time
     target_precompile_headers(carom_tests PRIVATE support/support.hpp)
+    target_precompile_headers(carom_brief_tests PRIVATE support/support.hpp)
 endif()
 add_dependencies(carom_suite carom_public_names)
 

@@ -1,5 +1,6 @@
 # Everything but the drawing, which builds and is tested without SDL2.
 add_library(carom_polar_rules STATIC endless.cpp game.cpp level.cpp level_text.cpp pilot.cpp session.cpp)
+carom_merge_with_tests(carom_polar_rules)
 target_include_directories(carom_polar_rules PUBLIC ..)
 target_compile_definitions(carom_polar_rules PUBLIC POLAR_LEVELS_DIR="${CMAKE_CURRENT_SOURCE_DIR}/levels")
 target_link_libraries(carom_polar_rules PUBLIC carom_one_world)

@@ -5,5 +5,6 @@ if(NOT SDL2_FOUND)
 endif()
 
 add_library(carom_window STATIC canvas.cpp effects.cpp font.cpp options.cpp png.cpp window.cpp)
+carom_merge_with_tests(carom_window)
 target_include_directories(carom_window PUBLIC ..)
 target_link_libraries(carom_window PUBLIC carom_one_world PRIVATE SDL2::SDL2)
