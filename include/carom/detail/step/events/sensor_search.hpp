@@ -34,9 +34,9 @@ struct SensedSim {
 template <Scalar T> struct SensorFindings {
     OverlapSweeper<T> sweeper;
     HeldOverlaps held;
-    Buffer<u32> nearby_sensors;      // colliders
-    PairTable<bool> crowded_sensors; // by collider
-    Buffer<u32> slots;               // the sims that one sensor may overlap
+    Buffer<u32> nearby_sensors;   // colliders
+    PairTable<bool> done_sensors; // by collider: it has searched for the sims that changed
+    Buffer<u32> slots;            // the sims that one sensor may overlap
     Buffer<typename PathBounds<T>::Record> path_table;
     Screened screened;
     Buffer<SensedSim> waiting;  // to be swept, once their bodies have been fetched
@@ -62,7 +62,7 @@ public:
     bool run() {
         found_.sweeper.spans.clear();
         found_.held.begin_slice(state_.overlaps.size());
-        found_.crowded_sensors.clear();
+        found_.done_sensors.clear();
         found_.waiting.clear();
         found_.was_reordered = false;
         for (const u32 body : state_.registry.lists[edited_list]) from_changed_geometry(body);
@@ -201,7 +201,20 @@ private:
         return state_.geometry.colliders[collider].wall.swept(dt_, world.holds(among.bounds) ? among.bounds : world);
     }
 
+    // A body of one collider may search for the sims that changed before its turn. A chain may not: see `sweep_now`.
+    [[nodiscard]] bool may_search_early(const Entry<T>& entry) const {
+        const u32 collider = state_.first_collider(entry);
+        return takes_short_cuts_ && state_.sensor_colliders.has(collider) &&
+               state_.geometry.colliders[collider].next == none;
+    }
+    [[nodiscard]] bool is_done(u32 collider) const { return found_.done_sensors.find(collider) != nullptr; }
+    void note_done(u32 collider) {
+        found_.done_sensors.add(collider, true);
+        found_.was_reordered = true;
+    }
+
     // A line or a static circle that changed: against the other colliders, and against the sims that did not change.
+    // If it may, it takes the other sims in the same search.
     void from_changed_geometry(u32 body) {
         const Entry<T>& entry = state_.registry[body];
         if (entry.storage == StorageKind::sim || !state_.active(entry) || !has_changed(state_, body)) return;
@@ -220,7 +233,8 @@ private:
             if (sensed == 0) return;
             each_collider_in(state_.solid_colliders, region_of_collider(collider, state_.solid_colliders), sensed,
                              sense_if_unchanged);
-            sense_sims(collider, Among::unchanged);
+            sense_sims(collider, may_search_early(entry) ? Among::all : Among::unchanged);
+            if (may_search_early(entry)) note_done(collider);
         });
     }
 
@@ -255,7 +269,8 @@ private:
     void from_sensor_colliders() {
         if (state_.list_colliders_among_sims(
                 state_.sensor_colliders, state_.sims.awake / tuning::sims_per_sensor_search, found_.nearby_sensors)) {
-            for (const u32 collider : found_.nearby_sensors) sense_sims(collider, Among::changed);
+            for (const u32 collider : found_.nearby_sensors)
+                if (!is_done(collider)) sense_sims(collider, Among::changed);
             return;
         }
         from_crowded_sensors();
@@ -264,7 +279,7 @@ private:
             if (!changed(self)) return;
             each_collider_in(state_.sensor_colliders, region_of_sim(slot),
                              solid_and_sensor_bits(state_.sim_filter(slot).mask), [&](Part sensor) {
-                                 if (found_.crowded_sensors.find(sensor.index) == nullptr) sweep(sensor, self);
+                                 if (!is_done(sensor.index)) sweep(sensor, self);
                              });
         };
         each_awake(state_.sims, awake_, search_from);
@@ -273,17 +288,16 @@ private:
 
     // A circle or a capsule that holds many sims does its own searching in any case, unless most sims are asleep.
     void from_crowded_sensors() {
-        if (!takes_short_cuts_ || state_.sims.awake < state_.sims.asleep) return;
+        if (state_.sims.awake < state_.sims.asleep) return;
         const Buffer<u64>& overlaps = state_.overlaps;
         for (u32 first = 0; first + tuning::crowded_sensor_overlaps <= overlaps.size(); ++first) {
             const u32 body = first_of(overlaps[first]);
             if (first_of(overlaps[first + tuning::crowded_sensor_overlaps - 1]) != body) continue;
             first = OverlapRun::of(state_, body).end - 1;
             const u32 collider = state_.first_collider(state_.registry[body]);
-            if (!state_.sensor_colliders.has(collider) || state_.geometry.colliders[collider].next != none) continue;
-            found_.crowded_sensors.add(collider, true);
-            found_.was_reordered = true;
+            if (!may_search_early(state_.registry[body]) || is_done(collider)) continue;
             sense_sims(collider, Among::changed);
+            note_done(collider);
         }
     }
 
