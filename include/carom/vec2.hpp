@@ -80,11 +80,14 @@ template <class T> [[nodiscard]] CAROM_ALWAYS_INLINE T length(Vec2<T> a) { retur
 
 /// The same direction at length 1. Zero gives zero.
 template <class T> [[nodiscard]] CAROM_ALWAYS_INLINE Vec2<T> normalized(Vec2<T> a) {
-    // Scaling first keeps the squares of a very short or very long vector in range.
+    // Scaling first keeps the squares of a very short or very long vector in range. It is written in numbers, since a
+    // Debug build copies each vector that it passes.
     const T longest = detail::greater(detail::magnitude(a.x), detail::magnitude(a.y));
     if (longest == 0) return {};
-    const Vec2<T> scaled = a / longest;
-    return scaled / length(scaled);
+    const T x = a.x / longest;
+    const T y = a.y / longest;
+    const T size = detail::root(detail::mul(x, x) + detail::mul(y, y));
+    return {x / size, y / size};
 }
 
 } // namespace carom

@@ -27,7 +27,7 @@ public:
         return nullptr;
     }
 
-    void add(u64 key, Value value) {
+    CAROM_NOINLINE void add(u64 key, Value value) {
         CAROM_ASSERT(find(key) == nullptr, "the key is there already; use add_if_new or set");
         if (entries_.size() >= buckets_.size() / 4 * 3) {
             buckets_.assign(greater(2 * buckets_.size(), 256U), none);
@@ -38,14 +38,14 @@ public:
     }
 
     /// False, and nothing changes, if the key is there already.
-    bool add_if_new(u64 key, Value value) {
+    CAROM_NOINLINE bool add_if_new(u64 key, Value value) {
         if (find(key) != nullptr) return false;
         add(key, value);
         return true;
     }
 
     /// Adds the key, or replaces its value.
-    void set(u64 key, Value value) {
+    CAROM_NOINLINE void set(u64 key, Value value) {
         Value* const present = find(key);
         if (present == nullptr) {
             add(key, value);

@@ -9,9 +9,9 @@ namespace carom::detail {
 
 template <Scalar T> inline constexpr T full_turn = T(6.283185307179586);
 
-/// (cos, sin) of an angle in radians.
-template <Scalar T> CAROM_ALWAYS_INLINE Vec2<T> rotation(T angle) {
-    if (angle == 0) return {1, 0};
+inline namespace CAROM_ABI {
+
+template <Scalar T> CAROM_NOINLINE Vec2<T> rotation_by_series(T angle) {
     if (!is_finite(angle)) return Vec2<T>{angle, angle} * T(0); // NaN
     // Pi / 2 in three parts, the first two short enough that their multiples are exact.
     constexpr double quarter_turn[] = {1.5707963109016418, 1.5893254712295857e-08, 6.123233995736766e-17};
@@ -33,6 +33,13 @@ template <Scalar T> CAROM_ALWAYS_INLINE Vec2<T> rotation(T angle) {
     const auto quadrant = static_cast<u64>(quarters);
     const Vec2<T> odd = (quadrant & 1U) != 0 ? perp(turn) : turn;
     return (quadrant & 2U) != 0 ? -odd : odd;
+}
+
+} // namespace CAROM_ABI
+
+/// (cos, sin) of an angle in radians.
+template <Scalar T> CAROM_ALWAYS_INLINE Vec2<T> rotation(T angle) {
+    return angle == 0 ? Vec2<T>{1, 0} : rotation_by_series(angle);
 }
 
 /// Turns a vector by a `rotation`.

@@ -51,7 +51,8 @@ template <Scalar T> struct Limits {
 /// The one multiply. Every product goes through it, so none is fused into a sum.
 template <Scalar T> CAROM_ALWAYS_INLINE constexpr T mul(T a, Exactly<T> b) {
     T product = a * b;
-    if (!std::is_constant_evaluated()) CAROM_KEEP_UNFUSED(product);
+    // A Debug build would really call std::is_constant_evaluated.
+    if (!__builtin_is_constant_evaluated()) CAROM_KEEP_UNFUSED(product);
     return product;
 }
 template <Scalar T> CAROM_ALWAYS_INLINE constexpr T mul(T a, Exactly<T> b, Exactly<T> c) { return mul(mul(a, b), c); }

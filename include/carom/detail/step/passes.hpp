@@ -7,7 +7,7 @@
 namespace carom::detail::inline CAROM_ABI {
 
 /// Calls `work(index)` for each index below `count`, perhaps on many threads.
-CAROM_INLINE void in_parallel(const Executor& executor, u32 count, FunctionRef<void(u32)> work) {
+CAROM_NOINLINE inline void in_parallel(const Executor& executor, u32 count, FunctionRef<void(u32)> work) {
     if (executor && count > 1) {
         const auto task = [work](std::size_t index) { work(static_cast<u32>(index)); };
         executor(count, Task(task));

@@ -63,7 +63,7 @@ template <Scalar T> struct PairSurvey {
 template <Scalar T> class SideSurveyor {
 public:
     /// Both bodies must be present, and a must be a circle.
-    CAROM_INLINE PairSurvey<T> survey(const State<T>& state, TrackedPair<T>& pair) {
+    CAROM_NOINLINE PairSurvey<T> survey(const State<T>& state, TrackedPair<T>& pair) {
         const Entry<T>& other = state.registry[pair.b.index()];
         if (other.storage != StorageKind::line) {
             const PairGap<T> gap = gap_of_circles(state, pair.a.index(), pair.b.index());
@@ -87,7 +87,7 @@ private:
         bool is_on_face;
     };
 
-    CAROM_INLINE static Segment measure(const State<T>& state, const Pose<T>& circle, u32 index) {
+    CAROM_NOINLINE static Segment measure(const State<T>& state, const Pose<T>& circle, u32 index) {
         const Collider<T>& collider = state.geometry.colliders[index];
         const Separation<T> apart = collider.wall.separation(circle.position, circle.radius);
         const PairGap<T> gap = gap_to_wall(circle, collider.wall, apart);

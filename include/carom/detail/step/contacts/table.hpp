@@ -43,7 +43,7 @@ public:
     }
 
     /// The result lasts until a pair is added.
-    CAROM_INLINE TrackedPair<T>* find(State<T>& state, u32 a_body, u32 b_body) {
+    CAROM_NOINLINE TrackedPair<T>* find(State<T>& state, u32 a_body, u32 b_body) {
         if (state.contacts.any_woke || indexed_ < state.contacts.pairs.size()) index_the_rest(state.contacts);
         const u32* const position = positions_.find(unordered_key(a_body, b_body));
         return position != nullptr ? &state.contacts.pairs[*position] : nullptr;

@@ -11,7 +11,7 @@ namespace carom::detail::inline CAROM_ABI {
 
 /// True if a body moved in this slice, or was added or edited before it. An overlap of two unchanged bodies stays as it
 /// is.
-template <Scalar T> CAROM_INLINE bool has_changed(const State<T>& state, u32 body) {
+template <Scalar T> CAROM_NOINLINE bool has_changed(const State<T>& state, u32 body) {
     const Entry<T>& entry = state.registry[body];
     if (state.registry.is_on(edited_list, body)) return true;
     if (entry.storage == StorageKind::line) return state.geometry.colliders[state.first_collider(entry)].wall.moves();

@@ -21,7 +21,7 @@ public:
     }
 
     /// Call it as a sim leaves its present segment.
-    void add(u32 slot, const BodySim<T>& sim) {
+    CAROM_NOINLINE void add(u32 slot, const BodySim<T>& sim) {
         segments_.push_back({sim.trajectory(), sim.clock, sim.segment > 0 ? newest_[slot] : none});
         newest_[slot] = segments_.size() - 1;
     }

@@ -49,7 +49,7 @@ template <Scalar T> CAROM_NOINLINE bool try_intercept(ImpactPhase<T>& phase, con
         if (!phase.projectiles.enters_sensor_before(phase.step, state, phase.work.paths, side, time)) continue;
         Vec2<T> velocity{};
         if (side.kind == PartKind::sim)
-            velocity = end_segment(phase, side.index, time - state.sims[side.index].clock, time);
+            velocity = end_segment_outlined(phase, side.index, time - state.sims[side.index].clock, time);
         phase.projectiles.intercept(state, side, velocity);
         return true;
     }
@@ -150,7 +150,7 @@ template <Scalar T> CAROM_NOINLINE void resolve_stall(ImpactPhase<T>& phase, con
     const u32 other = b_stalls ? event.a : event.b;
     const Trajectory<T> blocker = sims[other].trajectory_from(time);
     BodySim<T>& sim = sims[slot];
-    const Vec2<T> velocity = end_segment(phase, slot, time - sim.clock, time);
+    const Vec2<T> velocity = end_segment_outlined(phase, slot, time - sim.clock, time);
     phase.budget.spend_pressed_impact();
     const T closing = greater(dot(velocity - blocker.velocity - true_velocity_offset(phase, other), normal), 0);
     report_impact(phase, event, {closing, closing / (sim.inverse_mass + sims[other].inverse_mass), false}, time);
@@ -167,7 +167,7 @@ template <Scalar T> CAROM_NOINLINE void resolve_stop(ImpactPhase<T>& phase, cons
     const Traits<T>& traits = state.traits[state.sims.bodies[event.a]];
     const Vec2<T> velocity = velocity_after_stop(sim.trajectory(), state.pull_on(traits, sim.inverse_mass),
                                                  traits.deceleration, event.delay, sim.segment);
-    end_segment(phase, event.a, event.delay, time);
+    end_segment_outlined(phase, event.a, event.delay, time);
     launch(phase, event.a, velocity);
     cover_trajectory(phase, event.a);
     find_impacts_around(phase, event.a, none);

@@ -206,8 +206,8 @@ private:
         const T elapsed = collider_ != nullptr ? event_.delay : time_ - state_.sims[slot].clock;
         if (rigs_[side] != none) return end_member_leg(phase_, slot, elapsed, time_, true);
         if (records_.member_at(state_, slot) != none) leave_plain();
-        strike_side(side).own_velocity =
-            precise(is_affected(slot) ? end_segment(phase_, slot, elapsed, time_) : state_.sims[slot].velocity);
+        strike_side(side).own_velocity = precise(is_affected(slot) ? end_segment_outlined(phase_, slot, elapsed, time_)
+                                                                   : state_.sims[slot].velocity);
     }
 
     // Of a side's rig, with the spin of that side's member.

@@ -117,6 +117,11 @@ template <Scalar T> CAROM_INLINE Vec2<T> end_segment(ImpactPhase<T>& phase, u32 
                          lesser(elapsed, planned_span), greater(planned_span, Limits<T>::tiny));
 }
 
+/// The same, compiled once, for the rarer kinds of impact.
+template <Scalar T> CAROM_NOINLINE Vec2<T> end_segment_outlined(ImpactPhase<T>& phase, u32 slot, T elapsed, T time) {
+    return end_segment(phase, slot, elapsed, time);
+}
+
 /// A ball that is struck while it rests on a table must not fall into the table for the rest of the slice. So what held
 /// it up still does, in part. This returns the share that is kept of `support`, the acceleration that its contacts
 /// gave.
@@ -165,7 +170,7 @@ CAROM_INLINE T begin_segment(ImpactPhase<T>& phase, u32 slot, Vec2<T> velocity, 
 
 /// The same, and queues the stop if it comes within the slice.
 template <Scalar T>
-CAROM_INLINE void launch(ImpactPhase<T>& phase, u32 slot, Vec2<T> velocity, Vec2<T> wall_normal = {}) {
+CAROM_NOINLINE void launch(ImpactPhase<T>& phase, u32 slot, Vec2<T> velocity, Vec2<T> wall_normal = {}) {
     const T stop = begin_segment(phase, slot, velocity, wall_normal);
     const BodySim<T>& sim = phase.state.sims[slot];
     if (stop <= phase.step.dt - sim.clock)

@@ -10,7 +10,7 @@ template <Scalar T> CAROM_INLINE bool is_ball_pair(const State<T>& state, u32 a,
     return state.sims.fat_bounds[a].meets(state.sims.fat_bounds[b]) && state.sims_collide(a, b);
 }
 
-template <Scalar T> CAROM_INLINE bool is_wall_pair(const State<T>& state, u32 slot, u32 index, T dt) {
+template <Scalar T> CAROM_NOINLINE bool is_wall_pair(const State<T>& state, u32 slot, u32 index, T dt) {
     const Collider<T>& collider = state.geometry.colliders[index];
     return collider.is(collider_active) && reaches(collider.wall, state.sims.fat_bounds[slot], dt) &&
            state.sim_collides_with(slot, index);
