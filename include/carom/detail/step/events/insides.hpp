@@ -33,7 +33,7 @@ template <Scalar T> bool has_inside(const State<T>& state, u64 pair) {
 
 struct InsideWorkspace {
     Buffer<u8> needs_sweep; // by open overlap
-    Buffer<u32> slots;      // by body, or `none`; empty unless there are more overlaps than bodies
+    Buffer<u32> sim_slots;  // by body, or `none`; empty unless there are more overlaps than bodies
     Buffer<u32> bodies, overlaps;
 };
 
@@ -70,26 +70,26 @@ void list_sims_inside(const State<T>& state, PathBounds<T>& paths, OverlapRun ru
                       InsideWorkspace& work) {
     paths.prepare();
     // Where each body is looked up several times, it pays to have the slots side by side.
-    if (work.slots.empty() && state.overlaps.size() > state.registry.entries.size())
-        for (const Entry<T>& entry : state.registry.entries) work.slots.push_back(slot_of(entry));
+    if (work.sim_slots.empty() && state.overlaps.size() > state.registry.entries.size())
+        for (const Entry<T>& entry : state.registry.entries) work.sim_slots.push_back(slot_of(entry));
     const OutlineLanes<T> outline(state, run.sensor);
     work.overlaps.resize(run.size());
     u32 count = 0;
     for (u32 first = run.begin; first < run.end; first += width) {
-        u32 slots[width];
+        u32 sim_slots[width];
         u32 lanes = first_lanes(run.end - first);
         CAROM_UNROLL
         for (u32 lane = 0; lane < width; ++lane) {
             const u32 other = second_of(state.overlaps[lesser(first + lane, run.end - 1)]);
-            slots[lane] = work.slots.empty() ? slot_of(state.registry[other]) : work.slots[other];
-            if (slots[lane] == none) [[unlikely]] {
-                slots[lane] = 0;
+            sim_slots[lane] = work.sim_slots.empty() ? slot_of(state.registry[other]) : work.sim_slots[other];
+            if (sim_slots[lane] == none) [[unlikely]] {
+                sim_slots[lane] = 0;
                 lanes &= ~(1U << lane);
             }
         }
         lanes &= ~(set_lanes(work.needs_sweep, first) | held.lanes_from(first));
         if (lanes == 0) continue;
-        const PathLanes<T> path = paths.of(slots, width);
+        const PathLanes<T> path = paths.of(sim_slots, width);
         lanes = outline.lanes_inside(path.start, path.stray, lanes);
         count += list_lanes(work.overlaps.data() + count, lanes, first);
     }
@@ -101,7 +101,7 @@ template <Scalar T>
 CAROM_NOINLINE void hold_insides(const State<T>& state, PathBounds<T>& paths, SensorFindings<T>& found,
                                  InsideWorkspace& work) {
     mark_unsure_insides(state, found.sweeper.spans, work);
-    work.slots.clear();
+    work.sim_slots.clear();
     const u32 end = state.overlaps.size();
     for (u32 overlap = found.held.next_unheld(0, end); overlap < end;) {
         const u32 sensor = first_of(state.overlaps[overlap]);

@@ -36,9 +36,9 @@ public:
     }
 
     /// The paths of the first `count` slots of a list, up to eight. The list must be filled up to eight with any slots.
-    [[nodiscard]] CAROM_INLINE PathLanes<T> of(const u32* slots, u32 count) const {
-        if (!has_table_) return measure(slots, count);
-        const auto [x, y, stray, radius] = Gather<T>(&table_[0].center.x, sizeof(Record), slots).load();
+    [[nodiscard]] CAROM_INLINE PathLanes<T> of(const u32* sim_slots, u32 count) const {
+        if (!has_table_) return measure(sim_slots, count);
+        const auto [x, y, stray, radius] = Gather<T>(&table_[0].center.x, sizeof(Record), sim_slots).load();
         return {{x, y}, Vec2<T>{}, stray, radius};
     }
 
@@ -48,8 +48,8 @@ private:
     CAROM_NOINLINE void fill_table() {
         table_.resize(sims_.size());
         for (u32 first = 0; first < sims_.size(); first += width) {
-            u32 slots[width];
-            const PathLanes<T> path = measure(slots, list_lanes(slots, all_lanes, first));
+            u32 sim_slots[width];
+            const PathLanes<T> path = measure(sim_slots, list_lanes(sim_slots, all_lanes, first));
             const WideVec<T> half_travel = path.travel * T(0.5);
             const WideVec<T> center = path.start + half_travel;
             Gather<T>(&table_[first].center.x, sizeof(Record))
@@ -57,8 +57,8 @@ private:
         }
     }
 
-    [[nodiscard]] CAROM_INLINE PathLanes<T> measure(const u32* slots, u32 count) const {
-        const SimLanes<T> lanes(sims_, slots);
+    [[nodiscard]] CAROM_INLINE PathLanes<T> measure(const u32* sim_slots, u32 count) const {
+        const SimLanes<T> lanes(sims_, sim_slots);
         const ShapeLanes<T> shape = lanes.shape();
         const SegmentLanes<T> segment = lanes.segment();
         PathLanes<T> path{shape.position, (lanes.motion().velocity + segment.acceleration * half(dt_)) * dt_,
@@ -68,7 +68,7 @@ private:
         if (!any(bent)) return path;
         path.travel = select(bent, WideVec<T>(Vec2<T>{}), path.travel);
         for (const u32 lane : EachBit{bent.bits() & first_lanes(count)})
-            path.stray = select(LaneMask<T>::from_bits(1U << lane), Wide<T>(detour(slots[lane])), path.stray);
+            path.stray = select(LaneMask<T>::from_bits(1U << lane), Wide<T>(detour(sim_slots[lane])), path.stray);
         return path;
     }
 
@@ -95,8 +95,8 @@ private:
 };
 
 /// Repeats the last of a list of slots in the room past its end, so that the list can be read eight at a time.
-CAROM_INLINE void pad_slots(Buffer<u32>& slots) {
-    if (!slots.empty()) Wide<u32>(slots.back()).store(slots.end());
+CAROM_INLINE void pad_slots(Buffer<u32>& sim_slots) {
+    if (!sim_slots.empty()) Wide<u32>(sim_slots.back()).store(sim_slots.end());
 }
 
 } // namespace carom::detail::inline CAROM_ABI

@@ -38,9 +38,9 @@ struct Screened {
     Buffer<u32> near_outline, deep_inside;
 };
 
-/// `slots` must be padded. A sim whose numbers are not finite counts as near the outline.
+/// `sim_slots` must be padded. A sim whose numbers are not finite counts as near the outline.
 template <Scalar T>
-CAROM_NOINLINE void screen_sims(const SensorReach<T>& sensor, PathBounds<T>& paths, const Buffer<u32>& slots,
+CAROM_NOINLINE void screen_sims(const SensorReach<T>& sensor, PathBounds<T>& paths, const Buffer<u32>& sim_slots,
                                 Screened& screened) {
     const Vec2<T> middle = (sensor.a + sensor.b) * T(0.5);
     const Vec2<T> half_axis = (sensor.b - sensor.a) * T(0.5);
@@ -49,13 +49,13 @@ CAROM_NOINLINE void screen_sims(const SensorReach<T>& sensor, PathBounds<T>& pat
     const T rounding = sensor.rounding + mul(tuning::screen_rounding<T>, taxicab(middle) + extent);
 
     paths.prepare();
-    const u32 count = slots.size();
+    const u32 count = sim_slots.size();
     screened.near_outline.resize(count);
     screened.deep_inside.resize(count);
     u32* near_outline = screened.near_outline.data();
     u32* deep_inside = screened.deep_inside.data();
     for (u32 first = 0; first < count; first += width) {
-        const PathLanes<T> path = paths.of(slots.data() + first, count - first);
+        const PathLanes<T> path = paths.of(sim_slots.data() + first, count - first);
         const WideVec<T> half_travel = path.travel * T(0.5);
         const WideVec<T> offset = path.start + half_travel - middle;
         const WideVec<T> away = offset - WideVec<T>(half_axis) * clamp(dot(offset, per_half_axis), T(-1), T(1));

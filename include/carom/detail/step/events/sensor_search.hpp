@@ -36,7 +36,7 @@ template <Scalar T> struct SensorFindings {
     HeldOverlaps held;
     Buffer<u32> nearby_sensors;   // colliders
     PairTable<bool> done_sensors; // by collider: it has searched for the sims that changed
-    Buffer<u32> slots;            // the sims that one sensor may overlap
+    Buffer<u32> sim_slots;        // the sims that one sensor may overlap
     Buffer<typename PathBounds<T>::Record> path_table;
     Screened screened;
     Buffer<SensedSim> waiting;  // to be swept, once their bodies have been fetched
@@ -145,29 +145,29 @@ private:
         if (!has_room()) return;
         const u32 body = body_of(state_, self);
         const CollisionFilter& filter = state_.registry[body].filter;
-        Buffer<u32>& slots = found_.slots;
+        Buffer<u32>& sim_slots = found_.sim_slots;
         state_.sim_proxies.collect(
             QueryVolume<T>(region.widened(state_.pair_status.query_margin), solid_and_sensor_bits(filter.sensed())),
-            slots);
-        if (slots.empty()) return;
+            sim_slots);
+        if (sim_slots.empty()) return;
         // Close to the limits, the sims are taken one by one until there is no room.
-        if (!takes_short_cuts_ || slots.size() >= visits_left_ ||
-            found_.size() + slots.size() > state_.settings.max_pairs) {
-            for (u32 position = 0; position < slots.size() && has_room(); ++position, --visits_left_)
-                sweep_now({self, slots[position], among});
+        if (!takes_short_cuts_ || sim_slots.size() >= visits_left_ ||
+            found_.size() + sim_slots.size() > state_.settings.max_pairs) {
+            for (u32 position = 0; position < sim_slots.size() && has_room(); ++position, --visits_left_)
+                sweep_now({self, sim_slots[position], among});
             return;
         }
-        visits_left_ -= slots.size();
-        pad_slots(slots);
-        screen_sims(reach, bounds_, slots, found_.screened);
-        for (const u32 position : found_.screened.near_outline) sweep_soon({self, slots[position], among});
+        visits_left_ -= sim_slots.size();
+        pad_slots(sim_slots);
+        screen_sims(reach, bounds_, sim_slots, found_.screened);
+        for (const u32 position : found_.screened.near_outline) sweep_soon({self, sim_slots[position], among});
         sense_deep_sims(self, body, among);
     }
 
     // Holds the open overlaps with the sims that the screen found deep inside, and sweeps the others.
     CAROM_INLINE void sense_deep_sims(Part self, u32 body, Among among) {
         Buffer<u32>& others = found_.screened.deep_inside;
-        for (u32& each : others) each = state_.sims.bodies[found_.slots[each]]; // from here on, they are bodies
+        for (u32& each : others) each = state_.sims.bodies[found_.sim_slots[each]]; // from here on, they are bodies
         const CollisionFilter& filter = state_.registry[body].filter;
         const auto is_sensed = [&](u32 other) {
             return other != body && senses(filter, state_.registry[other].filter);
