@@ -1,5 +1,5 @@
 # carom::compiled: World in both precisions, built once and optimised whatever the game's build type.
-add_library(carom_compiled STATIC processor.cpp world_float.cpp world_double.cpp)
+add_library(carom_compiled STATIC processor.cpp vec2.cpp world_float.cpp world_double.cpp)
 add_library(carom::compiled ALIAS carom_compiled)
 target_link_libraries(carom_compiled PUBLIC carom::carom)
 target_compile_definitions(carom_compiled PUBLIC CAROM_COMPILED PRIVATE CAROM_LIBRARY)

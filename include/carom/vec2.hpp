@@ -78,8 +78,18 @@ template <class T> [[nodiscard]] CAROM_ALWAYS_INLINE constexpr T length_squared(
 /// The Euclidean length.
 template <class T> [[nodiscard]] CAROM_ALWAYS_INLINE T length(Vec2<T> a) { return detail::root(dot(a, a)); }
 
+#if defined(CAROM_COMPILED)
+namespace detail {
+/// An optimised `normalized`, for a Debug game that steers every body on every frame.
+template <class T> Vec2<T> normalized_in_library(Vec2<T> a);
+} // namespace detail
+#endif
+
 /// The same direction at length 1. Zero gives zero.
 template <class T> [[nodiscard]] CAROM_ALWAYS_INLINE Vec2<T> normalized(Vec2<T> a) {
+#if defined(CAROM_OPAQUE_WORLD) && (defined(_MSC_VER) ? defined(_DEBUG) : !defined(__OPTIMIZE__))
+    return detail::normalized_in_library(a);
+#else
     // Scaling first keeps the squares of a very short or very long vector in range. It is written in numbers, since a
     // Debug build copies each vector that it passes.
     const T longest = detail::greater(detail::magnitude(a.x), detail::magnitude(a.y));
@@ -88,6 +98,7 @@ template <class T> [[nodiscard]] CAROM_ALWAYS_INLINE Vec2<T> normalized(Vec2<T> 
     const T y = a.y / longest;
     const T size = detail::root(detail::mul(x, x) + detail::mul(y, y));
     return {x / size, y / size};
+#endif
 }
 
 } // namespace carom
