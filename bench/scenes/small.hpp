@@ -26,7 +26,7 @@ public:
             for (int column = 0; column < side; ++column) {
                 const float x = cell_centre(box.lower.x, pitch, column) + stage.random.uniform(-0.02f, 0.02f);
                 stage.add({.position = {x, cell_centre(box.lower.y, pitch, row)},
-                           .velocity = flies ? stage.random.direction() * 10 : Vec{}});
+                           .velocity = flies ? stage.random.direction() * 5 : Vec{}});
             }
         }
     }

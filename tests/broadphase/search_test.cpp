@@ -147,7 +147,7 @@ template <class T> struct ModelledForest {
         std::vector<u32> found(entries.size());
         const auto count = [&](u32 item) { return ++found.at(item) > 0; };
         forest.search(QueryVolume<T>(query, wanted), count, from);
-        for (const auto& [box, filter_bits, item] : entries) {
+        for (const auto& [box, filter_bits, item, slab] : entries) {
             const bool may_find = (filter_bits & wanted) != 0 && places[item] - in_forest >= from &&
                                   box.meets(query.box().widened(static_cast<T>(rounding(query))));
             tally.add(found[item], may_find && meets(query, box), may_find);
@@ -199,9 +199,26 @@ template <class T> struct ModelledIndex {
             model.shapes[1] = shape;
         } else {
             model = {{shape, shape}, some_filter_bit(random)};
-            index.put(item, shape, model.filter_bits);
+            index.put(item, shape.disc(), shape.box(), model.filter_bits,
+                      random.chance(0.5) ? shape.slab() : Slab<T>{});
         }
         index.settle();
+    }
+
+    // Gives about `count` items new discs at once.
+    void move_many(u32 count, test::Random& random) {
+        DiscColumns<T> discs;
+        discs.resize(items.size());
+        Buffer<u32> moved;
+        for (u32 item = 0; item < items.size(); ++item) {
+            Item& model = items[item];
+            const Disc<T> disc{model.shapes[0].a + random.direction<T>(5), random.uniform<T>(0.05, 0.2)};
+            if (random.below(items.size()) >= count || !index.has(item) || !index.suits_grid(disc.radius)) continue;
+            model = {{capsule_around(disc), capsule_around(disc)}, some_filter_bit(random)};
+            discs.set(item, disc);
+            moved.push_back(item);
+        }
+        index.put_many(moved, discs, builder, [&](u32 item) { return items[item].filter_bits; });
     }
 
     void check_bounds() const {
@@ -413,6 +430,22 @@ TEST_CASE_TEMPLATE("an index matches brute force under random puts, removals, gr
         for (const int edits : {scatter < 0 ? 10 : 0, 20, 200, 1000}) {
             INFO("scatter ", scatter, ", after ", edits, " more edits");
             for (int edit = 0; edit < edits; ++edit) model.edit(random);
+            model.check_bounds();
+            model.check_searches(random);
+        }
+    }
+}
+
+TEST_CASE_TEMPLATE("an index matches brute force as many items at once go to its later layers", T, float, double) {
+    test::Random random(8);
+    ModelledIndex<T> model;
+    for (int scatter = 0; scatter < scatters; ++scatter) {
+        model.build(make_discs<T>(scatter, random), random);
+        for (const u32 count : {5U, 200U, 20U, 150U}) {
+            INFO("scatter ", scatter, ", after moving ", count);
+            model.move_many(count, random);
+            if (scatter == even) CHECK(model.index.grid.layers.size() == (count == 5 ? 1 : 2));
+            for (int edit = 0; edit < 10; ++edit) model.edit(random);
             model.check_bounds();
             model.check_searches(random);
         }

@@ -77,17 +77,20 @@ TEST_CASE("a Buffer follows a std::vector through random edits") {
         INFO("edit ", edit, " of kind ", kind);
         REQUIRE(same_elements(expected, buffer.view()));
         REQUIRE(buffer.empty() == expected.empty());
-        REQUIRE(reinterpret_cast<std::uintptr_t>(buffer.data()) % 64 == 0);
+        const bool is_large = buffer.size() * sizeof(u32) >= tuning::least_aligned_bytes;
+        REQUIRE(reinterpret_cast<std::uintptr_t>(buffer.data()) % (is_large ? 64 : alignof(u32)) == 0);
     }
 }
 
-TEST_CASE("a Buffer owns eight elements past its end, however full it is") {
+TEST_CASE("a Buffer of numbers owns eight elements past its end, however full it is") {
     Buffer<u64> buffer;
     std::size_t bytes = 0;
     for (u32 size = 1; size < 2000; ++size) {
         const test::AllocationCounter allocations;
         buffer.push_back(size);
-        if (allocations.count() > 0) bytes = allocations.bytes() - AlignedMemory::alignment;
+        if (allocations.count() > 0)
+            bytes = allocations.bytes() -
+                    (allocations.bytes() < tuning::least_aligned_bytes + 8 ? 8 : AlignedMemory::alignment);
         REQUIRE(bytes >= (size + 8) * sizeof(u64));
         std::fill_n(buffer.end(), 8, 0);
     }

@@ -154,7 +154,7 @@ TEST_CASE("no ball of the gas starts on a slanted line") {
 
 TEST_CASE("the balls of a small world fly or rest, as its name says") {
     for (const std::string name : scenes::small_scenes)
-        CHECK(play<float>(name, {.size = 0.001})["rms_speed"] == test::near(name.starts_with("flying") ? 10 : 0, 0.01));
+        CHECK(play<float>(name, {.size = 0.001})["rms_speed"] == test::near(name.starts_with("flying") ? 5 : 0, 0.01));
 }
 
 TEST_CASE("a scene depends on its seed, and not on who listens") {

@@ -34,41 +34,45 @@ template <class T> ToiEvent<T> numbered(std::size_t number) {
     return event;
 }
 
+const auto keep_all = [](const auto&) { return false; };
+
 } // namespace
 
-TEST_CASE_TEMPLATE("initial events come out in order of time, and ties in the order of pushing", T, float, double) {
+TEST_CASE_TEMPLATE("waiting events come out in order of time, and ties in the order of pushing", T, float, double) {
     test::Random random(1);
     ToiQueue<T> queue;
     constexpr u32 dealt = tuning::least_bucket_sort;
     for (const u32 count : {0U, 1U, 2U, dealt - 1, dealt, dealt + 1, 1000U, 2 * dealt}) {
-        for (int spread = 0; spread < spreads; ++spread) {
-            INFO("count ", count, ", spread ", spread);
-            queue.clear();
+        for (int round = 0; round < 2 * spreads; ++round) {
+            INFO("count ", count, ", round ", round);
+            const u32 windows = round < spreads ? 1 : 7;
+            queue.begin_slice(static_cast<T>(1 / slice), windows);
             std::vector<T> times;
             for (u32 index = 0; index < count; ++index) {
-                times.push_back(draw_time<T>(spread, index, random));
+                times.push_back(draw_time<T>(round % spreads, index, random));
                 queue.push(times.back(), numbered<T>(index));
             }
-            queue.start(static_cast<T>(1 / slice));
 
             std::vector<u32> order(count);
             std::iota(order.begin(), order.end(), 0U);
             std::sort(order.begin(), order.end(),
                       [&](u32 a, u32 b) { return times[a] != times[b] ? times[a] < times[b] : a < b; });
             for (u32 position = 0; position < count; ++position) {
-                const ToiEvent<T>* const ahead = queue.peek_initial(3);
-                REQUIRE((ahead != nullptr ? ahead->a : none) == (position + 3 < count ? order[position + 3] : none));
-                REQUIRE_FALSE(queue.empty());
+                REQUIRE(queue.has_next(keep_all));
+                const ToiEvent<T>* const ahead = queue.peek(3);
+                if (ahead != nullptr || windows == 1)
+                    REQUIRE((ahead != nullptr ? ahead->a : none) ==
+                            (position + 3 < count ? order[position + 3] : none));
                 const auto [time, event] = queue.pop();
                 REQUIRE(event.a == order[position]);
                 REQUIRE((time == times[event.a] && event.b == ~event.a));
             }
-            REQUIRE(queue.empty());
+            REQUIRE_FALSE(queue.has_next(keep_all));
         }
     }
 }
 
-TEST_CASE_TEMPLATE("later events merge with the initial ones, which win a tie", T, float, double) {
+TEST_CASE_TEMPLATE("later events merge with the first ones, which win a tie", T, float, double) {
     test::Random random(2);
     ToiQueue<T> queue;
     for (u32 round = 0; round < 60; ++round) {
@@ -82,45 +86,39 @@ TEST_CASE_TEMPLATE("later events merge with the initial ones, which win a tie", 
             times.push_back(std::max(earliest, draw_time<T>(spread, waiting.back(), random)));
             queue.push(times.back(), numbered<T>(waiting.back()));
         };
-        queue.clear();
+        queue.begin_slice(static_cast<T>(1 / slice), 1 + round * 5 % tuning::most_queue_windows);
         while (times.size() < initial) push(0);
-        queue.start(static_cast<T>(1 / slice));
-        for (u32 later = 0; later <= round; ++later) push(0);
 
         while (!waiting.empty()) {
             const u32 soonest =
                 *std::min_element(waiting.begin(), waiting.end(), [&](u32 a, u32 b) { return times[a] < times[b]; });
-            REQUIRE_FALSE(queue.empty());
+            REQUIRE(queue.has_next(keep_all));
             const auto [time, event] = queue.pop();
             REQUIRE(time == times[soonest]);
             // The order of two later events at one time is the heap's to choose.
             REQUIRE((soonest < initial ? event.a == soonest : times.at(event.a) == time));
             REQUIRE(std::erase(waiting, event.a) == 1);
-            while (times.size() < 300 && random.chance(0.5)) push(time);
+            while (times.size() < 300 && random.chance(0.7)) push(time);
         }
-        REQUIRE(queue.empty());
+        REQUIRE_FALSE(queue.has_next(keep_all));
     }
 }
 
-TEST_CASE_TEMPLATE("clear drops the events of both kinds, and starts a new slice", T, float, double) {
-    ToiQueue<T> queue;
-    for (u32 number = 0; number < 2; ++number) queue.push(0, numbered<T>(number));
-    queue.start(1);
-    queue.push(0, numbered<T>(2));
-    CHECK(queue.pop().event.a == 0);
-    queue.clear();
-    CHECK(queue.empty());
-    queue.push(1, numbered<T>(3));
-    queue.start(1);
-    CHECK(queue.peek_initial(0) != nullptr);
-    CHECK(queue.pop().event.a == 3);
-    CHECK(queue.empty());
+TEST_CASE("a window drops the events that are out of date as it opens") {
+    ToiQueue<float> queue;
+    queue.begin_slice(1, 4);
+    for (u32 number = 0; number < 12; ++number) queue.push(static_cast<float>(number) / 12, numbered<float>(number));
+    const auto is_stale = [](const ToiEvent<float>& event) { return event.a < 4 || event.a % 2 == 1; };
+    std::vector<u32> taken;
+    while (queue.has_next(is_stale)) taken.push_back(queue.pop().event.a);
+    CHECK(taken == std::vector<u32>{4, 6, 8, 10});
 }
 
 TEST_CASE("a long chain of impacts reuses the memory of those that were taken") {
     ToiQueue<float> queue;
-    queue.start(1);
+    queue.begin_slice(1, 1);
     queue.push(0, {});
+    REQUIRE(queue.has_next(keep_all));
     queue.push(0, queue.pop().event);
     const test::AllocationCounter allocations;
     for (int impact = 0; impact < 5000; ++impact) queue.push(0, queue.pop().event);

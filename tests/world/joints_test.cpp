@@ -353,3 +353,14 @@ TEST_CASE_TEMPLATE("predict ignores joints and drags", T, float, double) {
     const carom::Path<T> tied = f.world.predict(f.left, {4, 0}, 1, 4);
     CHECK((tied.points == free.points && tied.bounces.size() == free.bounces.size()));
 }
+
+TEST_CASE_TEMPLATE("a rod that pushes has no tension once it is made a rope", T, float, double) {
+    test::Fixture<T> f({.gravity = {0, -10}});
+    const carom::JointId id = f.world.add_joint({.a = f.world.add_circle({.position = {0, 2}}), .length = 2});
+    f.step();
+    REQUIRE(f.world.tension(id) == near(-10, 0.01));
+    carom::Joint<T> joint = *f.world.joint(id);
+    joint.rope = true;
+    f.world.set_joint(id, joint);
+    CHECK(f.world.tension(id) == 0);
+}

@@ -44,6 +44,27 @@ template <Scalar T> struct BoxNode {
     }
 };
 
+/// A further bound on each of the eight entries of a leaf.
+template <Scalar T> struct SlabNode {
+    T normal_x[width], normal_y[width], offset[width], reach[width];
+
+    [[nodiscard]] Slab<T> slab(u32 lane) const { return {{normal_x[lane], normal_y[lane]}, offset[lane], reach[lane]}; }
+    void set(u32 lane, const Slab<T>& to) {
+        normal_x[lane] = to.normal.x, normal_y[lane] = to.normal.y;
+        offset[lane] = to.offset, reach[lane] = to.reach;
+    }
+
+    /// The lanes in which both ends of the volume lie to one side.
+    [[nodiscard]] CAROM_INLINE u32 lanes_missing(const QueryVolume<T>& volume) const {
+        const WideVec<T> normal{Wide<T>::load(normal_x), Wide<T>::load(normal_y)};
+        const Wide<T> from = dot(normal, volume.start) - Wide<T>::load(offset);
+        const Wide<T> to = from + dot(normal, volume.travel);
+        const Wide<T> room =
+            Wide<T>::load(reach) + (volume.radius + mul(taxicab(volume.start), twice(tuning::rounding_error<T>)));
+        return (greater(lesser(from, to), -greater(from, to)) > room).bits();
+    }
+};
+
 /// A run of leaves and the branches above them. The children of node n on a level are nodes 8n to 8n + 7 of the next.
 struct BoxTree {
     static constexpr u32 most_levels = 11;
@@ -71,10 +92,12 @@ template <Scalar T> struct BoxForest {
         Box<T> box;
         FilterBits filter_bits;
         u32 item;
+        Slab<T> slab{};
     };
 
     Buffer<BoxNode<T>> leaves, branches;
-    Buffer<u32> items; // by entry, which is 8 * leaf + lane; `none` once removed
+    Buffer<SlabNode<T>> slabs; // by leaf, as far as the last that has any
+    Buffer<u32> items;         // by entry, which is 8 * leaf + lane; `none` once removed
     Buffer<BoxTree> trees;
     u32 planted = 0; // entries in trees; the rest wait
     u32 live = 0;
@@ -83,15 +106,24 @@ template <Scalar T> struct BoxForest {
 
     [[nodiscard]] Box<T> box(u32 entry) const { return leaves[entry / width].box(entry % width); }
 
+    [[nodiscard]] Slab<T> slab(u32 entry) const {
+        return entry / width < slabs.size() ? slabs[entry / width].slab(entry % width) : Slab<T>{};
+    }
+
+    [[nodiscard]] CAROM_NOINLINE bool covers(u32 entry, const Capsule<T>& shape, T margin) const {
+        return box(entry).widened(margin).holds(shape.box()) && slab(entry).holds({shape.a, shape.radius - margin}) &&
+               slab(entry).holds({shape.b, shape.radius - margin});
+    }
+
     void clear() {
-        leaves.clear(), branches.clear(), items.clear(), trees.clear();
+        leaves.clear(), branches.clear(), slabs.clear(), items.clear(), trees.clear();
         planted = live = 0;
     }
 
     /// Call `settle` after any number of these.
     void add(const Entry& entry, Buffer<u32>& places) {
         if (items.size() % width == 0) leaves.push_back(BoxNode<T>::blank());
-        leaves.back().set(items.size() % width, entry.box, entry.filter_bits);
+        write(items.size(), entry);
         places[entry.item] = in_forest | items.size();
         items.push_back(entry.item);
         ++live;
@@ -105,13 +137,12 @@ template <Scalar T> struct BoxForest {
     }
 
     /// Changes an entry where it is, which only a waiting one allows.
-    bool rewrite(u32 entry, const Box<T>& bounds, FilterBits filter_bits) {
-        if (entry >= planted) leaves[entry / width].set(entry % width, bounds, filter_bits);
+    bool rewrite(u32 entry, const Entry& to) {
+        if (entry >= planted) write(entry, to);
         return entry >= planted;
     }
 
-    CAROM_INLINE void settle(Buffer<u32>& places) {
-        constexpr u32 most_waiting = tuning::most_waiting_boxes;
+    CAROM_INLINE void settle(Buffer<u32>& places, u32 most_waiting = tuning::most_waiting_boxes) {
         if (items.size() - planted > most_waiting || (planted > 0 && items.size() > 2 * live + most_waiting))
             merge(places);
     }
@@ -122,14 +153,25 @@ template <Scalar T> struct BoxForest {
         for (const BoxTree& tree : trees)
             if (!descend(tree, tree.levels, 0, volume, from, visit)) return false;
         for (u32 leaf = planted / width; leaf < leaves.size(); ++leaf)
-            if (const u32 hits = leaves[leaf].lanes_meeting(volume);
-                hits != 0 && !report(leaf, hits, volume, from, visit))
+            if (const u32 hits = entries_meeting(leaf, volume); hits != 0 && !report(leaf, hits, volume, from, visit))
                 return false;
         return true;
     }
 
 private:
     using Visitor = FunctionRef<bool(u32)>;
+
+    void write(u32 entry, const Entry& to) {
+        const u32 leaf = entry / width;
+        leaves[leaf].set(entry % width, to.box, to.filter_bits);
+        if (to.slab.normal != Vec2<T>{}) slabs.extend(leaf + 1, {});
+        if (leaf < slabs.size()) slabs[leaf].set(entry % width, to.slab);
+    }
+
+    [[nodiscard]] CAROM_INLINE u32 entries_meeting(u32 leaf, const QueryVolume<T>& volume) const {
+        const u32 hits = leaves[leaf].lanes_meeting(volume);
+        return leaf < slabs.size() ? hits & ~slabs[leaf].lanes_missing(volume) : hits;
+    }
 
     [[nodiscard]] bool report(u32 leaf, u32 hits, const QueryVolume<T>& volume, u32 from, Visitor visit) const {
         for (const u32 lane : EachBit{hits}) {
@@ -143,8 +185,7 @@ private:
     [[nodiscard]] bool descend(const BoxTree& tree, u32 level, u32 node, const QueryVolume<T>& volume, u32 from,
                                Visitor visit) const {
         if (level == 0)
-            return report(tree.first_leaf + node, leaves[tree.first_leaf + node].lanes_meeting(volume), volume, from,
-                          visit);
+            return report(tree.first_leaf + node, entries_meeting(tree.first_leaf + node, volume), volume, from, visit);
         const BoxNode<T>& branch = branches[tree.first_branch[level - 1] + node];
         for (const u32 lane : EachBit{branch.lanes_meeting(volume)}) {
             const u32 child = node * width + lane;
@@ -166,12 +207,14 @@ private:
         }
         for (u32 entry = planted; entry < items.size(); ++entry)
             if (items[entry] != none)
-                merging.push_back({box(entry), leaves[entry / width].filter_bits[entry % width], items[entry]});
+                merging.push_back(
+                    {box(entry), leaves[entry / width].filter_bits[entry % width], items[entry], slab(entry)});
 
         keys.resize(merging.size());
         for (u32 index = 0; index < keys.size(); ++index) keys[index] = index;
         order(keys.data(), keys.size());
         leaves.resize(planted / width);
+        slabs.resize(lesser(slabs.size(), leaves.size()));
         items.resize(planted);
         live -= keys.size();
         for (const u64 key : keys) add(merging[static_cast<u32>(key)], places);

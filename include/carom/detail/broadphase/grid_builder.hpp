@@ -23,7 +23,7 @@ template <Scalar T> struct Sample {
             const T value = value_at(static_cast<u32>((u64{draw * 2654435769U} * population) >> 32U));
             if (value < Limits<T>::huge) values[count++] = value;
         }
-        insertion_sort(values, count, [](T a, T b) { return a < b; });
+        sort();
     }
 
     /// The values that a quarter, a half and seven eighths lie below. Each is 0 if there are no values.
@@ -50,6 +50,21 @@ template <Scalar T> struct Sample {
         low = greater(low, values[first] - margin);
         high = lesser(high, values[last] + margin);
     }
+
+private:
+    // Puts each value at the count of the smaller ones, which takes no branch. Equal values leave gaps after them.
+    void sort() {
+        T drawn[capacity];
+        for (u32 index = 0; index < capacity; ++index) drawn[index] = index < count ? values[index] : Limits<T>::huge;
+        for (u32 index = 0; index < count; ++index) values[index] = -Limits<T>::huge;
+        for (u32 index = 0; index < count; ++index) {
+            u32 smaller = 0;
+            for (u32 first = 0; first < capacity; first += width)
+                smaller += count_lanes((Wide<T>::load(drawn + first) < drawn[index]).bits());
+            values[smaller] = drawn[index];
+        }
+        for (u32 index = 1; index < count; ++index) values[index] = greater(values[index - 1], values[index]);
+    }
 };
 
 template <Scalar T> class GridBuilder {
@@ -58,19 +73,23 @@ public:
     /// which include all with a negative radius. Returns that end. It works in `spare`.
     u32 build(StripGrid<T>& grid, const DiscColumns<T>& discs, Buffer<u32>& spare) {
         grid.layers.clear(), grid.starts.clear();
-        grid.discs.resize(discs.size()), grid.items.resize(discs.size()), grid.cells.resize(discs.size());
+        grid.resize(discs.size());
         if (discs.size() == 0) return 0;
         if (discs.size() <= tuning::flat_grid_size) return lay_flat(grid, discs);
 
-        u32 end = add_layer(grid, discs, nullptr, 0, spare);
-        while (grid.layers.size() < tuning::most_grid_layers && discs.size() - end >= tuning::least_layer_discs) {
-            const u32 left = discs.size() - end;
+        return add_layers(grid, add_layer(grid, discs, nullptr, 0, spare));
+    }
+
+    /// Sorts the discs from rank `end` on, which are in no layer, into more layers. The result is as for `build`.
+    u32 add_layers(StripGrid<T>& grid, u32 end) {
+        while (grid.layers.size() < tuning::most_grid_layers && grid.items.size() - end >= tuning::least_layer_discs) {
+            const u32 left = grid.items.size() - end;
             left_over_.resize(left), left_items_.resize(left);
             for (u32 index = 0; index < left; ++index) {
                 left_over_.set(index, grid.discs[end + index]);
                 left_items_[index] = grid.items[end + index];
             }
-            const u32 before = std::exchange(end, add_layer(grid, left_over_, left_items_.data(), end, spare));
+            const u32 before = std::exchange(end, add_layer(grid, left_over_, left_items_.data(), end, left_cells_));
             if (end == before) break;
         }
         return end;
@@ -251,7 +270,7 @@ private:
     }
 
     DiscColumns<T> left_over_;
-    Buffer<u32> left_items_;
+    Buffer<u32> left_items_, left_cells_;
 };
 
 } // namespace carom::detail::inline CAROM_ABI

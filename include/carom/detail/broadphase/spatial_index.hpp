@@ -24,18 +24,45 @@ template <Scalar T> struct SpatialIndex {
         forest.clear();
         places.resize(discs.size());
         bounds = {};
-        for (const GridLayer<T>& layer : grid.layers) bounds.include(layer.bounds);
-        const u32 ranks = size;
-        const u32* const items = grid.items.data();
-        u32* const place = places.data();
-        for (u32 rank = 0; rank < ranks; ++rank) place[items[rank]] = rank;
-        for (u32 left = ranks; left < discs.size(); ++left) {
-            place[items[left]] = none;
-            place_rest(items[left]);
-        }
-        grid.items.resize(ranks), grid.cells.resize(ranks), grid.discs.resize(ranks);
-        settle();
+        adopt_ranks(0, size, [&](u32 rank) { place_rest(grid.items[rank]); });
         built_forest = forest.live;
+    }
+
+    /// True if the grid's first layer has discs as large as this.
+    [[nodiscard]] bool suits_grid(T radius) const {
+        return !grid.layers.empty() && twice(radius) <= grid.layers[0].thickness;
+    }
+
+    /// Moves an item to a disc, if the grid has it and can keep it where it is.
+    bool try_rewrite(u32 item, const Disc<T>& disc) {
+        bounds.include(disc.box());
+        return places[item] < in_forest && grid.rewrite(places[item], disc);
+    }
+
+    /// Moves items that it has to their `discs`, which suit the grid. A few go to the forest. If there are many, it is
+    /// quicker to sort them into the grid's later layers, and those are also quicker to search.
+    void put_many(const Buffer<u32>& items, const DiscColumns<T>& discs, GridBuilder<T>& builder,
+                  FunctionRef<FilterBits(u32)> filter_bits) {
+        const auto plant = [&](u32 item, const Disc<T>& disc) { put(item, disc, disc.box(), filter_bits(item)); };
+        if (items.empty() || !are_worth_a_layer(items.size())) {
+            for (const u32 item : items) plant(item, discs[item]);
+            return settle();
+        }
+        for (const u32 item : items) {
+            CAROM_ASSERT(has(item), "the item is not in this set");
+            remove(item);
+        }
+        grid.dissolve_later_layers();
+        u32 rank = grid.items.size();
+        grid.resize(rank + items.size());
+        for (const u32 item : items) {
+            grid.discs.set(rank, discs[item]);
+            grid.items[rank++] = item;
+        }
+        const u32 begin = grid.layers[0].end;
+        const u32 end = builder.add_layers(grid, begin);
+        size = size + items.size() - (rank - end);
+        adopt_ranks(begin, end, [&](u32 left) { plant(grid.items[left], grid.discs[left]); });
     }
 
     [[nodiscard]] bool has(u32 item) const { return item < places.size() && places[item] != none; }
@@ -47,17 +74,17 @@ template <Scalar T> struct SpatialIndex {
         --size;
     }
 
-    /// Adds or moves an item that lies within both the disc and the box. Call `settle` after any number of these.
-    void put(u32 item, const Disc<T>& disc, const Box<T>& box, FilterBits filter_bits) {
+    /// Adds or moves an item that lies within the disc, the box and the slab. Call `settle` after any number of these.
+    void put(u32 item, const Disc<T>& disc, const Box<T>& box, FilterBits filter_bits, const Slab<T>& slab = {}) {
+        const typename BoxForest<T>::Entry entry{box, filter_bits, item, slab};
         bounds.include(box);
         if (has(item)) {
             const u32 place = places[item];
-            if (place < in_forest ? grid.rewrite(place, disc) : forest.rewrite(place - in_forest, box, filter_bits))
-                return;
+            if (place < in_forest ? grid.rewrite(place, disc) : forest.rewrite(place - in_forest, entry)) return;
             remove(item);
         }
         places.extend(item + 1, none);
-        forest.add({box, filter_bits, item}, places);
+        forest.add(entry, places);
         ++size;
     }
     void put(u32 item, const Capsule<T>& shape, FilterBits filter_bits) {
@@ -66,11 +93,16 @@ template <Scalar T> struct SpatialIndex {
 
     CAROM_INLINE void settle() { forest.settle(places); }
 
+    /// The same, for items that the next step will move anyway. It lets more of them wait.
+    CAROM_INLINE void settle_for_now() {
+        forest.settle(places, greater(tuning::most_waiting_boxes, size / tuning::items_per_waiting_box));
+    }
+
     /// True if the item's bounds, widened by `margin`, hold the shape.
     [[nodiscard]] CAROM_INLINE bool covers(u32 item, const Capsule<T>& shape, T margin) const {
         CAROM_ASSERT(has(item), "the item is not in this set");
         const u32 place = places[item];
-        if (place >= in_forest) return forest.box(place - in_forest).widened(margin).holds(shape.box());
+        if (place >= in_forest) return forest.covers(place - in_forest, shape, margin);
         const Disc<T> disc = grid.discs[place];
         const T room = disc.radius + margin - shape.radius;
         return greater(length_squared(shape.a - disc.center), length_squared(shape.b - disc.center)) <=
@@ -128,6 +160,27 @@ template <Scalar T> struct SpatialIndex {
             visit(item);
             return true;
         });
+    }
+
+private:
+    [[nodiscard]] bool are_worth_a_layer(u32 items) const {
+        const u32 resorted = grid.items.size() - grid.layers[0].end + items;
+        return resorted >= tuning::least_layer_discs && resorted / tuning::sorted_discs_per_planted <= items;
+    }
+
+    // Notes the places of the ranks from `begin` to `end`, which the builder has just sorted. It calls
+    // `place_rest(rank)` for those after them, and then drops those.
+    template <class PlaceRest> void adopt_ranks(u32 begin, u32 end, const PlaceRest& place_rest) {
+        for (const GridLayer<T>& layer : grid.layers) bounds.include(layer.bounds);
+        const u32* const items = grid.items.data();
+        u32* const place = places.data();
+        for (u32 rank = begin; rank < end; ++rank) place[items[rank]] = rank;
+        for (u32 rank = end; rank < grid.items.size(); ++rank) {
+            place[items[rank]] = none;
+            place_rest(rank);
+        }
+        grid.resize(end);
+        settle();
     }
 };
 

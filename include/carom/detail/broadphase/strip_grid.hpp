@@ -80,6 +80,35 @@ template <Scalar T> struct StripGrid {
     Buffer<u32> cells;  // by rank
     Buffer<u32> starts; // by cell: its first rank
 
+    void resize(u32 ranks) { discs.resize(ranks), items.resize(ranks), cells.resize(ranks); }
+
+    /// Drops every layer but the first. The discs that they still hold close up, and follow it in no layer.
+    void dissolve_later_layers() {
+        if (layers.size() > 1) starts.resize(layers[1].first_cell);
+        layers.resize(1);
+        u32 end = layers[0].end;
+        for (u32 rank = end; rank < items.size(); ++rank) {
+            discs.set(end, discs[rank]);
+            items[end] = items[rank];
+            end += items[rank] != none ? 1U : 0U;
+        }
+        resize(end);
+    }
+
+    /// The root of the area that each disc has round a typical one, by a sample of the first layer. It is 0 if there is
+    /// no such layer, or a flat one.
+    [[nodiscard]] T spacing() const {
+        if (layers.empty() || layers[0].flat()) return 0;
+        const GridLayer<T>& layer = layers[0];
+        constexpr u32 side = GridLayer<T>::padding;
+        const u32* const first = starts.data() + layer.first_cell;
+        u32 samples = 0, neighbours = 1; // the 1 keeps it above 0
+        for (u32 rank = 0; rank < layer.end; rank += layer.end / tuning::spacing_samples + 1, ++samples)
+            neighbours += first[cells[rank] + side + 1] - first[cells[rank] - side] - 1;
+        const T squares = half(static_cast<T>(samples * (2 * side + 1))); // a cell is half of one
+        return mul(layer.thickness, root(squares / static_cast<T>(neighbours)));
+    }
+
     [[nodiscard]] GridLayer<T>& layer_of(u32 rank) {
         CAROM_ASSERT(rank < items.size(), "no layer holds this rank");
         GridLayer<T>* layer = layers.data();

@@ -23,12 +23,12 @@ public:
             arena_.open_scopes_ = depth_ - 1;
         }
 
-        /// An array of unspecified values, which starts on a cache line. Eight more may be read and written past its
-        /// end.
+        /// An array of unspecified values, which starts on a cache line. `overrun_of` more may be read and written
+        /// past its end.
         template <class Element> [[nodiscard]] CAROM_INLINE Element* borrow(std::size_t count) {
             static_assert(std::is_trivially_copyable_v<Element> && alignof(Element) <= line);
             CAROM_ASSERT(arena_.open_scopes_ == depth_, "an inner scope would take this array with it when it ends");
-            const std::size_t bytes = ((count + 8) * sizeof(Element) + line - 1) / line * line;
+            const std::size_t bytes = ((count + overrun_of<Element>)*sizeof(Element) + line - 1) / line * line;
             const std::size_t start = arena_.used_;
             arena_.used_ += bytes;
             const bool fits = arena_.used_ <= arena_.size_ && arena_.wanted_ <= arena_.size_;
@@ -74,10 +74,11 @@ public:
 private:
     static constexpr std::size_t line = AlignedMemory::alignment;
 
-    // A small arena doubles, so that a steady world soon stops allocating. A large one stays close to its need.
+    // A small arena gets room to spare, so that a steady world soon stops allocating. A large one stays close to its
+    // need.
     void grow() {
-        constexpr std::size_t least_spare = 4096, most_doubled = 65536; // bytes
-        const std::size_t size = wanted_ + greater(wanted_ / 64, clamp(wanted_, least_spare, most_doubled));
+        constexpr std::size_t least_spare = 256, most_spare = 65536; // bytes
+        const std::size_t size = wanted_ + greater(wanted_ / 64, clamp(wanted_ / 4, least_spare, most_spare));
         size_ = 0;
         AlignedMemory().swap(block_);
         block_.reallocate(size, 0);

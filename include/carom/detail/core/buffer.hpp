@@ -12,8 +12,8 @@
 
 namespace carom::detail::inline CAROM_ABI {
 
-/// Unlike std::vector: resizing leaves new elements unspecified, eight elements past the end may be read and written
-/// once it holds any, and assignment is one memcpy into the memory that it already has.
+/// Unlike std::vector: resizing leaves new elements unspecified, `overrun_of` elements past the end may be read and
+/// written once it holds any, and assignment is one memcpy into the memory that it already has.
 template <class Element> class Buffer {
     static_assert(std::is_trivially_copyable_v<Element> && alignof(Element) <= AlignedMemory::alignment);
 
@@ -81,7 +81,7 @@ public:
     }
     /// `value` must not be one of its own elements.
     CAROM_INLINE void push_back(const Element& value) {
-        if (size_ == capacity_) grow(size_ + 1 + lesser(size_ / 2, none - size_ - 1));
+        if (size_ == capacity_) reallocate(u64{size_} + size_ / 2 + greater(least_spare, u64{1}));
         data()[size_++] = value;
     }
     Element pop_back() {
@@ -99,14 +99,21 @@ public:
     }
 
 private:
-    // Small buffers get room to spare, so that a steady world stops allocating. Large ones stay close to their need.
+    static constexpr u64 least_spare = 32 / sizeof(Element), most_spare = 4096 / sizeof(Element);
+
+    // Small buffers get room to spare, so that a steady world stops allocating. Large ones stay close to their need,
+    // but for the largest, which take too long to copy.
     CAROM_NOINLINE void grow(u32 count) {
-        constexpr u64 overrun = 8;
-        const u64 spare = greater(u64{count} / 20, lesser(u64{count} + 24, u64{4096 / sizeof(Element)}));
-        const u64 wanted = lesser(count + spare, u64{none} - overrun);
+        const u32 share = count / (count > tuning::cached_bodies ? 4 : 20);
+        reallocate(count + greater(u64{share}, lesser(count / 2 + least_spare, most_spare)));
+    }
+
+    CAROM_NOINLINE void reallocate(u64 count) {
+        constexpr u64 overrun = overrun_of<Element>;
+        const u64 wanted = lesser(count, u64{none} - overrun);
         // An impossible size must fail to allocate. It must not wrap when the alignment is added.
         const u64 bytes = lesser((wanted + overrun) * sizeof(Element), u64{~std::size_t{127}});
-        memory_.reallocate(static_cast<std::size_t>(bytes), size_ * sizeof(Element));
+        memory_.reallocate(static_cast<std::size_t>(bytes), size_ * sizeof(Element), alignof(Element));
         capacity_ = static_cast<u32>(wanted);
     }
 

@@ -30,7 +30,11 @@ inline void prefer_huge_pages(void* bytes, std::size_t size) {
 inline void prefer_huge_pages(void* /*bytes*/, std::size_t /*size*/) {}
 #endif
 
-/// Memory that starts on a cache line. It is not a template, so that growing is compiled once.
+/// Elements past the end of an array that may be read and written, so that numbers can always be taken eight at a time.
+template <class Element> inline constexpr std::size_t overrun_of = sizeof(Element) <= sizeof(double) ? 8 : 0;
+
+/// Memory that starts on a cache line, unless it is small and need not. It is not a template, so that growing is
+/// compiled once.
 class AlignedMemory {
 public:
     static constexpr std::size_t alignment = tuning::cache_line;
@@ -44,8 +48,8 @@ public:
     void swap(AlignedMemory& other) noexcept { std::swap(bytes_, other.bytes_); }
 
     /// Keeps the first `kept` bytes and zeroes the rest. If the allocation fails, nothing changes.
-    CAROM_NOINLINE void reallocate(std::size_t size, std::size_t kept) {
-        void* const larger = obtain(size);
+    CAROM_NOINLINE void reallocate(std::size_t size, std::size_t kept, std::size_t least_alignment = alignment) {
+        void* const larger = obtain(size, size < tuning::least_aligned_bytes ? least_alignment : alignment);
         prefer_huge_pages(larger, size);
         if (kept > 0) std::memcpy(larger, bytes_, kept);
         std::memset(static_cast<char*>(larger) + kept, 0, size - kept);
@@ -55,9 +59,9 @@ public:
 private:
     // Aligned by hand, since a new world makes dozens of these, and the plain operator new is the allocator's fast
     // path. The byte before the memory holds its distance from the start of the block.
-    static void* obtain(std::size_t size) {
-        u8* const block = static_cast<u8*>(::operator new(size + alignment));
-        const std::size_t skipped = alignment - reinterpret_cast<std::uintptr_t>(block) % alignment;
+    static void* obtain(std::size_t size, std::size_t boundary) {
+        u8* const block = static_cast<u8*>(::operator new(size + boundary));
+        const std::size_t skipped = boundary - (reinterpret_cast<std::uintptr_t>(block) & (boundary - 1));
         block[skipped - 1] = static_cast<u8>(skipped);
         return block + skipped;
     }

@@ -30,7 +30,7 @@ public:
     CAROM_NOINLINE void add(u64 key, Value value) {
         CAROM_ASSERT(find(key) == nullptr, "the key is there already; use add_if_new or set");
         if (entries_.size() >= buckets_.size() / 4 * 3) {
-            buckets_.assign(greater(2 * buckets_.size(), 256U), none);
+            buckets_.assign(greater(2 * buckets_.size(), 16U), none);
             for (u32 index = 0; index < entries_.size(); ++index) link(index);
         }
         entries_.push_back({key, none, value});

@@ -31,7 +31,7 @@ template <Scalar T> CAROM_INLINE void note_steering(State<T>& state, u32 body, B
 template <Scalar T>
 CAROM_INLINE void note_velocity_set(State<T>& state, u32 body, BodySim<T>& sim, Vec2<T> before, Vec2<T> after) {
     const T along = dot(before, after);
-    if (length_squared(after) <= along && magnitude(cross(before, after)) <= mul(tuning::braking_slope<T>, along))
+    if (magnitude(cross(before, after)) <= mul(tuning::braking_slope<T>, along) && length_squared(after) <= along)
         return;
     note_steering(state, body, sim);
 }
@@ -131,7 +131,7 @@ template <Scalar T> void erase_circle(State<T>& state, u32 body) {
     count_sim(state, body, -1);
     if (!state.traits.empty()) state.traits[body] = {};
     state.sim_proxies.remove(entry.where);
-    state.sim_proxies.settle();
+    state.sim_proxies.settle_for_now();
     state.sims.release(entry.where);
     ++state.pair_status.disorder;
 }

@@ -9,7 +9,7 @@ namespace carom::detail::inline CAROM_ABI {
 template <Scalar T>
 void put_proxy(SpatialIndex<T>& index, u32 collider, const Wall<T>& wall, T time, FilterBits filter_bits) {
     const Disc<T> disc = wall.infinite() ? Disc<T>{wall.capsule.origin, Limits<T>::huge} : wall.swept(time, {}).disc();
-    index.put(collider, disc, wall.swept_box(time), filter_bits);
+    index.put(collider, disc, wall.swept_box(time), filter_bits, wall.swept_slab(time));
 }
 
 /// Makes a collider's proxy hold all that it sweeps in the next `time` seconds. Call `settle_collider_proxies` after
@@ -49,8 +49,9 @@ template <Scalar T> void remove_colliders(State<T>& state, const Entry<T>& entry
 template <Scalar T> void update_sim_proxy(State<T>& state, u32 slot) {
     const Disc<T> disc = state.sims[slot].disc();
     state.sim_proxies.put(slot, disc, disc.box(), state.sim_filter(slot).bits());
-    state.sim_proxies.settle();
+    state.sim_proxies.settle_for_now();
     state.sims.fat_bounds.radius[slot] = no_fat_bounds<T>;
+    state.pair_status.has_newcomers = true;
     state.registry.add_to(edited_list, state.sims.bodies[slot]);
     if (state.features.filled_chains > 0) state.registry.add_to(buried_list, state.sims.bodies[slot]);
 }

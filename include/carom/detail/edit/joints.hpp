@@ -88,6 +88,7 @@ template <Scalar T> void write_joint(State<T>& state, u32 index, const Joint<T>&
         joints[index].load = {};
     }
     JointLoad<T>& load = joints[index].load;
+    if (wanted.rope) load.tension = greater(load.tension, 0); // it may have pushed as a rod
     const bool pays_out = !is_retied && present.rope && wanted.rope && is_rigid(present) && is_rigid(wanted) &&
                           !is_pin(state, wanted) && !is_idle(state, wanted);
     load.unpaid = pays_out ? clamp(load.unpaid + (wanted.length - present.length), 0, wanted.length) : 0;

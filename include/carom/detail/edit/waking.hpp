@@ -35,6 +35,7 @@ template <Scalar T> CAROM_NOINLINE void wake(State<T>& state, u32 slot) {
 template <Scalar T> CAROM_INLINE void disturb(State<T>& state, u32 slot) {
     if (state.sims[slot].is(sim_asleep)) wake(state, slot);
     state.registry[state.sims.bodies[slot]].calm_checks = 0;
+    state.pair_status.coast.seconds = 0;
     if (state.sims[slot].contact_dv > 0) state.undisturbed_checks = 0;
 }
 
@@ -55,6 +56,7 @@ template <Scalar T> void wake_all(State<T>& state) {
     for (u32 body = 0; state.features.hinges > 0 && body < state.registry.entries.size(); ++body)
         if (is_hinge(state, state.registry[body])) disturb_hinge(state, body);
     state.undisturbed_checks = 0;
+    state.pair_status.coast.seconds = 0;
 }
 
 /// Disturbs the sims that a collider touches, or may touch in the next `time` seconds. After an edit, when `time` is 0,

@@ -107,14 +107,19 @@ template <class Archive, Scalar T> void transfer(Archive& archive, BoxNode<T>& n
     archive(low_x, low_y, high_x, high_y, filter_bits);
 }
 
+template <class Archive, Scalar T> void transfer(Archive& archive, SlabNode<T>& node) {
+    auto& [normal_x, normal_y, offset, reach] = node;
+    archive(normal_x, normal_y, offset, reach);
+}
+
 template <class Archive> void transfer(Archive& archive, BoxTree& tree) {
     auto& [first_leaf, leaves, levels, first_branch] = tree;
     archive(leaves);
 }
 
 template <class Archive, Scalar T> void transfer(Archive& archive, BoxForest<T>& forest) {
-    auto& [leaves, branches, items, trees, planted, live, merging, keys] = forest;
-    archive(leaves, branches, items, trees);
+    auto& [leaves, branches, slabs, items, trees, planted, live, merging, keys] = forest;
+    archive(leaves, branches, slabs, items, trees);
 }
 
 template <class Archive, Scalar T> void transfer(Archive& archive, SpatialIndex<T>& index) {
@@ -138,8 +143,13 @@ template <class Archive, Scalar T> void transfer(Archive& archive, PairList<T>& 
 }
 
 template <class Archive, Scalar T> void transfer(Archive& archive, PairListStatus<T>& status) {
-    auto& [skin, query_margin, age, patch_cost, disorder, ball_pairs, missing_pairs] = status;
-    archive(skin, query_margin, age, patch_cost, disorder, ball_pairs, missing_pairs);
+    auto& [fattening, query_margin, spacing, age, impacts, patch_cost, disorder, ball_pairs, coast, has_newcomers,
+           missing_pairs] = status;
+    auto& [seconds, coast_slices, has_left_lists] = coast;
+    archive(seconds, coast_slices, has_left_lists, has_newcomers);
+    auto& [skin, slices, most_lead, is_for_flight] = fattening;
+    archive(skin, slices, most_lead, is_for_flight);
+    archive(query_margin, spacing, age, impacts, patch_cost, disorder, ball_pairs, missing_pairs);
 }
 
 template <class Archive, Scalar T> void transfer(Archive& archive, RestSample<T>& sample) {
@@ -172,14 +182,14 @@ template <class Archive, Scalar T> void transfer(Archive& archive, State<T>& sta
     auto& [settings, registry, sims, geometry, joints, features, traits, targets, rest_samples, next_in_island,
            sim_proxies, solid_colliders, sensor_colliders, ball_pairs, wall_pairs, pair_status, awake_batches_stale,
            overlaps, contacts, one_way_contacts, events, last_slice, uncut_slice, since_rest_check, review_clock,
-           has_steering, has_contact_dv, undisturbed_checks] = state;
+           last_contacts, has_steering, has_contact_dv, undisturbed_checks] = state;
     archive(registry, sims, geometry, features);
     for (const Entry<T>& entry : registry.entries)
         if (entry.storage == StorageKind::line) archive(geometry.lines[entry.where]);
     archive(sim_proxies, solid_colliders, sensor_colliders);
     archive(ball_pairs, wall_pairs, pair_status, awake_batches_stale, contacts);
     archive(rest_samples, last_slice, uncut_slice, since_rest_check, review_clock);
-    archive(has_steering, has_contact_dv, undisturbed_checks);
+    archive(last_contacts, has_steering, has_contact_dv, undisturbed_checks);
 }
 
 } // namespace carom::detail::inline CAROM_ABI

@@ -44,6 +44,17 @@ template <Scalar T> struct Disc {
     }
 };
 
+/// The points p with |normal . p - offset| <= reach. It bounds what is long and slanted, which a box cannot. By default
+/// it holds every point.
+template <Scalar T> struct Slab {
+    Vec2<T> normal{};
+    T offset = 0, reach = 0;
+
+    [[nodiscard]] bool holds(const Disc<T>& disc) const {
+        return normal == Vec2<T>{} || magnitude(dot(normal, disc.center) - offset) + disc.radius <= reach;
+    }
+};
+
 /// The least disc that holds both.
 template <Scalar T> Disc<T> enclosing(const Disc<T>& a, const Disc<T>& b) {
     const T distance = length(b.center - a.center);
@@ -62,6 +73,10 @@ template <Scalar T> struct Capsule {
         return Box<T>{{lesser(a.x, b.x), lesser(a.y, b.y)}, {greater(a.x, b.x), greater(a.y, b.y)}}.widened(radius);
     }
     [[nodiscard]] CAROM_INLINE Disc<T> disc() const { return {(a + b) * T(0.5), radius + half(length(b - a))}; }
+    [[nodiscard]] Slab<T> slab() const {
+        const Vec2<T> normal = perp(normalized(b - a));
+        return {normal, dot(normal, a), radius + mul(taxicab(a) + taxicab(b), twice(tuning::rounding_error<T>))};
+    }
     [[nodiscard]] CAROM_INLINE Capsule widened(T margin) const { return {a, b, radius + margin}; }
 };
 

@@ -115,6 +115,13 @@ template <Scalar T> struct SweptCapsule {
                       {plumb ? origin.x : huge, level ? origin.y : huge}}
             .widened(radius + travel(time, 0));
     }
+
+    /// Likewise a slab, if its axis is slanted and does not turn.
+    [[nodiscard]] Slab<T> swept_slab(T time) const {
+        if (spin != 0 || direction.x == 0 || direction.y == 0) return {};
+        const T rounding = mul(taxicab(origin) + radius, twice(tuning::rounding_error<T>));
+        return {perp(direction), cross(direction, origin), radius + travel(time, 0) + rounding};
+    }
 };
 
 /// The capsule of one segment of a line body, with ends in the body's frame. `turn` is the rotation of the body's

@@ -91,6 +91,9 @@ template <Scalar T> struct Wall {
     /// A box round all that it sweeps.
     [[nodiscard]] Box<T> swept_box(T time) const { return is_arc() ? arc_bounds(time).box() : capsule.swept_box(time); }
 
+    /// Likewise a slab, if that is the better bound.
+    [[nodiscard]] Slab<T> swept_slab(T time) const { return is_arc() ? Slab<T>{} : capsule.swept_slab(time); }
+
     // The rest is for arcs only. An offset is from the centre.
 
     /// How far an offset lies past the radius through the nearer end. It is 0 or less within the span.

@@ -13,6 +13,19 @@ CAROM_INLINE u32 first_lanes(u32 count) { return (1U << lesser(count, width)) - 
 CAROM_INLINE u32 lowest_bit(u32 bits) { return static_cast<u32>(std::countr_zero(bits)); }
 CAROM_INLINE bool has_lane(u32 bits, u32 lane) { return ((bits >> lane) & 1U) != 0; }
 
+/// Bit 0 of each byte of a word. The product gathers them in its top byte.
+CAROM_INLINE u32 low_bits_of_bytes(u64 bytes) {
+    return static_cast<u32>((bytes & 0x0101010101010101U) * 0x0102040810204080U >> 56U);
+}
+
+/// Eight bytes as one word, with the first lowest.
+CAROM_INLINE u64 word_of(const u8* bytes) {
+    u64 word = 0;
+    CAROM_UNROLL
+    for (u32 lane = 0; lane < width; ++lane) word |= u64{bytes[lane]} << 8 * lane;
+    return word;
+}
+
 /// The set bits of a word, for a range-based for.
 struct EachBit {
     u32 bits;

@@ -128,6 +128,13 @@ CAROM_INLINE Wide<T> clamp(const Wide<T>& a, const Exactly<Wide<T>>& low, const 
     return lesser(greater(a, low), high);
 }
 
+template <class T> CAROM_INLINE T largest_lane(const Wide<T>& a) {
+    T each[width];
+    a.store(each);
+    return greater(greater(greater(each[0], each[1]), greater(each[2], each[3])),
+                   greater(greater(each[4], each[5]), greater(each[6], each[7])));
+}
+
 /// One bit for each lane in which two indices are the same.
 template <class T> CAROM_INLINE u32 equal_bits(const Wide<T>& a, const Exactly<Wide<T>>& b) {
     u32 result = 0;

@@ -16,7 +16,9 @@
 #include <carom/detail/step/contacts/slice_start.hpp>
 #include <carom/detail/step/events/delivery.hpp>
 #include <carom/detail/step/impacts/run.hpp>
+#include <carom/detail/step/islands/standstill.hpp>
 #include <carom/detail/step/islands/wake.hpp>
+#include <carom/detail/step/motion/coast.hpp>
 #include <carom/detail/step/motion/drive.hpp>
 #include <carom/detail/step/motion/turns.hpp>
 #include <carom/detail/step/pairs/update.hpp>
@@ -80,7 +82,8 @@ CAROM_NOINLINE Collisions<T> collide_sims(const StepContext<T>& step, State<T>& 
 /// One slice. It replaces `awake`, `contacts` and the counts of joints in the step's stats, and adds to the other
 /// fields.
 template <Scalar T, class Sets>
-void run_slice(const StepContext<T>& step, State<T>& state, StepWorkspace<T, Sets>& work, StepStats& stats) {
+CAROM_NOINLINE void run_slice(const StepContext<T>& step, State<T>& state, StepWorkspace<T, Sets>& work,
+                              StepStats& stats) {
     const bool has_hinges = state.features.hinges > 0;
     if (has_hinges) plan_hinges(state, step.dt);
     const u32 moving_lines = sweep_lines(step, state);
@@ -132,12 +135,29 @@ void run_slice(const StepContext<T>& step, State<T>& state, StepWorkspace<T, Set
     if (has_hinges) sleep_still_hinges(state);
     CAROM_STAGE_DONE("integrate and sleep");
 
+    state.pair_status.count_impacts(collisions.impacts.count);
     stats.contacts = collisions.contacts;
     stats.substeps += collisions.substeps;
     stats.impacts += collisions.impacts.count;
     stats.impacts_over_budget += collisions.impacts.over_budget;
     stats.pairs_refused += pairs.refused + overlaps_refused;
     stats.bodies_out_of_range += runaway_sims + runaway_lines;
+}
+
+/// A slice in which nothing is near enough to touch, or to enter a sensor. Contacts may still end in it.
+template <Scalar T, class Sets>
+CAROM_INLINE void run_coasting_slice(const StepContext<T>& step, State<T>& state, StepWorkspace<T, Sets>& work,
+                                     StepStats& stats) {
+    list_awake(state, work.awake);
+    prepare_tracking(state, step.listeners.touches(), work.contacts);
+    begin_tracking(step, state, work.contacts);
+    track_free_flight(step, state, work.contacts);
+    stats.awake = state.sims.awake;
+    stats.contacts = 0;
+    coast_sims(step, state, work.awake, work.plan.damping);
+    finish_tracking<T>({step, state, work.one_way, work.contacts}, work.awake, {});
+    update_sleep(step, state, work.awake, work.sets, work.sleep);
+    CAROM_STAGE_DONE("coast");
 }
 
 /// A step of no time moves nothing, but reports the overlaps that edits have begun and ended, and the contacts that
@@ -221,7 +241,9 @@ CAROM_INLINE void run_slices(State<T>& state, StepWorkspace<T, Sets>& work, T dt
             const T end_time =
                 greater(mul(state.uncut_slice, static_cast<T>(slice + 1)) - left, start_time + half(length));
             prune_sensing_list(state);
-            run_slice(context_of(state, start_time, end_time, length, dt, executor, listeners), state, work, stats);
+            const StepContext<T> step = context_of(state, start_time, end_time, length, dt, executor, listeners);
+            try_coast(state, length) ? run_coasting_slice(step, state, work, stats)
+                                     : run_slice(step, state, work, stats);
             if (driving) turns.end_slice(state);
             start_time = end_time;
         }
@@ -244,8 +266,12 @@ StepStats run_step(State<T>& state, StepWorkspace<T, Sets>& work, T dt, Executor
     if (dt < Limits<T>::shortest_step) {
         prune_sensing_list(state);
         run_instant(context_of(state, T(0), T(0), T(0), T(0), executor, listeners), state, work, stats);
+    } else if (stands_still(state)) {
+        stats.awake = state.sims.awake;
+        stats.contacts = state.last_contacts;
     } else {
         run_slices(state, work, dt, executor, listeners, stats);
+        state.last_contacts = stats.contacts;
     }
     const bool any_ended = state.registry.live != bodies_before || stats.bodies_out_of_range > 0;
     if (!state.events.queue.empty()) sort_events(state, first_event, dt, any_ended);

@@ -22,10 +22,14 @@ enum SimFlag : u32 {
     sim_riding = 256,   // it follows an arc in this slice; see step/impacts/rides.hpp
     sim_in_rig = 512,   // it follows the knots of its rig in this slice; see step/impacts/rig_paths.hpp
     sim_dragged = 1024, // drag_to drives it in this slice
+    sim_roams = 2048,   // its proxy holds only a stretch of its path; see step/impacts/stretches.hpp
 };
 
 /// In `BodySims::tiers`, this marks the bulk: the sims of large islands that the first tier is enough for.
 inline constexpr u8 in_bulk = 0x80;
+
+/// Of the tiers of eight sims, with that of lane 0 in the lowest byte.
+CAROM_INLINE u32 bulk_lanes(u64 eight_tiers) { return low_bits_of_bytes(eight_tiers / in_bulk); }
 
 /// All that a pair test reads: in float, one cache line. store/sim_lanes.hpp relies on the order of its fields.
 ///
@@ -91,11 +95,7 @@ template <Scalar T> struct BodySims {
     [[nodiscard]] Vec2<T> start(u32 slot) const { return {start_x[slot], start_y[slot]}; }
 
     /// The tiers of a group as one word, to test them all at once.
-    [[nodiscard]] CAROM_INLINE u64 eight_tiers(u32 group) const {
-        u64 word = 0;
-        std::memcpy(&word, &tiers[group * width], sizeof word);
-        return word;
-    }
+    [[nodiscard]] CAROM_INLINE u64 eight_tiers(u32 group) const { return word_of(&tiers[group * width]); }
 
     void set_start(u32 slot, Vec2<T> position) {
         start_x[slot] = position.x;

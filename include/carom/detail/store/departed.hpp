@@ -56,6 +56,9 @@ public:
             for (const u32 lane : EachBit{list.contacts[index].met}) {
                 TrackedPair<T> pair = pair_in_lane<Kind>(state, list.batches[index], lane);
                 pair.open = Kind == PairKind::wall || has_lane(list.contacts[index].open, lane);
+                if (Kind == PairKind::wall && has_lane(list.contacts[index].fresh, lane) && state.is_present(pair.a) &&
+                    state.is_present(pair.b))
+                    pair.sides[0] = fresh_side(state, list.batches[index], lane);
                 visit(pair);
             }
     }
@@ -83,6 +86,12 @@ private:
         BodyId id;
         bool is_line;
     };
+
+    static ContactSide<T> fresh_side(const State<T>& state, const Batch<T>& batch, u32 lane) {
+        const BodySim<T>& sim = state.sims[batch.a[lane]];
+        return {batch.b[lane], state.geometry.colliders[batch.b[lane]].wall.separation(sim.position, sim.radius).normal,
+                true};
+    }
 
     [[nodiscard]] Owner owner_of(const State<T>& state, bool is_collider, u32 place) const {
         if (const Owner* const departed = owners_.find(ordered_key(is_collider ? 1 : 0, place))) return *departed;

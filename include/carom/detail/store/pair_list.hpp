@@ -91,15 +91,30 @@ template <Scalar T> struct PairList {
     [[nodiscard]] CAROM_INLINE const Batch<T>& awake_batch(u32 nth) const { return batches[awake[nth]]; }
 };
 
+/// What is left of the time in which a small world needs no pairs. See step/motion/coast.hpp.
+template <Scalar T> struct Coast {
+    T seconds = 0; // whatever changes a velocity or an acceleration must set it to 0
+    u32 slices = 0;
+    bool has_left_lists = false; // the sims have coasted since the last rebuild
+};
+
 /// How fresh the two pair lists are, which decides when they are rebuilt rather than patched.
 template <Scalar T> struct PairListStatus {
-    T skin = 0;                // radii: the margin round each sim in its fat bounds, at the last rebuild
-    T query_margin = 0;        // a length: how far a sim may stick out of its proxy in the broadphase
-    u32 age = 0;               // slices since the last rebuild
-    u64 patch_cost = 0;        // of all the patches since then, in about nanoseconds
-    u32 disorder = 0;          // sims added or removed since they were last sorted, plus some for each slice
-    u32 ball_pairs = 0;        // at the last rebuild, plus those patched in
-    bool missing_pairs = true; // some were never listed: in a new world, past `max_pairs` or in a clump
+    tuning::Fattening<T> fattening = tuning::small_world_fattening<T>; // of the last rebuild
+    T query_margin = 0; // a length: how far a sim may stick out of its proxy in the broadphase
+    T spacing = 0;      // a length: between neighbouring sims at the last rebuild, or 0 if they are too few to tell
+    u32 age = 0;        // slices since the last rebuild
+    u32 impacts = 0;    // likewise
+    u64 patch_cost = 0; // of all the patches since then, in about nanoseconds
+    u32 disorder = 0;   // sims added or removed since they were last sorted, plus some for each slice
+    u32 ball_pairs = 0; // at the last rebuild, plus those patched in
+    Coast<T> coast;
+    bool has_newcomers = false; // an edit has left a sim with no fat bounds
+    bool missing_pairs = true;  // some were never listed: in a new world, past `max_pairs` or in a clump
+
+    void count_impacts(u32 more) {
+        impacts = static_cast<u32>(lesser(u64{impacts} + more, u64{tuning::most_list_impacts}));
+    }
 };
 
 } // namespace carom::detail::inline CAROM_ABI

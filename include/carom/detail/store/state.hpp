@@ -34,6 +34,10 @@ struct FeatureCounts {
 
     [[nodiscard]] bool sims_may_meet() const { return (solid_categories & solid_masks) != 0; }
 
+    [[nodiscard]] bool may_meet(const CollisionFilter& filter) const {
+        return (filter.struck() & solid_categories) != 0 && (filter.category & solid_masks) != 0;
+    }
+
     void admit(const CollisionFilter& filter) {
         if (!filter.sensor) {
             solid_categories |= filter.category;
@@ -90,6 +94,7 @@ template <Scalar T> struct State {
     T uncut_slice = 0;           // seconds: the length of the last step's slices, but for the cuts of rotate_to
     T since_rest_check = 0;      // seconds
     T review_clock = 0;          // seconds
+    u32 last_contacts = 0;       // as `StepStats` had them
     bool has_steering = false;   // false only if no sim has a flag of `sim_steering`
     bool has_contact_dv = false; // false only if every awake sim's `contact_dv` is 0
     u8 undisturbed_checks = 0;   // checks for rest since a sim was woken, or an edit touched one in lasting contact
@@ -119,6 +124,10 @@ template <Scalar T> struct State {
     }
     [[nodiscard]] CAROM_INLINE bool sims_collide(u32 a, u32 b) const {
         return all_sims_collide() || bodies_collide(sims.bodies[a], sims.bodies[b]);
+    }
+    /// The filter bits of what a sim can strike, or more.
+    [[nodiscard]] CAROM_INLINE FilterBits struck_bits(u32 slot) const {
+        return solid_bits(features.shared_bits != 0 ? ~0U : sim_filter(slot).struck());
     }
     [[nodiscard]] CAROM_INLINE bool sim_collides_with(u32 slot, u32 collider) const {
         return bodies_collide(sims.bodies[slot], geometry.colliders[collider].body);
@@ -187,6 +196,12 @@ template <Scalar T> struct State {
     [[nodiscard]] CAROM_INLINE bool is_present(BodyId id) const {
         const Entry<T>* const entry = registry.find(id);
         return entry != nullptr && (entry->storage == StorageKind::sim || active(*entry));
+    }
+
+    /// The longest path in one slice that a sim of this radius searches for other sims all at once.
+    [[nodiscard]] CAROM_INLINE T stretch_length(T radius) const {
+        if (pair_status.spacing == 0 || !features.sims_may_meet()) return Limits<T>::huge;
+        return greater(mul(radius, tuning::fast_sim_travel<T>), mul(pair_status.spacing, tuning::stretch_spacings<T>));
     }
 
     /// All that a sim may cover in this slice.

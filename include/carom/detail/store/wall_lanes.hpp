@@ -12,6 +12,24 @@ template <Scalar T> CAROM_INLINE u32 collider_lanes_with(const State<T>& state, 
     return lanes_with_flags(state.geometry.colliders.records.data(), batch.b, any_of);
 }
 
+template <Scalar T> CAROM_NOINLINE void prefetch_wall_batch(const State<T>& state, const Batch<T>& batch) {
+    CAROM_KEEP_CALL();
+    for (u32 lane = 0; lane < width; ++lane) {
+        const Collider<T>& collider = state.geometry.colliders[batch.b[lane]];
+        CAROM_PREFETCH(&collider);
+        CAROM_PREFETCH(&collider.wall.capsule.pivot);
+        CAROM_PREFETCH(&collider.next);
+        CAROM_PREFETCH(&state.sims[batch.a[lane]]);
+    }
+}
+
+/// Hints that a pass over the awake wall pairs of a large world has reached the `nth` batch.
+template <Scalar T> CAROM_INLINE void prefetch_walls_beyond(const State<T>& state, u32 nth) {
+    const u32 later = nth + tuning::wall_prefetch_lead;
+    if (state.sims.size() > tuning::cached_bodies && later < state.wall_pairs.awake.size()) [[unlikely]]
+        prefetch_wall_batch(state, state.wall_pairs.awake_batch(later));
+}
+
 template <Scalar T> class WallLanes {
 public:
     u32 faces = 0;     // the lanes with the face of an arc

@@ -81,6 +81,20 @@ inline constexpr u32 most_sideways_stops = 4;
 /// Ratio. The most that the plan eases table friction by, in units of the body's `deceleration`, to stop it evenly.
 template <Scalar T> inline constexpr T most_stop_easing = T(2);
 
+/// The queue of impacts cuts a slice into one window for this many awake sims, up to the second number. Fewer windows
+/// leave more events to its heap. They decide the order of impacts that come at the very same time.
+inline constexpr u32 sims_per_queue_window = 1024;
+inline constexpr u32 most_queue_windows = 32;
+
+/// Ratio. Two sims that have hit each other share one search if neither's path is wider than this times the other's.
+template <Scalar T> inline constexpr T shared_search_ratio = T(1.5);
+
+/// Spacings of the sims. A path that is longer than this, and than `fast_sim_travel` radii, is searched in stretches.
+template <Scalar T> inline constexpr T stretch_spacings = T(2);
+
+/// Share of a path. Its first stretch is at least this long, so that it has at most 17.
+template <Scalar T> inline constexpr T least_stretch_share = T(1) / 65536;
+
 // Budgets of impacts. B is `Settings::impact_budget`, whose default is 1,024.
 
 /// Impacts. B is cut to this, so that a sim's count of them does not overflow.
@@ -90,6 +104,14 @@ inline constexpr u32 most_impact_budget = 1U << 23U;
 /// The base, in bodies, gives a small world room for a break shot.
 inline constexpr u32 pair_test_divisor = 4;
 inline constexpr u32 pair_test_base = 64;
+
+/// Bodies past the first number count as one in the second. A large world cannot afford as much for each, and its tests
+/// also miss the cache. By default that leaves each of them about ten bounces in a slice.
+inline constexpr u32 fully_tested_bodies = 8192;
+inline constexpr u32 further_body_divisor = 4;
+
+/// Pair tests that each stretch of a long path counts as, for moving its proxy.
+inline constexpr u32 stretch_tests = 32;
 
 /// A slice may have B + B * awake bodies / `pressed_body_divisor` impacts of bodies in lasting
 /// contact. By default that is one for every two bodies: a shot may shake a pile, but not boil it.

@@ -36,6 +36,10 @@ inline constexpr u8 most_doubtful_checks = 63;
 /// half a minute to sleep.
 inline constexpr u32 sims_per_rattler = 64;
 
+/// Radii a step. A world at rest stands still once no sim moves farther. In float that means not by a single bit, as a
+/// rule.
+template <Scalar T> inline constexpr T standstill_distance = T(1e-9);
+
 /// Tangent. A gentler slope counts as level, since the noise in a settled pile is as large as the pull down it.
 template <Scalar T> inline constexpr T level_slope = T(5e-5);
 

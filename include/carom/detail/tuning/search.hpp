@@ -9,16 +9,31 @@ namespace carom::detail::tuning {
 
 /// How fat bounds are fitted: see `FatBoundsStyle`. Larger bounds last longer, but make more pairs.
 template <Scalar T> struct Fattening {
-    T skin;      // radii on every side
-    T slices;    // of travel that the bounds should hold
-    T most_lead; // radii; the cap on that travel
+    T skin;                     // radii on every side
+    T slices;                   // of travel that the bounds should hold
+    T most_lead;                // radii; the cap on that travel
+    bool is_for_flight = false; // the bounds hold the fall of all those slices, and not just of the first
 };
 
 /// A world of up to `flat_grid_size` sims has few pairs whatever its bounds, so they are made to last.
 template <Scalar T> inline constexpr Fattening<T> small_world_fattening{T(0.25), 10, 24};
 
-/// A fast world rebuilds on every slice, so its bounds are tight.
-template <Scalar T> inline constexpr Fattening<T> fast_world_fattening{T(0.03), 1, 3};
+/// A fast world that is dense, or full of impacts, rebuilds on every slice, so its bounds are tight.
+template <Scalar T> inline constexpr Fattening<T> fast_world_fattening{T(0.03), 1, 3, true};
+
+/// Slices. The bounds of any other fast world last for a time between these. Under the first they would not pay.
+template <Scalar T> inline constexpr T least_flight_slices = T(2.5);
+template <Scalar T> inline constexpr T most_flight_slices = T(8);
+
+/// Impacts for each sim in that time, at most. Most sims that have one escape from their bounds.
+template <Scalar T> inline constexpr T flight_impacts = T(0.15);
+
+/// Other bounds that those of each sim may meet. Where sims ignore each other, that costs only sensors and queries.
+template <Scalar T> inline constexpr T flight_pairs = T(0.5);
+template <Scalar T> inline constexpr T ignored_flight_pairs = T(6);
+
+/// Radii of skin for each slice of that time.
+template <Scalar T> inline constexpr T flight_skin = T(0.015);
 
 /// A slow world's skin is `slow_skin_slices` of the travel of its faster bodies, from `least_slow_skin` up to this one.
 template <Scalar T> inline constexpr Fattening<T> slow_world_fattening{T(0.12), 4, T(0.5)};
@@ -54,15 +69,17 @@ template <Scalar T> inline constexpr T clump_radius_ratio = T(2);
 inline constexpr u64 rebuild_cost = 200;
 inline constexpr u64 rebuild_cost_per_slot = 18;
 inline constexpr u64 rebuild_cost_per_batch = 60;
-inline constexpr u64 patch_cost_per_escape = 250;
+inline constexpr u64 patch_cost_per_escape = 30;
+inline constexpr u64 patch_cost_per_search = 220; // for the partners of an escaped sim
 inline constexpr u64 patch_cost_per_collider = 100;
 inline constexpr u64 patch_cost_per_batch = 100;
 
 /// Slots. If more than one in this many has escaped, a rebuild is cheaper whatever the history.
 inline constexpr u32 slots_per_escape = 20;
 
-/// Slices, and sims. `PairListStatus::age` and `disorder` stop here, so that they and their products cannot overflow.
+/// Slices, impacts and sims. The counts of `PairListStatus` stop here, so that they and their products cannot overflow.
 inline constexpr u32 most_list_age = 1U << 20U;
+inline constexpr u32 most_list_impacts = 1U << 30U;
 inline constexpr u32 most_disorder = 1U << 30U;
 
 /// Slices in which an awake sim is taken to drift out of its place in the sorted order. A world of fewer sims than this
@@ -99,6 +116,19 @@ inline constexpr u32 tail_overflow_per_slot = 2;
 /// Batches with an empty lane that a patch tries before it starts a new one.
 inline constexpr u32 patch_window = 12;
 
+// Coasting
+
+/// Seconds, and slices. A small world measures its gaps again after this long, which bounds what rounding can add up
+/// to.
+template <Scalar T> inline constexpr T longest_coast = T(0.5);
+inline constexpr u32 most_coast_slices = 32;
+
+/// Slices that must be clear for a world to start coasting.
+template <Scalar T> inline constexpr T least_coast_slices = T(2);
+
+/// Colliders times groups of sims. With more, measuring every gap costs more than coasting saves.
+inline constexpr u32 most_coast_wall_tests = 96;
+
 // The broadphase
 
 /// Discs. Up to this many are one flat run, which is quicker to scan than to sort. A world of no more sims also counts
@@ -111,6 +141,15 @@ inline constexpr u32 cached_bodies = 50000;
 /// Layers in a grid, and the discs that must be left over to be worth another. Each layer adds to every search.
 inline constexpr u32 most_grid_layers = 4;
 inline constexpr u32 least_layer_discs = 128;
+
+/// Discs deep. A segment stays out of the grid if the discs round a whole set of its length would lie this deep.
+template <Scalar T> inline constexpr T most_disc_cover = T(4);
+
+/// Discs that can be sorted into a layer in the time that it takes to plant one in the forest.
+inline constexpr u32 sorted_discs_per_planted = 32;
+
+/// Discs that the spacing of a grid is measured round.
+inline constexpr u32 spacing_samples = 32;
 
 /// A layer that would take fewer than one in this many of the discs is not built.
 inline constexpr u32 discs_per_layer_disc = 8;
@@ -143,6 +182,9 @@ template <Scalar T> inline constexpr T slanted_strip_margin = T(0.01);
 
 /// Boxes that wait in the forest's flat list before they become a tree: three tests of eight.
 inline constexpr u32 most_waiting_boxes = 24;
+
+/// Between steps, one in this many of the sims may wait there, since the next step takes most of them out again.
+inline constexpr u32 items_per_waiting_box = 64;
 
 /// Ratio. A new tree absorbs the trees that are up to this many times its size, which keeps their number logarithmic.
 inline constexpr u32 tree_merge_ratio = 4;

@@ -80,6 +80,7 @@ template <class T> inline bool World<T>::set_velocity(BodyId id, Vec2<T> velocit
         if (!sim.is(detail::sim_asleep | detail::sim_massless)) {
             detail::note_velocity_set(state_, id.index(), sim, sim.velocity, velocity);
             sim.velocity = velocity;
+            state_.pair_status.coast.seconds = 0;
             return true;
         }
     }

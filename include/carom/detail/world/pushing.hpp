@@ -35,6 +35,7 @@ template <Scalar T> void set_sim_velocity(State<T>& state, u32 slot, Vec2<T> vel
     if (velocity == state.sims[slot].velocity) return;
     if (state.sims[slot].is(sim_asleep)) wake(state, slot);
     state.sims[slot].velocity = velocity;
+    state.pair_status.coast.seconds = 0;
     state.registry[state.sims.bodies[slot]].calm_checks = 0;
 }
 

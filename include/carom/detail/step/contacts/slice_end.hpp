@@ -175,6 +175,8 @@ CAROM_INLINE void finish_tracking(const LastLook<T>& look, const SimGroups& awak
         tracker.table.attach_to_lanes(state, [&](u64 pair) { tracker.reporter.had_met(pair); });
         look_at_ball_pairs(look);
         look_at_wall_pairs(look);
+    } else if (is_heard && tracker.has_drifting_lanes) {
+        look_at_ball_pairs(look);
     }
     if (!state.contacts.pairs.empty() || state.contacts.any_woke) review_tracked_pairs(look);
     if (is_heard) tracker.reporter.end_slice(look.step, state);

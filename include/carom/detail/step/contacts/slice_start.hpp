@@ -33,7 +33,14 @@ CAROM_NOINLINE void review_edited_pairs(const StepContext<T>& step, State<T>& st
     state.contacts.pairs.keep_if([&](TrackedPair<T>& pair) {
         const bool edited = any_edit && (is_edited(state, pair.a) || is_edited(state, pair.b));
         if (pair.side_count > 0 && !edited) return true;
+        // A wall that pushed from across a gap in the last slice has met its sim, and may yet be reached.
+        const bool is_fresh = pair.sides[0].fresh && !edited && may_touch(state, pair);
+        if (is_fresh) pair.side_count = 1;
         if (may_touch(state, pair) && tracker.surveyor.survey(state, pair).is_close) return true;
+        if (is_fresh) {
+            pair.open = false;
+            return true;
+        }
         if (pair.open) end_at_start(step, state, pair, tracker);
         return false;
     });
@@ -63,6 +70,7 @@ template <Scalar T> CAROM_INLINE void prepare_tracking(State<T>& state, bool is_
 template <Scalar T>
 CAROM_INLINE void begin_tracking(const StepContext<T>& step, State<T>& state, ContactTracker<T>& tracker) {
     tracker.table.forget();
+    tracker.has_drifting_lanes = false;
     if (step.listeners.touches()) {
         tracker.reporter.begin_slice();
         tracker.sinking.clear();
@@ -182,11 +190,20 @@ CAROM_NOINLINE u32 track_solved_pairs(const StepContext<T>& step, State<T>& stat
     return count;
 }
 
+/// In free flight, a contact lasts for as long as its two sims stay close.
+template <Scalar T>
+CAROM_NOINLINE void track_drifting_lanes(const StepContext<T>& step, State<T>& state, u32 index,
+                                         ContactTracker<T>& tracker) {
+    const u32 close = near_lanes(state.sims, state.ball_pairs.batches[index], T(0), tuning::contact_margin<T>);
+    track_ball_lanes(step, state, index, {.close = static_cast<u8>(close)}, tracker);
+    tracker.has_drifting_lanes = true;
+}
+
 /// In place of `track_solved_pairs`, in a slice in which no listed pair can touch.
 template <Scalar T>
 CAROM_INLINE void track_free_flight(const StepContext<T>& step, State<T>& state, ContactTracker<T>& tracker) {
     for (const u32 index : state.ball_pairs.awake)
-        if (state.ball_pairs.contacts[index].met != 0) track_ball_lanes(step, state, index, {}, tracker);
+        if (state.ball_pairs.contacts[index].met != 0) track_drifting_lanes(step, state, index, tracker);
     for (const u32 index : state.wall_pairs.awake) state.wall_pairs.contacts[index] = {};
 }
 

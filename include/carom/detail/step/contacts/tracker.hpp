@@ -17,7 +17,8 @@ template <Scalar T> struct ContactTracker {
     ContactTable<T> table;
     SideSurveyor<T> surveyor;
     ContactReporter<T> reporter;
-    Buffer<u32> sinking; // slots of the sims that touched something too slowly for an impact
+    Buffer<u32> sinking;             // slots of the sims that touched something too slowly for an impact
+    bool has_drifting_lanes = false; // two sims that have met were in free flight in this slice
 
     /// Notes a touch in the tracked pairs. Returns true if it is the first there, or the first on its side of a chain.
     CAROM_NOINLINE bool touch(State<T>& state, u32 a_body, u32 b_body, const ContactSide<T>& side) {

@@ -80,7 +80,7 @@ public:
     ImpactBudget(u32 impact_budget, u32 awake_sims)
         : per_sim_(lesser(impact_budget, tuning::most_impact_budget)),
           pair_tests_(Count{greater(per_sim_ / tuning::pair_test_divisor, 1U)} *
-                      (Count{awake_sims} + tuning::pair_test_base)),
+                      (tuning::pair_test_base + bodies_with_tests(awake_sims))),
           pressed_impacts_(per_sim_ + Count{per_sim_} * awake_sims / tuning::pressed_body_divisor),
           all_pressed_impacts_(pressed_impacts_) {}
 
@@ -122,7 +122,8 @@ public:
     /// True if a pair may bounce no more. A sim's first impact is always allowed.
     template <Scalar T> [[nodiscard]] CAROM_INLINE bool is_over(const ImpactPair<T>& pair, PairKind kind) const {
         if (pair.most_impacts == 0) return false;
-        const bool shakes_a_pile = !has_pressed_impacts() && pair.is_pressed() && pair.fewest_impacts > 0;
+        const bool shakes_a_pile = !has_pressed_impacts() && pair.is_pressed() && pair.fewest_impacts > 0 &&
+                                   (kind == PairKind::ball || pair.external_dv > 0);
         const u32 last_impacts = kind == PairKind::wall ? tuning::last_wall_impacts : tuning::last_ball_impacts;
         return pair.most_impacts >= per_sim_ || collapses(pair) || shakes_a_pile ||
                (!has_pair_tests() && pair.most_impacts >= last_impacts);
@@ -140,6 +141,11 @@ public:
 
 private:
     using Count = std::int64_t; // it may go below 0
+
+    static Count bodies_with_tests(u32 awake_sims) {
+        const u32 full = lesser(awake_sims, tuning::fully_tested_bodies);
+        return Count{full} + (awake_sims - full) / tuning::further_body_divisor;
+    }
 
     u32 per_sim_; // impacts
     Count pair_tests_;

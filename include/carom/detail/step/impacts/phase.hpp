@@ -38,6 +38,7 @@ template <Scalar T> struct ImpactWorkspace {
     PairTable<Ride<T>> rides; // by slot
     Buffer<u32> neighbours;   // of the sim that is being searched round
     Buffer<u32> diverted;     // the sims that arcs and joints have taken away from their listed pairs
+    Buffer<u32> roamers;      // the sims that have the flag `sim_roams`
     Arena rig_memory;         // for the rigs of one impact
 };
 

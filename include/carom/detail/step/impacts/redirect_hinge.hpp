@@ -21,7 +21,8 @@ template <Scalar T> void find_impacts_on_hinge(ImpactPhase<T>& phase, u32 body, 
         state.each_sim_near(region, wanted, [&](u32 slot) {
             phase.budget.spend_pair_tests(tuning::hinge_test_cost);
             const T clock = state.sims[slot].clock;
-            if (slot != except) find_wall_impact(phase, slot, index, dt - clock, time - clock);
+            if (slot != except && state.sim_collides_with(slot, index))
+                find_wall_impact(phase, slot, index, dt - clock, time - clock);
         });
     });
 }

@@ -104,8 +104,11 @@ template <Scalar T> CAROM_INLINE void resolve_ball_impact(ImpactPhase<T>& phase,
     // With equal accelerations the two can only part. Otherwise they may meet again, and one of the two searches for
     // that.
     const auto searches = [](const BodySim<T>& sim) { return !sim.is(sim_massless) && !is_consumed(sim); };
-    if (searches(a)) find_impacts_around(phase, event.a, a.acceleration == b.acceleration ? event.b : none);
-    if (searches(b)) find_impacts_around(phase, event.b, a.is(sim_massless) ? none : event.a);
+    const Seeker first{event.a, a.acceleration == b.acceleration ? event.b : none};
+    const Seeker second{event.b, a.is(sim_massless) ? none : event.a};
+    if (searches(a) && searches(b)) return find_impacts_around_both(phase, first, second);
+    for (const Seeker seeker : {first, second})
+        if (searches(state.sims[seeker.slot])) find_impacts_around(phase, seeker.slot, seeker.except);
 }
 
 /// Which of two sims stalls. The event was found after an impact or a jolt of a, which has therefore just been stopped

@@ -49,7 +49,9 @@ template <Scalar T>
 CAROM_NOINLINE Impacts<T> run_impacts(const StepContext<T>& step, State<T>& state, const ImpactInput<T>& input,
                                       Solution<T>& solution, OneWayTracker<T>& one_way, Projectiles<T>& projectiles,
                                       ContactTracker<T>& contacts, ImpactWorkspace<T>& work) {
-    work.queue.clear();
+    work.queue.begin_slice(step.inverse_dt,
+                           clamp(state.sims.awake / tuning::sims_per_queue_window, 1, tuning::most_queue_windows));
+    work.roamers.clear();
     work.pinches.clear();
     if (step.logs_paths) work.paths.reset(state.sims.size());
     ImpactPhase<T> phase{step,
@@ -65,12 +67,13 @@ CAROM_NOINLINE Impacts<T> run_impacts(const StepContext<T>& step, State<T>& stat
     find_initial_impacts(phase, input);
     CAROM_STAGE_DONE("impacts: search");
 
-    const bool prefetches = state.sims.size() > tuning::cached_bodies;
+    const bool prefetches = state.sims.size() > tuning::cached_impact_bodies;
     const bool has_joints = state.joints.live > 0;
-    for (work.queue.start(step.inverse_dt); !work.queue.empty();) {
+    const auto is_out_of_date = [&](const ToiEvent<T>& event) { return event.is_out_of_date(state.sims); };
+    while (work.queue.has_next(is_out_of_date)) {
         if (prefetches) prefetch_impacts(state, work.queue);
         const auto [time, event] = work.queue.pop();
-        if (event.is_out_of_date(state.sims)) continue;
+        if (is_out_of_date(event)) continue;
         if (has_joints && (event.kind == ToiKind::ball || event.kind == ToiKind::wall) &&
             try_resolve_rig_impact(phase, event, time)) [[unlikely]]
             continue;
@@ -82,12 +85,14 @@ CAROM_NOINLINE Impacts<T> run_impacts(const StepContext<T>& step, State<T>& stat
             break;
         case ToiKind::stall: resolve_stall(phase, event, time); break;
         case ToiKind::stop: resolve_stop(phase, event, time); break;
+        case ToiKind::look: look_further(phase, event, time); break;
         case ToiKind::leg: resolve_leg(phase, event, time); break;
         case ToiKind::knot: resolve_knot(phase, event, time); break;
         case ToiKind::hinge_stop: resolve_hinge_stop(phase, event, time); break;
         }
     }
     if (!work.rides.empty()) end_rides(phase);
+    if (!work.roamers.empty()) restore_proxies(phase);
     phase.result.paths = &work.paths;
     return phase.result;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <carom/detail/step/impacts/rulings.hpp>
+#include <carom/detail/step/impacts/stretches.hpp>
 #include <carom/detail/step/narrow/classify.hpp>
 #include <carom/detail/step/pairs/fat_bounds.hpp>
 
@@ -36,30 +37,41 @@ template <Scalar T> CAROM_NOINLINE void find_ball_impact(ImpactPhase<T>& phase, 
     }
 }
 
-/// One sim, from the start of its present segment, against `others` but for itself and `except`. It overwrites the
-/// spare elements past the end of `others`.
+/// A sim that is searching for the others that it will hit, but for `except`.
+struct Seeker {
+    u32 slot, except;
+};
+
+/// One or two sims against `others`, for `span` seconds from `now`. It overwrites the spare elements past the end
+/// of `others`.
 template <Scalar T>
-CAROM_INLINE void find_ball_impacts(ImpactPhase<T>& phase, u32 slot, u32 except, Buffer<u32>& others) {
+CAROM_INLINE void find_ball_impacts(ImpactPhase<T>& phase, std::span<const Seeker> seekers, Buffer<u32>& others, T now,
+                                    T span) {
     if (others.empty()) return;
     const BodySims<T>& sims = phase.state.sims;
-    const BodySim<T>& sim = sims[slot];
-    const T now = sim.clock;
-    Wide<u32>(slot).store(others.end()); // fills up the last eight with lanes that are skipped
+    Wide<u32>(seekers[0].slot).store(others.end()); // fills up the last eight with lanes that are skipped
     phase.budget.spend_pair_tests(others.size() - 1);
     for (u32 first = 0; first < others.size(); first += width) {
         const Wide<u32> eight = Wide<u32>::load(&others[first]);
-        const u32 wanted = all_lanes ^ (equal_bits(eight, slot) | equal_bits(eight, except));
-        if (wanted == 0) continue;
+        const u32 live = first_lanes(others.size() - first);
         const SimLanes<T> lanes(sims, &others[first]);
         const ShapeLanes<T> shape = lanes.shape();
         const SegmentLanes<T> segment = lanes.segment();
-        const WideVec<T> velocity = lanes.motion().velocity;
         const Wide<T> elapsed = Wide<T>(now) - segment.clock;
         const WideVec<T> gained = segment.acceleration * elapsed;
-        const LaneMask<T> close = may_touch(shape.position + (velocity + gained * T(0.5)) * elapsed - sim.position,
-                                            velocity + gained - sim.velocity, segment.acceleration - sim.acceleration,
-                                            shape.radius + sim.radius, phase.step.dt - now);
-        for (const u32 lane : EachBit{close.bits() & wanted}) find_ball_impact(phase, slot, others[first + lane], now);
+        const WideVec<T> position = shape.position + (lanes.motion().velocity + gained * T(0.5)) * elapsed;
+        const WideVec<T> velocity = lanes.motion().velocity + gained;
+        u32 close = 0; // eight bits for each seeker
+        for (u32 nth = 0; nth < seekers.size(); ++nth) {
+            const auto [slot, except] = seekers[nth];
+            const Trajectory<T> own = sims[slot].trajectory_from(now);
+            const LaneMask<T> touches =
+                may_touch(position - own.position, velocity - own.velocity, segment.acceleration - own.acceleration,
+                          shape.radius + sims[slot].radius, span);
+            close |= (touches.bits() & live & ~(equal_bits(eight, slot) | equal_bits(eight, except))) << nth * width;
+        }
+        for (const u32 bit : EachBit{close})
+            find_ball_impact(phase, seekers[bit / width].slot, others[first + bit % width], now);
     }
 }
 
@@ -78,15 +90,14 @@ CAROM_NOINLINE bool rides_past(const State<T>& state, const BodySim<T>& sim, con
     return magnitude(gap) < mul(tuning::ride_gap<T>, sim.radius);
 }
 
-/// A sim and a collider, between `from` and `horizon` seconds into the sim's present segment. Returns the horizon for
-/// the sim's other colliders, since an impact puts all its later ones out of date.
+/// A sim and a collider that it collides with, between `from` and `horizon` seconds into the sim's present segment.
+/// Returns the horizon for the sim's other colliders, since an impact puts all its later ones out of date.
 template <Scalar T>
 CAROM_NOINLINE T find_wall_impact(ImpactPhase<T>& phase, u32 slot, u32 index, T horizon, T from = 0) {
     const State<T>& state = phase.state;
     const BodySim<T>& sim = state.sims[slot];
     const Collider<T>& collider = state.geometry.colliders[index];
-    if (is_consumed(collider) || is_consumed(sim) || sim.is(sim_asleep) || !state.sim_collides_with(slot, index))
-        return horizon;
+    if (is_consumed(collider) || is_consumed(sim) || sim.is(sim_asleep)) return horizon;
     if (sim.is(sim_riding | sim_in_rig)) [[unlikely]] {
         horizon = lesser(horizon, segment_span(phase, slot));
         if (sim.is(sim_riding) && rides_past(state, sim, *phase.work.rides.find(slot), collider)) return horizon;
@@ -126,11 +137,6 @@ CAROM_NOINLINE T find_wall_impact(ImpactPhase<T>& phase, u32 slot, u32 index, T 
     return consumes || is_hinged ? horizon : touch->delay;
 }
 
-/// The filter bits of what a sim can strike.
-template <Scalar T> CAROM_INLINE FilterBits struck_bits(const State<T>& state, u32 slot) {
-    return solid_bits(state.features.shared_bits != 0 ? ~0U : state.sim_filter(slot).struck());
-}
-
 enum class Walls { all, static_only, one_way_only };
 
 template <Scalar T> CAROM_INLINE bool is_among(Walls which, const Collider<T>& collider) {
@@ -145,10 +151,11 @@ CAROM_INLINE bool find_wall_impacts_around(ImpactPhase<T>& phase, u32 slot, cons
                                            Walls which) {
     const State<T>& state = phase.state;
     T horizon = span;
-    state.solid_colliders.search_inline(QueryVolume<T>(path, struck_bits(state, slot)), [&](u32 collider) {
+    state.solid_colliders.search_inline(QueryVolume<T>(path, state.struck_bits(slot)), [&](u32 collider) {
         phase.budget.spend_pair_tests(1);
         const Collider<T>& found = state.geometry.colliders[collider];
-        if (is_among(which, found) && !found.wall.surrounds(path, phase.step.dt))
+        if (is_among(which, found) && !found.wall.surrounds(path, phase.step.dt) &&
+            state.sim_collides_with(slot, collider))
             horizon = find_wall_impact(phase, slot, collider, horizon);
         return true;
     });
@@ -187,22 +194,81 @@ CAROM_INLINE void list_neighbours(ImpactPhase<T>& phase, u32 slot, const Capsule
     if (!whole && !idles_in_clump) ++phase.result.over_budget;
 }
 
+/// The seekers against the sims that are found in a region, which holds their paths from `now` on.
+template <Scalar T>
+CAROM_NOINLINE void find_ball_impacts_in(ImpactPhase<T>& phase, std::span<const Seeker> seekers,
+                                         const Capsule<T>& region, T now, T span) {
+    const State<T>& state = phase.state;
+    const FilterBits wanted = state.struck_bits(seekers.front().slot) | state.struck_bits(seekers.back().slot);
+    if ((wanted & state.features.solid_categories) == 0) return;
+    list_neighbours(phase, seekers[0].slot, region.widened(state.pair_status.query_margin), wanted);
+    find_ball_impacts(phase, seekers, phase.work.neighbours, now, span);
+}
+
+/// Searches one stretch of a long path from `now` seconds into the slice, and queues the look at the next.
+template <Scalar T>
+CAROM_NOINLINE void search_stretch(ImpactPhase<T>& phase, Seeker seeker, const Stretch<T>& stretch, T now) {
+    const BodySim<T>& sim = phase.state.sims[seeker.slot];
+    if (!phase.budget.has_pair_tests()) {
+        ++phase.result.over_budget;
+        return;
+    }
+    find_ball_impacts_in<T>(phase, {&seeker, 1}, stretch.region, now,
+                            greater(sim.clock + stretch.end - now, 0) + stretch.margin);
+    if (stretch.end < segment_span(phase, seeker.slot))
+        phase.schedule(sim.clock, {seeker.slot, seeker.slot, sim.segment, sim.segment, {}, stretch.end, ToiKind::look});
+}
+
+template <Scalar T> CAROM_NOINLINE void look_further(ImpactPhase<T>& phase, const ToiEvent<T>& event, T time) {
+    const Stretch<T> stretch = stretch_of(phase, event.a, event.delay);
+    cover_stretch(phase, event.a, stretch);
+    search_stretch(phase, {event.a, none}, stretch, time);
+}
+
+/// `path` is that of the sim's present segment.
+template <Scalar T>
+CAROM_NOINLINE void find_walls_ahead(ImpactPhase<T>& phase, u32 slot, const Capsule<T>& path, Walls which) {
+    const BodySim<T>& sim = phase.state.sims[slot];
+    if (sim.glances() > 0 && !sim.is(sim_riding | sim_in_rig) && which == Walls::all && find_next_corner(phase, slot))
+        return;
+    find_wall_impacts_around(phase, slot, path, segment_span(phase, slot), which);
+}
+
 /// Searches the broadphase for the impacts of a sim whose listed pairs do not cover its trajectory. It skips the sim
 /// `except`.
 template <Scalar T>
 CAROM_NOINLINE void find_impacts_around(ImpactPhase<T>& phase, u32 slot, u32 except, Walls which = Walls::all) {
-    const State<T>& state = phase.state;
-    const BodySim<T>& sim = state.sims[slot];
-    const T remaining = segment_span(phase, slot);
-    const Capsule<T> path = sim.trajectory().swept(sim.radius, remaining);
-    const FilterBits wanted = struck_bits(state, slot);
-    if ((wanted & state.features.solid_categories) != 0) {
-        list_neighbours(phase, slot, path.widened(state.pair_status.query_margin), wanted);
-        find_ball_impacts(phase, slot, except, phase.work.neighbours);
+    const BodySim<T>& sim = phase.state.sims[slot];
+    const Capsule<T> path = sim.trajectory().swept(sim.radius, segment_span(phase, slot));
+    const Seeker seeker{slot, except};
+    if (is_long(phase.state, sim, path)) [[unlikely]] {
+        search_stretch(phase, seeker, stretch_of(phase, slot, T(0)), sim.clock);
+    } else {
+        find_ball_impacts_in<T>(phase, {&seeker, 1}, path, sim.clock, phase.step.dt - sim.clock);
     }
-    if (sim.glances() > 0 && !sim.is(sim_riding | sim_in_rig) && which == Walls::all && find_next_corner(phase, slot))
+    find_walls_ahead(phase, slot, path, which);
+}
+
+/// The same for two free sims that have just hit each other. If their paths are short and alike, they have nearly the
+/// same neighbours, and one search serves both.
+template <Scalar T> CAROM_INLINE void find_impacts_around_both(ImpactPhase<T>& phase, Seeker first, Seeker second) {
+    const BodySim<T>& a = phase.state.sims[first.slot];
+    const BodySim<T>& b = phase.state.sims[second.slot];
+    const Capsule<T> a_path = a.trajectory().swept(a.radius, phase.step.dt - a.clock);
+    const Capsule<T> b_path = b.trajectory().swept(b.radius, phase.step.dt - b.clock);
+    const Disc<T> a_disc = a_path.disc();
+    const Disc<T> b_disc = b_path.disc();
+    const Capsule<T> both{a_disc.center, b_disc.center, greater(a_disc.radius, b_disc.radius)};
+    if (!(both.radius <= mul(tuning::shared_search_ratio<T>, lesser(a.radius, b.radius)))) {
+        find_impacts_around(phase, first.slot, first.except);
+        return find_impacts_around(phase, second.slot, second.except);
+    }
+    const Seeker seekers[] = {first, second};
+    find_ball_impacts_in<T>(phase, seekers, both, a.clock, phase.step.dt - a.clock);
+    if (phase.state.solid_colliders.search_inline(QueryVolume<T>(both, solid_bits(~0U)), [](u32) { return false; }))
         return;
-    find_wall_impacts_around(phase, slot, path, remaining, which);
+    find_walls_ahead(phase, first.slot, a_path, Walls::all);
+    find_walls_ahead(phase, second.slot, b_path, Walls::all);
 }
 
 /// A chord may stray a little from its fat bounds, and so into a wall that it is not listed with. A solid one pushes
@@ -252,6 +318,7 @@ CAROM_NOINLINE void find_listed_wall_impacts(ImpactPhase<T>& phase, std::span<co
     const T penetration = state.has_steering ? tuning::steered_penetration<T> : tuning::max_penetration<T>;
     for (u32 nth = 0; nth < classes.size(); ++nth) {
         const Batch<T>& batch = state.wall_pairs.awake_batch(nth);
+        prefetch_walls_beyond(state, nth);
         const WallReach<T> reach(state, batch, phase.step.dt);
         const LaneMask<T> shallow = (reach.travel <= reach.radius * tuning::resting_travel<T>)&(
             reach.gap > reach.radius * (tuning::penetration_margin<T> - penetration));

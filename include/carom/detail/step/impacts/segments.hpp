@@ -182,13 +182,4 @@ template <Scalar T> CAROM_INLINE Vec2<T> without_approach(Vec2<T> own, Vec2<T> o
     return own - normal * greater(dot(own - other, normal), 0);
 }
 
-/// Makes sure that the broadphase finds a sim all along its present segment.
-template <Scalar T> CAROM_INLINE void cover_trajectory(const ImpactPhase<T>& phase, u32 slot) {
-    State<T>& state = phase.state;
-    const BodySim<T>& sim = state.sims[slot];
-    const Capsule<T> path = sim.trajectory().swept(sim.radius, segment_span(phase, slot));
-    if (!state.sim_proxies.covers(slot, path, state.pair_status.query_margin))
-        state.sim_proxies.grow(slot, path, state.sim_filter(slot).bits());
-}
-
 } // namespace carom::detail::inline CAROM_ABI

@@ -20,7 +20,6 @@ CAROM_INLINE u32 checks_since_sample(u32 checks) { return checks - (1U << std::b
 template <Scalar T> void check_still_sim(State<T>& state, u32 slot, T span) {
     const BodySim<T>& sim = state.sims[slot];
     Entry<T>& entry = state.registry[state.sims.bodies[slot]];
-    state.rest_samples.extend(state.registry.entries.size(), {});
     RestSample<T>& sample = state.rest_samples[state.sims.bodies[slot]];
     const T distance = length(sim.position - sample.position);
     const T age = mul(span, static_cast<T>(checks_since_sample(entry.doubtful_checks) + 1));
@@ -44,12 +43,17 @@ template <Scalar T> CAROM_NOINLINE u32 check_for_rest(State<T>& state, const Sim
     u32 settled = 0;
     each_awake(state.sims, awake, [&](u32 slot) {
         const BodySim<T>& sim = state.sims[slot];
+        const u32 later = state.sims.bodies[lesser(slot + tuning::disc_prefetch_lead, state.sims.size() - 1)];
+        CAROM_PREFETCH(&state.registry[later].mass);
+        if (later < state.rest_samples.size()) CAROM_PREFETCH(&state.rest_samples[later]);
         Entry<T>& entry = state.registry[state.sims.bodies[slot]];
         if (sim.is(sim_massless) || !(state.sims.fat_bounds.radius[slot] > 0) || !is_still(state, slot)) {
             entry.calm_checks = 0;
             return;
         }
         if (starts_afresh) entry.calm_checks = 0;
+        if (state.rest_samples.size() <= state.sims.bodies[slot])
+            state.rest_samples.extend(state.registry.entries.size(), {});
         check_still_sim(state, slot, span);
         settled += has_settled(state, slot) ? 1U : 0U;
     });

@@ -32,6 +32,18 @@ CAROM_NOINLINE Turning<T> brake_spin(const Wide<T>& spin, const Wide<T>& damping
             keep(goes_on & (square(spin) > Limits<T>::tiny), sign * left)};
 }
 
+/// How a group turns in a slice. The solver has braked the spin of the constrained sims already.
+template <Scalar T>
+CAROM_INLINE Turning<T> braked_turning(const State<T>& state, const Solution<T>& solution, u32 group,
+                                       const MotionLanes<T>& motion, const FlightLanes<T>& flight, T dt) {
+    Wide<T> deceleration = T(0);
+    if (state.features.spin_braked > 0)
+        deceleration = keep(without(motion.dynamic(), LaneMask<T>::from_bits(solution.constrained_lanes(group))),
+                            TraitLanes<T>::angular_deceleration(state.traits, state.sims, group));
+    if (!any(flight.angular_damping + deceleration > T(0))) return {motion.spin * dt, motion.spin};
+    return brake_spin(motion.spin, keep(motion.dynamic(), flight.angular_damping), deceleration, dt);
+}
+
 /// Returns the lanes that would leave the range of coordinates or speeds. Those keep their positions.
 template <bool Damped, Scalar T>
 CAROM_INLINE u32 integrate_group(State<T>& state, const CommonDamping<T>& damping, const Solution<T>& solution,
@@ -49,15 +61,9 @@ CAROM_INLINE u32 integrate_group(State<T>& state, const CommonDamping<T>& dampin
     Wide<T> gained_span = span;
     Turning<T> turning{motion.spin * dt, motion.spin};
     if constexpr (Damped) {
-        const LaneMask<T> dynamic = motion.dynamic();
         const FlightLanes<T> flight = TraitLanes<T>(state.traits, sims, group).flight();
-        gained_span = span * damping.fit(dynamic, flight.linear_damping, span).gain;
-        Wide<T> deceleration = T(0);
-        if (state.features.spin_braked > 0)
-            deceleration = keep(without(dynamic, LaneMask<T>::from_bits(solution.constrained_lanes(group))),
-                                TraitLanes<T>::angular_deceleration(state.traits, sims, group));
-        if (any(flight.angular_damping + deceleration > T(0)))
-            turning = brake_spin(motion.spin, keep(dynamic, flight.angular_damping), deceleration, dt);
+        gained_span = span * damping.fit(motion.dynamic(), flight.linear_damping, span).gain;
+        turning = braked_turning(state, solution, group, motion, flight, dt);
     }
     WideVec<T> velocity = motion.velocity + segment.acceleration * gained_span;
     if (const u32 constrained = solution.constrained_lanes(group); constrained != 0)

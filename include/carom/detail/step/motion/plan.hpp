@@ -45,6 +45,32 @@ CAROM_INLINE void plan_segment(const State<T>& state, BodySim<T>& sim, Vec2<T> v
 
 // All the awake sims, eight at a time.
 
+template <Scalar T>
+CAROM_INLINE void choose_common_damping(const State<T>& state, const SimGroups& awake, T dt,
+                                        CommonDamping<T>& damping) {
+    if (awake.empty()) return;
+    const u32 first_awake = awake[0] * width + lowest_bit(state.sims.awake_lanes[awake[0]]);
+    damping.choose(state.traits[state.sims.bodies[first_awake]].linear_damping, dt);
+}
+
+/// Sets the velocity and the acceleration of the dynamic lanes' parabolas.
+template <Scalar T>
+CAROM_INLINE void plan_damped(MotionLanes<T>& motion, WideVec<T>& acceleration, const WideVec<T> pull,
+                              const FlightLanes<T>& flight, const DampingFit<Wide<T>>& fit, T dt) {
+    const LaneMask<T> dynamic = motion.dynamic();
+    WideVec<T> velocity = motion.velocity;
+    plan_flight<T>(velocity, acceleration, pull, keep(dynamic, flight.linear_damping),
+                   keep(dynamic, flight.deceleration), Wide<T>(dt), fit);
+    motion.velocity = select(dynamic, velocity, motion.velocity);
+}
+
+/// Keeps where the step began, for interpolation.
+template <Scalar T> CAROM_INLINE void note_start(BodySims<T>& sims, u32 group, const WideVec<T>& position) {
+    position.x.store(&sims.start_x[group * width]);
+    position.y.store(&sims.start_y[group * width]);
+    Wide<T>::load(&sims.angles[group * width]).store(&sims.start_angles[group * width]);
+}
+
 /// Plans the awake groups from `begin` to `end`. If `Plain`, gravity alone moves every sim. Returns, for each lane, the
 /// largest acceleration that damping and table friction gave.
 template <bool Plain, Scalar T>
@@ -63,9 +89,9 @@ CAROM_INLINE Wide<T> plan_groups(const StepContext<T>& step, State<T>& state, co
         sims.prefetch_beyond(group);
         const SimLanes<T> lanes(sims, group);
         const ShapeLanes<T> shape = lanes.shape();
-        const MotionLanes<T> motion = lanes.motion();
+        MotionLanes<T> motion = lanes.motion();
         const LaneMask<T> dynamic = motion.dynamic();
-        WideVec<T> velocity = motion.velocity;
+        const WideVec<T>& velocity = motion.velocity;
         WideVec<T> acceleration = keep(dynamic, gravity);
         Wide<T> external_dv = keep(dynamic, gravity_dv);
 
@@ -74,16 +100,13 @@ CAROM_INLINE Wide<T> plan_groups(const StepContext<T>& step, State<T>& state, co
             const FlightLanes<T> flight = traits.flight();
             WideVec<T> pull = acceleration * flight.gravity_scale;
             if (any_force) pull = pull + traits.force() * motion.inverse_mass;
-            const Wide<T> deceleration = keep(dynamic, flight.deceleration);
-            plan_flight<T>(velocity, acceleration, pull, keep(dynamic, flight.linear_damping), deceleration,
-                           Wide<T>(dt), work.damping.fit(dynamic, flight.linear_damping, dt));
-            velocity = select(dynamic, velocity, motion.velocity);
-            lanes.store(MotionLanes<T>{velocity, motion.spin, motion.inverse_mass});
+            plan_damped(motion, acceleration, pull, flight, work.damping.fit(dynamic, flight.linear_damping, dt), dt);
+            lanes.store(motion);
             external_dv = length(pull) * dt;
             strongest_braking = greater(taxicab(acceleration - pull), strongest_braking);
 
             // Table friction stops a sim whose velocity would turn round: v . (v + a dt) <= 0.
-            u32 stops = (deceleration > T(0)).bits();
+            u32 stops = (dynamic & (flight.deceleration > T(0))).bits();
             if (stops != 0) {
                 const Wide<T> speed2 = length_squared(velocity);
                 stops &= ((speed2 > T(0)) & (speed2 + dot(velocity, acceleration) * dt <= T(0))).bits();
@@ -97,11 +120,7 @@ CAROM_INLINE Wide<T> plan_groups(const StepContext<T>& step, State<T>& state, co
         CAROM_UNROLL
         for (u32 lane = 0; lane < width; ++lane) group_sims[lane].external_dv = each_dv[lane];
         lanes.start_first_segment(acceleration);
-        if (step.first_slice) {
-            shape.position.x.store(&sims.start_x[first]);
-            shape.position.y.store(&sims.start_y[first]);
-            Wide<T>::load(&sims.angles[first]).store(&sims.start_angles[first]);
-        }
+        if (step.first_slice) note_start(sims, group, shape.position);
 
         const WideVec<T> travel = (velocity + acceleration * half(dt)) * dt;
         const Wide<T> bulge = taxicab(acceleration) * mul(square(dt), parabola_bulge<T>);
@@ -132,18 +151,11 @@ CAROM_NOINLINE Plan<T> plan_trajectories(const StepContext<T>& step, State<T>& s
         return {escaped, {}, work.damping};
     }
 
-    if (!awake.empty()) {
-        const u32 first_awake = awake[0] * width + lowest_bit(state.sims.awake_lanes[awake[0]]);
-        work.damping.choose(state.traits[state.sims.bodies[first_awake]].linear_damping, step.dt);
-    }
+    choose_common_damping(state, awake, step.dt, work.damping);
     work.stopping_lanes.resize(awake.size());
     T strongest_braking[tuning::most_chunks];
     in_chunks(step.executor, awake.size(), [&](u32 begin, u32 end, u32 chunk) {
-        T each_lane[width];
-        plan_groups<false>(step, state, awake, work, begin, end).store(each_lane);
-        T strongest = 0;
-        for (const T braking : each_lane) strongest = greater(braking, strongest);
-        strongest_braking[chunk] = strongest;
+        strongest_braking[chunk] = largest_lane(plan_groups<false>(step, state, awake, work, begin, end));
     });
     T damping_sag = 0;
     for (u32 chunk = 0; chunk < chunk_count(step.executor, awake.size()); ++chunk)

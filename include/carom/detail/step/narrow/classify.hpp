@@ -238,6 +238,7 @@ CAROM_NOINLINE void classify_walls(State<T>& state, const Classifier<T> classifi
     const MixRules rules(state.settings);
     for (u32 nth = 0; nth < state.wall_pairs.awake.size(); ++nth) {
         Batch<T>& batch = state.wall_pairs.awake_batch(nth);
+        prefetch_walls_beyond(state, nth);
         WallGeometry<T> walls(state, batch, rules);
         exclude_walls(state, one_way, handover, batch, walls, classifier);
         PairClasses classes = classifier.template classify<PairKind::wall>(walls.pair, batch);

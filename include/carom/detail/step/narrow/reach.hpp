@@ -10,16 +10,15 @@
 
 namespace carom::detail::inline CAROM_ABI {
 
-/// The lanes of a batch of ball pairs that touch, or may within `time` seconds.
-template <Scalar T> CAROM_INLINE u32 near_lanes(const BodySims<T>& sims, const Batch<T>& batch, T time) {
+/// The lanes of a batch of ball pairs that are within `margin` radii, or may be within `time` seconds.
+template <Scalar T> CAROM_INLINE u32 near_lanes(const BodySims<T>& sims, const Batch<T>& batch, T time, T margin) {
     const SimLanes<T> a(sims, batch.a);
     const SimLanes<T> b(sims, batch.b);
     const ShapeLanes<T> a_shape = a.shape();
     const ShapeLanes<T> b_shape = b.shape();
     const WideVec<T> offset = b_shape.position - a_shape.position;
     const Wide<T> distance2 = length_squared(offset);
-    const Wide<T> reach =
-        a_shape.radius + b_shape.radius + lesser(a_shape.radius, b_shape.radius) * tuning::contact_margin<T>;
+    const Wide<T> reach = a_shape.radius + b_shape.radius + lesser(a_shape.radius, b_shape.radius) * margin;
     // `least` is the least distance along the present normal. It and the two terms below are all multiplied by the
     // present distance, which spares a root and a division.
     const Wide<T> closing = dot(a.motion().velocity - b.motion().velocity, offset);
@@ -104,7 +103,7 @@ CAROM_INLINE LaneMask<T> follows_closely(const ContactGeometry<T>& pair, const W
 template <Scalar T> CAROM_NOINLINE bool any_pair_may_touch(const State<T>& state, T dt) {
     for (const u32 index : state.ball_pairs.awake) {
         const Batch<T>& batch = state.ball_pairs.batches[index];
-        if (near_lanes(state.sims, batch, dt) != 0) return true;
+        if (near_lanes(state.sims, batch, dt, tuning::reach_margin<T>) != 0) return true;
     }
     for (const u32 index : state.wall_pairs.awake) {
         const Batch<T>& batch = state.wall_pairs.batches[index];

@@ -34,13 +34,8 @@ struct ContactBytes {
     u8 of_lane[width];
 
     [[nodiscard]] CAROM_INLINE LaneContacts packed() const {
-        u64 word = 0;
-        CAROM_UNROLL
-        for (u32 lane = 0; lane < width; ++lane) word |= u64{of_lane[lane]} << 8 * lane;
-        // The product gathers bit 0 of each byte in its top byte.
-        const auto low_bits = [](u64 bytes) {
-            return static_cast<u8>((bytes & 0x0101010101010101U) * 0x0102040810204080U >> 56U);
-        };
+        const u64 word = word_of(of_lane);
+        const auto low_bits = [](u64 bytes) { return static_cast<u8>(low_bits_of_bytes(bytes)); };
         return {low_bits(word / contact_met), low_bits(word / contact_open), low_bits(word / contact_fresh)};
     }
 };

@@ -25,15 +25,23 @@ template <Scalar T> struct FatBoundsStyle {
     /// Turns a sim's own centre and radius into those of its fat bounds, for one sim or for eight.
     template <class Vector, class Number>
     CAROM_INLINE void fatten(Vector& center, Number& radius, const Vector& velocity, const Vector& acceleration) const {
-        // The bounds lie round the path of the next `lead` seconds. The acceleration adds a dt^2 / 2 to the travel of
-        // one slice, and a dt^2 / 8 to the path's bulge.
+        // The bounds lie round the path of the next `lead` seconds. An acceleration a that acts for t seconds adds
+        // a t^2 / 2 to the travel, and a t^2 / 8 to the path's bulge. Bounds for flight are moved by half of the first.
+        // Others hold it in any direction, but for one slice only, since the sim may be resting.
         constexpr T travel_and_bulge = T(0.5) + parabola_bulge<T>;
+        const T most_time = mul(dt, fattening.slices);
+        const T lean = fattening.is_for_flight ? T(0.25) : 0;
         const Number speed = length(velocity);
+        const Number pull = taxicab(acceleration);
+        const Number mean_speed = speed + mul(pull, mul(twice(lean), most_time));
         const Number lead =
-            clamp(mul(radius, fattening.most_lead) / (speed + Limits<T>::tiny), dt, mul(dt, fattening.slices));
-        center = center + velocity * mul(lead, T(0.5));
+            fattening.slices == 1
+                ? Number(dt)
+                : clamp(mul(radius, fattening.most_lead) / (mean_speed + Limits<T>::tiny), dt, most_time);
+        const Number fall_time2 = square(fattening.is_for_flight ? lead : Number(dt));
+        center = center + velocity * mul(lead, T(0.5)) + acceleration * mul(fall_time2, lean);
         radius = mul(radius, 1 + fattening.skin) + mul(speed, mul(lead, T(0.5))) +
-                 mul(taxicab(acceleration), mul(square(dt), travel_and_bulge));
+                 mul(pull, mul(fall_time2, travel_and_bulge - lean));
     }
 };
 

@@ -165,7 +165,8 @@ template <Scalar T> GridPairs<T> find_grid_pairs(const PairPhase<T>& phase, Aren
     const bool sparse = state.pair_status.ball_pairs < pairs.ranks / tuning::sims_per_sparse_pair;
     for (Block& block : work.blocks) {
         const u64 guess = u64{block.end - block.begin} * work.pair_room / 16 + tuning::spare_block_pairs;
-        block.capacity = static_cast<u32>(lesser(guess, u64{state.settings.max_pairs}));
+        const u64 all_pairs = u64{pairs.ranks} * pairs.ranks / 2;
+        block.capacity = static_cast<u32>(lesser(lesser(guess, all_pairs), u64{state.settings.max_pairs}));
     }
 
     for (bool sized_exactly = false;; sized_exactly = true) {

@@ -95,15 +95,22 @@ template <Scalar T> void patch_wall_pairs(const PairPhase<T>& phase) {
 template <Scalar T>
 CAROM_NOINLINE void patch_lists(PairPhase<T>& phase, const SimSelection& escaped, const FatBoundsStyle<T>& style) {
     State<T>& state = phase.state;
+    Buffer<u32>& displaced = phase.work.displaced;
+    displaced.clear();
     escaped.each([&](u32 slot) {
         const BodySim<T>& sim = state.sims[slot];
         Disc<T> bounds = sim.disc();
         style.fatten(bounds.center, bounds.radius, sim.velocity, sim.acceleration);
         state.sims.fat_bounds.set(slot, bounds);
-        phase.put_sim_proxy(slot);
         state.sims.marks.add(slot, mark_moved);
+        if (!state.sim_proxies.suits_grid(bounds.radius)) {
+            phase.put_sim_proxy(slot);
+        } else if (!state.sim_proxies.try_rewrite(slot, bounds)) {
+            displaced.push_back(slot);
+        }
     });
-    state.sim_proxies.settle();
+    state.sim_proxies.put_many(displaced, state.sims.fat_bounds, phase.work.grid_builder,
+                               [&](u32 slot) { return state.sim_filter(slot).bits(); });
     patch_ball_pairs(phase);
     patch_wall_pairs(phase);
 }

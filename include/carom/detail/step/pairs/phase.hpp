@@ -39,6 +39,7 @@ template <Scalar T> struct PairWorkspace {
     PairColumns tail;
     PairTable<u32> old_places; // by pair: where it is among the OldContacts, counting lanes from the start
     PairTable<bool> patched;   // the pairs of the marked bodies that are listed
+    Buffer<u32> displaced;     // the escaped sims that cannot keep their ranks in the grid
     Buffer<u32> uncovered;
 };
 
@@ -72,9 +73,17 @@ template <Scalar T> struct PairPhase {
             return;
         }
         const T reach = mul(tuning::fast_sim_reach<T>, sim.radius);
-        state.sims.fat_bounds.set(slot, {sim.position, reach});
         state.sim_proxies.put(slot, sim.trajectory().swept(reach, step.dt), filter.bits());
-        if (filter.struck() != 0) work.uncovered.push_back(slot);
+        if (state.sims.fat_bounds.radius[slot] == reach) return; // it is uncovered already
+        if (filter.struck() != 0) return uncover(slot);
+        state.sims.fat_bounds.set(slot, {sim.position, reach});
+    }
+
+    /// Gives a sim fat bounds that hold only its start, and leaves it to search for its own impacts.
+    void uncover(u32 slot) {
+        const BodySim<T>& sim = state.sims[slot];
+        state.sims.fat_bounds.set(slot, {sim.position, mul(tuning::fast_sim_reach<T>, sim.radius)});
+        work.uncovered.push_back(slot);
     }
 };
 

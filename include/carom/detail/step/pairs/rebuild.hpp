@@ -8,6 +8,18 @@
 
 namespace carom::detail::inline CAROM_ABI {
 
+/// If most sims are very fast, the grid would suit their fat bounds, and each would be paired with all along its path.
+template <Scalar T> void uncover_roamers(PairPhase<T>& phase) {
+    const State<T>& state = phase.state;
+    const T least_radius = half(state.stretch_length(0));
+    for (u32 group = 0; group < state.sims.groups(); ++group)
+        for (const u32 lane : EachBit{(state.sims.fat_bounds.radii(group * width) > least_radius).bits()}) {
+            const BodySim<T>& sim = state.sims[group * width + lane];
+            if (mul(length(sim.velocity), phase.step.dt) > state.stretch_length(sim.radius))
+                phase.uncover(group * width + lane);
+        }
+}
+
 /// Gives every sim new fat bounds, and builds the broadphase from them.
 template <Scalar T> void index_fat_bounds(PairPhase<T>& phase, const FatBoundsStyle<T>& style) {
     BodySims<T>& sims = phase.state.sims;
@@ -24,6 +36,7 @@ template <Scalar T> void index_fat_bounds(PairPhase<T>& phase, const FatBoundsSt
     });
     for (const u32 slot : sims.vacant) sims.fat_bounds.radius[slot] = no_fat_bounds<T>;
     phase.work.uncovered.clear();
+    if (style.fattening.is_for_flight) uncover_roamers(phase);
     phase.state.sim_proxies.build(sims.fat_bounds, phase.work.grid_builder, [&](u32 slot) {
         if (!sims[slot].is(sim_vacant)) phase.put_sim_proxy(slot);
     });
@@ -137,6 +150,7 @@ CAROM_NOINLINE void rebuild_lists(PairPhase<T>& phase, const FatBoundsStyle<T>& 
         sort_sims(state, arena);
         index_fat_bounds(phase, style);
     }
+    state.pair_status.spacing = state.sim_proxies.grid.spacing();
     CAROM_STAGE_DONE("pairs: index");
     rebuild_ball_pairs(phase, arena);
     rebuild_wall_pairs(phase, arena);

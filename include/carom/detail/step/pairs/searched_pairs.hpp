@@ -28,10 +28,8 @@ template <Scalar T> CAROM_INLINE bool is_buried_in(const Disc<T>& own, const Dis
 template <Scalar T>
 void find_partners(PairPhase<T>& phase, u32 slot, u32 rank_end, u32 first_entry, FunctionRef<void(u32)> found) {
     const State<T>& state = phase.state;
-    const CollisionFilter& filter = state.sim_filter(slot);
-    if ((filter.struck() & state.features.solid_categories) == 0 || (filter.category & state.features.solid_masks) == 0)
-        return;
-    const QueryVolume<T> volume(capsule_around(state.sims.fat_bounds[slot]), solid_bits(filter.struck()));
+    if (state.features.shared_bits == 0 && !state.features.may_meet(state.sim_filter(slot))) return;
+    const QueryVolume<T> volume(capsule_around(state.sims.fat_bounds[slot]), state.struck_bits(slot));
     u32 buried_in = 0;
     const auto visit = [&](u32 other) {
         if (other == slot || !is_ball_pair(state, slot, other)) return true;
@@ -80,18 +78,33 @@ template <Scalar T> void find_tail_ball_pairs(PairPhase<T>& phase, PairColumns& 
         if (index.forest.items[entry] != none) search(index.forest.items[entry], none, entry + 1);
 }
 
+/// Hints that a pair is soon to be tested, and after it a pair with the collider `later`.
+template <Scalar T> CAROM_INLINE void prefetch_wall_pairs(const State<T>& state, u32 slot, u32 collider, u32 later) {
+    if (collider == none || later == none) return;
+    CAROM_PREFETCH(&state.geometry.colliders[later]);
+    CAROM_PREFETCH(&state.geometry.colliders[later].body);
+    CAROM_PREFETCH(&state.collider_filter(collider));
+    CAROM_PREFETCH(&state.sim_filter(slot));
+}
+
 /// The pairs of the sims' grid with the grid of the solid colliders.
 template <Scalar T> void join_grids(const State<T>& state, T dt, PairColumns& pairs) {
     const StripGrid<T>& moving = state.sim_proxies.grid;
     const StripGrid<T>& fixed = state.solid_colliders.grid;
     for (const GridLayer<T>& layer : fixed.layers) join_layer(fixed, layer, moving.discs, pairs.a, pairs.b);
     // The join gives ranks. This turns them into slots and colliders, and keeps the true pairs.
+    const u32 count = pairs.a.size();
+    for (u32 index = 0; index < count; ++index) {
+        pairs.a[index] = moving.items[pairs.a[index]];
+        pairs.b[index] = fixed.items[pairs.b[index]];
+    }
+    constexpr u32 lead = tuning::pair_prefetch_lead;
     u32 kept = 0;
-    for (u32 index = 0; index < pairs.a.size(); ++index) {
-        const u32 slot = moving.items[pairs.a[index]];
-        const u32 collider = fixed.items[pairs.b[index]];
-        pairs.a[kept] = slot;
-        pairs.b[kept] = collider;
+    for (u32 index = 0; index < count; ++index) {
+        if (index + 2 * lead < count)
+            prefetch_wall_pairs(state, pairs.a[index + lead], pairs.b[index + lead], pairs.b[index + 2 * lead]);
+        const u32 slot = pairs.a[kept] = pairs.a[index];
+        const u32 collider = pairs.b[kept] = pairs.b[index];
         kept += collider != none && is_wall_pair(state, slot, collider, dt) ? 1U : 0U;
     }
     pairs.a.resize(kept), pairs.b.resize(kept);

@@ -117,6 +117,16 @@ public:
         if (std::exchange(uses_[slot / width], Use::moved) != Use::moved) moved_.push_back(slot / width);
     }
 
+    /// For every sim of these groups.
+    void add_groups(const SimGroups& groups) {
+        if (!read_.empty()) {
+            for (const u32 group : groups) add(group * width);
+            return;
+        }
+        read_ = moved_ = groups;
+        for (Use* const uses = uses_.data(); const u32 group : groups) uses[group] = Use::moved;
+    }
+
     /// For a sim that is only read and written back, because it shares a batch with one that is acted on.
     CAROM_INLINE void add_bystander(u32 slot) {
         if (uses_[slot / width] != Use::unused) return;

@@ -30,14 +30,12 @@ public:
             if (classes.needs_solver == 0) continue;
             const Batch<T>& batch = list.awake_batch(nth);
             const Side& b = second_sims(batch);
-            u32 common = in_bulk;
+            u64 common = 0; // a byte for each lane
             CAROM_UNROLL
-            for (u32 lane = 0; lane < width; ++lane) common &= u32{tiers[batch.a[lane]]} & tiers[b[lane]];
-            for (const u32 lane : EachBit{common == 0 ? classes.needs_solver : 0U}) {
-                if ((tiers[batch.a[lane]] & tiers[b[lane]]) == in_bulk) continue;
-                classes.may_be_firm |= static_cast<u8>(1U << lane);
-                visit(batch.a[lane], b[lane], link_kind(classes, lane));
-            }
+            for (u32 lane = 0; lane < width; ++lane)
+                common |= u64{u32{tiers[batch.a[lane]]} & tiers[b[lane]]} << 8 * lane;
+            classes.may_be_firm = static_cast<u8>(classes.needs_solver & ~bulk_lanes(common));
+            for (const u32 lane : EachBit{classes.may_be_firm}) visit(batch.a[lane], b[lane], link_kind(classes, lane));
         }
     }
 
@@ -133,8 +131,7 @@ private:
     // A batch is read whole, with any sleepers and vacant slots that it names.
     void add_sims(const SolverInput<T>& input, SolverGroups& groups) const {
         // With more batches than groups, few groups would be left out.
-        if (active_.size() > input.awake.size())
-            for (const u32 group : input.awake) groups.add(group * width);
+        if (active_.size() > input.awake.size()) groups.add_groups(input.awake);
         for (u32 index = 0; !groups.has_all() && index < active_.size(); ++index) {
             const Batch<T>& batch = input.state.template pairs<Kind>().batches[active_[index].index];
             const auto add = [&](const Side& side) {

@@ -62,7 +62,8 @@ public:
             const u32 one_asleep =
                 lanes_with_flags(sims, batch.a, sim_asleep) ^ lanes_with_flags(sims, batch.b, sim_asleep);
             if (one_asleep == 0) continue;
-            for (const u32 lane : EachBit{one_asleep & near_lanes(state.sims, batch, step.dt)})
+            for (const u32 lane :
+                 EachBit{one_asleep & near_lanes(state.sims, batch, step.dt, tuning::contact_margin<T>)})
                 visit(batch.a[lane], batch.b[lane]);
         }
     }

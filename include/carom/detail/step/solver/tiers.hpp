@@ -71,24 +71,25 @@ template <Scalar T> bool any_wall_contact_outside_bulk(const SolverInput<T>& inp
 /// False if no island can be firm, which spares most slices of a large world the search. One that is firm has a sim in
 /// lasting contact, and either a need or an anchor. A review searches anyway, to add to the bulk.
 template <Scalar T> bool may_have_firm_island(const SolverInput<T>& input, bool is_review) {
-    constexpr u64 all_in_bulk = ~u64{0} / 0xff * in_bulk;
     const BodySims<T>& sims = input.state.sims;
     // A sim that was firm in the last slice settles it, and finding one reads only the tiers.
+    constexpr u64 bulk_bits = ~u64{0} / 0xff * in_bulk;
     for (const u32 group : input.awake)
-        for (const u32 lane : EachBit{(sims.eight_tiers(group) & ~all_in_bulk) != 0 ? sims.awake_lanes[group] : 0U})
+        for (const u32 lane : EachBit{(sims.eight_tiers(group) & ~bulk_bits) != 0 ? sims.awake_lanes[group] : 0U})
             if (const u8 tier = sims.tiers[group * width + lane]; tier > 0 && tier != in_bulk) return true;
 
     const T least_strain = square(tuning::least_need<T> / substeps_for(T(1), tuning::aimed_overlap<T>));
     const T least_dv_per_radius = mul(least_strain, input.step.dt);
     bool any_pressed = false, any_massless = false;
-    for (const u32 group : input.awake)
-        for (const u32 lane : EachBit{sims.eight_tiers(group) != all_in_bulk ? sims.awake_lanes[group] : 0U}) {
-            const u32 slot = group * width + lane;
-            if (sims.tiers[slot] == in_bulk) continue;
-            if (sims[slot].contact_dv >= mul(least_dv_per_radius, sims[slot].radius)) return true;
-            any_pressed |= sims[slot].contact_dv > 0;
-            any_massless |= sims[slot].is(sim_massless);
-        }
+    for (const u32 group : input.awake) {
+        const u32 outside = sims.awake_lanes[group] & ~bulk_lanes(sims.eight_tiers(group));
+        if (outside == 0) continue;
+        const SimLanes<T> lanes(sims, group);
+        const Wide<T> contact_dv = lanes.contact().contact_dv;
+        if (((contact_dv >= lanes.shape().radius * least_dv_per_radius).bits() & outside) != 0) return true;
+        any_pressed |= ((contact_dv > T(0)).bits() & outside) != 0;
+        any_massless |= (~lanes.motion().dynamic().bits() & outside) != 0;
+    }
     return any_pressed && (is_review || any_massless || any_wall_contact_outside_bulk(input));
 }
 

@@ -149,7 +149,12 @@ template <Scalar T> bool has_safe_contacts(const State<T>& state) {
 }
 
 template <Scalar T> bool has_safe_measures(const State<T>& state) {
-    return is_between(state.pair_status.skin, 0, 1) &&
+    const tuning::Fattening<T>& fattening = state.pair_status.fattening;
+    return is_between(fattening.skin, 0, 1) &&
+           is_between(fattening.slices, 1, tuning::small_world_fattening<T>.slices) && is_amount(fattening.most_lead) &&
+           is_amount(state.pair_status.spacing) &&
+           is_between(state.pair_status.coast.seconds, 0, tuning::longest_coast<T>) &&
+           state.pair_status.coast.slices <= tuning::most_coast_slices &&
            is_between(state.pair_status.query_margin, 0, Limits<T>::range) &&
            is_between(state.last_slice, 0, Limits<T>::longest_step) &&
            is_between(state.uncut_slice, 0, Limits<T>::longest_step) &&
