@@ -75,10 +75,13 @@ private:
     static constexpr std::size_t line = AlignedMemory::alignment;
 
     // A small arena gets room to spare, so that a steady world soon stops allocating. A large one stays close to its
-    // need.
+    // need,
+    // but for the largest, which take too long to clear.
     void grow() {
         constexpr std::size_t least_spare = 256, most_spare = 65536; // bytes
-        const std::size_t size = wanted_ + greater(wanted_ / 64, clamp(wanted_ / 4, least_spare, most_spare));
+        constexpr std::size_t slow_to_clear = std::size_t{1} << 24U;
+        const std::size_t size = wanted_ + greater(wanted_ / (wanted_ > slow_to_clear ? 4 : 64),
+                                                   clamp(wanted_ / 4, least_spare, most_spare));
         size_ = 0;
         AlignedMemory().swap(block_);
         block_.reallocate(size, 0);

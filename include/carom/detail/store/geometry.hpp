@@ -9,6 +9,8 @@
 
 namespace carom::detail::inline CAROM_ABI {
 
+inline constexpr u32 default_category = CircleBody<float>{}.category;
+
 enum ColliderFlag : u32 {
     collider_active = 1,
     collider_round = 2, // a circle
@@ -20,6 +22,7 @@ enum ColliderFlag : u32 {
     collider_filled = 128,
     collider_arc_face = 256,
     collider_arc_end = 512,
+    collider_ordinary = 1024, // it is a solid that senses nothing, with `default_category` in its category and its mask
 };
 
 /// One segment of a line, the face or an end of an arc, or a static circle, as collisions see it.
@@ -96,17 +99,22 @@ template <Scalar T> struct OutlineNode {
 
 template <Scalar T> CAROM_INLINE bool is_hinged(const LineBody<T>& line) { return line.hinge.inertia > 0; }
 
+/// It spares most pairs the look-up of two filters.
+template <class Body> u32 ordinary_flag(const Body& body) {
+    return (body.category & body.mask & default_category) != 0 && !body.sensor ? u32{collider_ordinary} : 0;
+}
+
 /// The flags that all the colliders of a line have.
 template <Scalar T> u32 collider_flags_of(const LineBody<T>& line) {
     const auto flag = [](bool is_set, u32 bit) { return is_set ? bit : 0; };
     return flag(line.active, collider_active) | flag(line.one_way, collider_one_way) |
            flag(line.kick > 0, collider_kicks) | flag(is_hinged(line), collider_hinged) |
-           flag(line.filled, collider_filled);
+           flag(line.filled, collider_filled) | ordinary_flag(line);
 }
 
 template <Scalar T> u32 collider_flags_of(const CircleBody<T>& circle) {
     return collider_active | collider_round | (circle.remove_on_hit ? u32{collider_projectile} : 0) |
-           (circle.kick > 0 ? u32{collider_kicks} : 0);
+           (circle.kick > 0 ? u32{collider_kicks} : 0) | (circle.sense_mask == 0 ? ordinary_flag(circle) : 0);
 }
 
 /// Brings the `nth` collider of a line to its present pose and material. `turn` is the rotation of its angle.

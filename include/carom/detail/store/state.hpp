@@ -130,7 +130,10 @@ template <Scalar T> struct State {
         return solid_bits(features.shared_bits != 0 ? ~0U : sim_filter(slot).struck());
     }
     [[nodiscard]] CAROM_INLINE bool sim_collides_with(u32 slot, u32 collider) const {
-        return bodies_collide(sims.bodies[slot], geometry.colliders[collider].body);
+        const Collider<T>& found = geometry.colliders[collider];
+        if (found.is(collider_ordinary) && (features.shared_bits & default_category) != 0 && joints.separating == 0)
+            return true;
+        return bodies_collide(sims.bodies[slot], found.body);
     }
 
     /// True if gravity alone moves every free body.

@@ -14,17 +14,14 @@ inline constexpr u32 least_sims_for_threads = 12000;
 inline constexpr u32 most_chunks = 32;
 inline constexpr u32 least_chunk = 256;
 
-/// How far ahead a large world prefetches, in groups of sims, in batches and in discs or sims. Each covers a miss to
-/// memory.
+/// How far ahead a large world prefetches, in groups of sims, in batches and in discs, sims or colliders. Each covers a
+/// miss to memory.
 inline constexpr u32 group_prefetch_lead = 8;
 inline constexpr u32 batch_prefetch_lead = 12;
 inline constexpr u32 disc_prefetch_lead = 16;
 
 /// Likewise in batches of wall pairs, each of which names sixteen places in memory.
 inline constexpr u32 wall_prefetch_lead = 3;
-
-/// Pairs of a sim and a collider. Two dependent misses lead to their filters, and each is fetched this far ahead.
-inline constexpr u32 pair_prefetch_lead = 8;
 
 /// Sims. In a world of more, the jumps from one impact to the next miss the nearer caches.
 inline constexpr u32 cached_impact_bodies = 16384;

@@ -147,8 +147,8 @@ template <Scalar T> CAROM_INLINE bool is_among(Walls which, const Collider<T>& c
 /// A sim against the colliders along its `path`, which is that of the next `span` seconds. Returns true if it will hit
 /// one sooner than that.
 template <Scalar T>
-CAROM_INLINE bool find_wall_impacts_around(ImpactPhase<T>& phase, u32 slot, const Capsule<T>& path, T span,
-                                           Walls which) {
+CAROM_NOINLINE bool find_wall_impacts_around(ImpactPhase<T>& phase, u32 slot, const Capsule<T>& path, T span,
+                                             Walls which) {
     const State<T>& state = phase.state;
     T horizon = span;
     state.solid_colliders.search_inline(QueryVolume<T>(path, state.struck_bits(slot)), [&](u32 collider) {
@@ -227,7 +227,7 @@ template <Scalar T> CAROM_NOINLINE void look_further(ImpactPhase<T>& phase, cons
 
 /// `path` is that of the sim's present segment.
 template <Scalar T>
-CAROM_NOINLINE void find_walls_ahead(ImpactPhase<T>& phase, u32 slot, const Capsule<T>& path, Walls which) {
+CAROM_INLINE void find_walls_ahead(ImpactPhase<T>& phase, u32 slot, const Capsule<T>& path, Walls which) {
     const BodySim<T>& sim = phase.state.sims[slot];
     if (sim.glances() > 0 && !sim.is(sim_riding | sim_in_rig) && which == Walls::all && find_next_corner(phase, slot))
         return;

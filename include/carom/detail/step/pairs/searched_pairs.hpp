@@ -78,15 +78,6 @@ template <Scalar T> void find_tail_ball_pairs(PairPhase<T>& phase, PairColumns& 
         if (index.forest.items[entry] != none) search(index.forest.items[entry], none, entry + 1);
 }
 
-/// Hints that a pair is soon to be tested, and after it a pair with the collider `later`.
-template <Scalar T> CAROM_INLINE void prefetch_wall_pairs(const State<T>& state, u32 slot, u32 collider, u32 later) {
-    if (collider == none || later == none) return;
-    CAROM_PREFETCH(&state.geometry.colliders[later]);
-    CAROM_PREFETCH(&state.geometry.colliders[later].body);
-    CAROM_PREFETCH(&state.collider_filter(collider));
-    CAROM_PREFETCH(&state.sim_filter(slot));
-}
-
 /// The pairs of the sims' grid with the grid of the solid colliders.
 template <Scalar T> void join_grids(const State<T>& state, T dt, PairColumns& pairs) {
     const StripGrid<T>& moving = state.sim_proxies.grid;
@@ -98,11 +89,12 @@ template <Scalar T> void join_grids(const State<T>& state, T dt, PairColumns& pa
         pairs.a[index] = moving.items[pairs.a[index]];
         pairs.b[index] = fixed.items[pairs.b[index]];
     }
-    constexpr u32 lead = tuning::pair_prefetch_lead;
     u32 kept = 0;
     for (u32 index = 0; index < count; ++index) {
-        if (index + 2 * lead < count)
-            prefetch_wall_pairs(state, pairs.a[index + lead], pairs.b[index + lead], pairs.b[index + 2 * lead]);
+        if (const u32 later = pairs.b[lesser(index + tuning::disc_prefetch_lead, count - 1)]; later != none) {
+            CAROM_PREFETCH(&state.geometry.colliders[later]);
+            CAROM_PREFETCH(&state.geometry.colliders[later].flags);
+        }
         const u32 slot = pairs.a[kept] = pairs.a[index];
         const u32 collider = pairs.b[kept] = pairs.b[index];
         kept += collider != none && is_wall_pair(state, slot, collider, dt) ? 1U : 0U;
