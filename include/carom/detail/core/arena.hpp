@@ -81,7 +81,7 @@ private:
         constexpr std::size_t least_spare = 256, most_spare = 65536; // bytes
         constexpr std::size_t slow_to_clear = std::size_t{1} << 24U;
         const std::size_t size = wanted_ + greater(wanted_ / (wanted_ > slow_to_clear ? 4 : 64),
-                                                   clamp(wanted_ / 4, least_spare, most_spare));
+                                                   clamp(wanted_ / 8, least_spare, most_spare));
         size_ = 0;
         AlignedMemory().swap(block_);
         block_.reallocate(size, 0);

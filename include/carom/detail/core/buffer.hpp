@@ -99,7 +99,7 @@ public:
     }
 
 private:
-    static constexpr u64 least_spare = 32 / sizeof(Element), most_spare = 4096 / sizeof(Element);
+    static constexpr u64 least_spare = 16 / sizeof(Element), most_spare = 4096 / sizeof(Element);
 
     // Small buffers get room to spare, so that a steady world stops allocating. Large ones stay close to their need,
     // but for the largest, which take too long to copy.

@@ -53,22 +53,27 @@ CAROM_INLINE void find_ball_impacts(ImpactPhase<T>& phase, std::span<const Seeke
     phase.budget.spend_pair_tests(others.size() - 1);
     for (u32 first = 0; first < others.size(); first += width) {
         const Wide<u32> eight = Wide<u32>::load(&others[first]);
-        const u32 live = first_lanes(others.size() - first);
+        u32 wanted[2] = {};
+        for (u32 nth = 0; nth < seekers.size(); ++nth)
+            wanted[nth] = first_lanes(others.size() - first) &
+                          ~(equal_bits(eight, seekers[nth].slot) | equal_bits(eight, seekers[nth].except));
+        if ((wanted[0] | wanted[1]) == 0) continue;
         const SimLanes<T> lanes(sims, &others[first]);
         const ShapeLanes<T> shape = lanes.shape();
         const SegmentLanes<T> segment = lanes.segment();
         const Wide<T> elapsed = Wide<T>(now) - segment.clock;
         const WideVec<T> gained = segment.acceleration * elapsed;
-        const WideVec<T> position = shape.position + (lanes.motion().velocity + gained * T(0.5)) * elapsed;
-        const WideVec<T> velocity = lanes.motion().velocity + gained;
+        const WideVec<T> first_velocity = lanes.motion().velocity;
+        const WideVec<T> position = shape.position + (first_velocity + gained * T(0.5)) * elapsed;
+        const WideVec<T> velocity = first_velocity + gained;
         u32 close = 0; // eight bits for each seeker
         for (u32 nth = 0; nth < seekers.size(); ++nth) {
-            const auto [slot, except] = seekers[nth];
+            const u32 slot = seekers[nth].slot;
             const Trajectory<T> own = sims[slot].trajectory_from(now);
             const LaneMask<T> touches =
                 may_touch(position - own.position, velocity - own.velocity, segment.acceleration - own.acceleration,
                           shape.radius + sims[slot].radius, span);
-            close |= (touches.bits() & live & ~(equal_bits(eight, slot) | equal_bits(eight, except))) << nth * width;
+            close |= (touches.bits() & wanted[nth]) << nth * width;
         }
         for (const u32 bit : EachBit{close})
             find_ball_impact(phase, seekers[bit / width].slot, others[first + bit % width], now);
@@ -254,19 +259,21 @@ CAROM_NOINLINE void find_impacts_around(ImpactPhase<T>& phase, u32 slot, u32 exc
 template <Scalar T> CAROM_INLINE void find_impacts_around_both(ImpactPhase<T>& phase, Seeker first, Seeker second) {
     const BodySim<T>& a = phase.state.sims[first.slot];
     const BodySim<T>& b = phase.state.sims[second.slot];
-    const Capsule<T> a_path = a.trajectory().swept(a.radius, phase.step.dt - a.clock);
-    const Capsule<T> b_path = b.trajectory().swept(b.radius, phase.step.dt - b.clock);
-    const Disc<T> a_disc = a_path.disc();
-    const Disc<T> b_disc = b_path.disc();
-    const Capsule<T> both{a_disc.center, b_disc.center, greater(a_disc.radius, b_disc.radius)};
+    const T span = phase.step.dt - a.clock;
+    const Capsule<T> a_path = a.trajectory().swept(a.radius, span);
+    const Capsule<T> b_path = b.trajectory().swept(b.radius, span);
+    const auto reach = [](const Capsule<T>& path) { return path.radius + half(taxicab(path.b - path.a)); };
+    const Capsule<T> both{(a_path.a + a_path.b) * T(0.5), (b_path.a + b_path.b) * T(0.5),
+                          greater(reach(a_path), reach(b_path))};
     if (!(both.radius <= mul(tuning::shared_search_ratio<T>, lesser(a.radius, b.radius)))) {
         find_impacts_around(phase, first.slot, first.except);
         return find_impacts_around(phase, second.slot, second.except);
     }
+    const bool has_walls =
+        !phase.state.solid_colliders.search_inline(QueryVolume<T>(both, solid_bits(~0U)), [](u32) { return false; });
     const Seeker seekers[] = {first, second};
-    find_ball_impacts_in<T>(phase, seekers, both, a.clock, phase.step.dt - a.clock);
-    if (phase.state.solid_colliders.search_inline(QueryVolume<T>(both, solid_bits(~0U)), [](u32) { return false; }))
-        return;
+    find_ball_impacts_in<T>(phase, seekers, both, a.clock, span);
+    if (!has_walls) return;
     find_walls_ahead(phase, first.slot, a_path, Walls::all);
     find_walls_ahead(phase, second.slot, b_path, Walls::all);
 }
