@@ -44,7 +44,7 @@ template <class T> struct Table : test::Fixture<T> {
         carom::World<T>& edited = this->world;
         const carom::BodyId id = balls[random.below(balls.size())];
         const carom::Vec2<T> push = random.direction<T>(30) * unit;
-        carom::CircleBody<T> ball = *edited.circle(id);
+        carom::CircleBody<T> ball = edited.circle(id).value();
         switch (random.below(6)) {
         case 0: edited.set_velocity(id, push); break;
         case 1: edited.apply_impulse(id, push); break;
@@ -185,4 +185,15 @@ TEST_CASE_TEMPLATE("with sleep off a world at rest solves nothing, until the gam
             CHECK(length(world.position(ball) - shelf.world.position(ball)) > T(0.002));
         }
     }
+}
+
+TEST_CASE_TEMPLATE("a world that stands still kicks a weightless ball that has been given a kick", T, float, double) {
+    Shelf<T> shelf;
+    const carom::BodyId floating = shelf.world.add_circle({.position = {-100, 10}, .radius = 10, .gravity_scale = 0});
+    REQUIRE(shelf.run(120).substeps == 0);
+    carom::CircleBody<T> circle = shelf.world.circle(floating).value();
+    circle.kick = 200;
+    shelf.world.set_circle(floating, circle);
+    shelf.step();
+    CHECK(shelf.world.velocity(floating).y > 199);
 }

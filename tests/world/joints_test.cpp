@@ -359,7 +359,7 @@ TEST_CASE_TEMPLATE("a rod that pushes has no tension once it is made a rope", T,
     const carom::JointId id = f.world.add_joint({.a = f.world.add_circle({.position = {0, 2}}), .length = 2});
     f.step();
     REQUIRE(f.world.tension(id) == near(-10, 0.01));
-    carom::Joint<T> joint = *f.world.joint(id);
+    carom::Joint<T> joint = f.world.joint(id).value();
     joint.rope = true;
     f.world.set_joint(id, joint);
     CHECK(f.world.tension(id) == 0);

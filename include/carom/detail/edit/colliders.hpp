@@ -51,7 +51,7 @@ template <Scalar T> void update_sim_proxy(State<T>& state, u32 slot) {
     state.sim_proxies.put(slot, disc, disc.box(), state.sim_filter(slot).bits());
     state.sim_proxies.settle_for_now();
     state.sims.fat_bounds.radius[slot] = no_fat_bounds<T>;
-    state.pair_status.has_newcomers = true;
+    state.pair_status.has_edited_sims = true;
     state.registry.add_to(edited_list, state.sims.bodies[slot]);
     if (state.features.filled_chains > 0) state.registry.add_to(buried_list, state.sims.bodies[slot]);
 }

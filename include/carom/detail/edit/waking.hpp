@@ -35,7 +35,7 @@ template <Scalar T> CAROM_NOINLINE void wake(State<T>& state, u32 slot) {
 template <Scalar T> CAROM_INLINE void disturb(State<T>& state, u32 slot) {
     if (state.sims[slot].is(sim_asleep)) wake(state, slot);
     state.registry[state.sims.bodies[slot]].calm_checks = 0;
-    state.pair_status.coast.seconds = 0;
+    state.pair_status.has_edited_sims = true;
     if (state.sims[slot].contact_dv > 0) state.undisturbed_checks = 0;
 }
 

@@ -143,10 +143,10 @@ template <class Archive, Scalar T> void transfer(Archive& archive, PairList<T>& 
 }
 
 template <class Archive, Scalar T> void transfer(Archive& archive, PairListStatus<T>& status) {
-    auto& [fattening, query_margin, spacing, age, impacts, patch_cost, disorder, ball_pairs, coast, has_newcomers,
+    auto& [fattening, query_margin, spacing, age, impacts, patch_cost, disorder, ball_pairs, coast, has_edited_sims,
            missing_pairs] = status;
     auto& [seconds, coast_slices, has_left_lists] = coast;
-    archive(seconds, coast_slices, has_left_lists, has_newcomers);
+    archive(seconds, coast_slices, has_left_lists, has_edited_sims);
     auto& [skin, slices, most_lead, is_for_flight] = fattening;
     archive(skin, slices, most_lead, is_for_flight);
     archive(query_margin, spacing, age, impacts, patch_cost, disorder, ball_pairs, missing_pairs);

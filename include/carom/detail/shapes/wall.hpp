@@ -64,6 +64,18 @@ template <Scalar T> struct Wall {
                mul(room, magnitude(room));
     }
 
+    /// A quick test for what a search has found. True only if a region stays clear of it for `time` seconds.
+    [[nodiscard]] CAROM_INLINE bool misses(const Capsule<T>& region, T time) const {
+        if (is_arc() || moves()) return surrounds(region, time);
+        const Vec2<T> from = region.a - capsule.origin;
+        const Vec2<T> to = region.b - capsule.origin;
+        const T from_side = cross(capsule.direction, from);
+        const T to_side = cross(capsule.direction, to);
+        const T rounding = mul(taxicab(from) + taxicab(to) + taxicab(region.b), twice(tuning::rounding_error<T>));
+        return greater(lesser(from_side, to_side), -greater(from_side, to_side)) >
+               mul(region.radius, 1 + tuning::reach_margin<T>) + capsule.radius + rounding;
+    }
+
     /// The straight wall that a circle at `center` cannot tell from this one, at this instant. It runs the way of an
     /// arc's sweep, so its front is the inside. Beside the face it is the tangent, and moves as the surface there does.
     [[nodiscard]] CAROM_INLINE SweptCapsule<T> straightened_at(Vec2<T> center) const {

@@ -206,7 +206,7 @@ template <Scalar T> CAROM_NOINLINE void age_steering(State<T>& state) {
 template <Scalar T>
 CAROM_INLINE StepContext<T> context_of(const State<T>& state, T start_time, T end_time, T dt, T step_length,
                                        Executor executor, Listeners listeners) {
-    const bool senses = has_sensors(state);
+    const bool senses = state.has_sensors();
     return {.dt = dt,
             .inverse_dt = dt > 0 ? 1 / dt : 0,
             .start_time = start_time,

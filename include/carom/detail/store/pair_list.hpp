@@ -109,8 +109,8 @@ template <Scalar T> struct PairListStatus {
     u32 disorder = 0;   // sims added or removed since they were last sorted, plus some for each slice
     u32 ball_pairs = 0; // at the last rebuild, plus those patched in
     Coast<T> coast;
-    bool has_newcomers = false; // an edit has left a sim with no fat bounds
-    bool missing_pairs = true;  // some were never listed: in a new world, past `max_pairs` or in a clump
+    bool has_edited_sims = false; // since the lists were last updated
+    bool missing_pairs = true;    // some were never listed: in a new world, past `max_pairs` or in a clump
 
     void count_impacts(u32 more) {
         impacts = static_cast<u32>(lesser(u64{impacts} + more, u64{tuning::most_list_impacts}));

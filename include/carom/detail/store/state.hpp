@@ -201,10 +201,22 @@ template <Scalar T> struct State {
         return entry != nullptr && (entry->storage == StorageKind::sim || active(*entry));
     }
 
-    /// The longest path in one slice that a sim of this radius searches for other sims all at once.
+    [[nodiscard]] CAROM_INLINE bool has_sensors() const {
+        return sensor_colliders.size > 0 || !registry.lists[sensing_list].empty();
+    }
+
+    /// True if a very fast sim may search its path in stretches. That pays only in a crowd whose sims all collide. And
+    /// a hinge, or a sensor that may end a projectile, needs each proxy to hold its whole path throughout the impacts.
+    [[nodiscard]] CAROM_INLINE bool lets_sims_roam() const {
+        return pair_status.spacing > 0 && features.shared_bits != 0 && features.hinges == 0 &&
+               !(features.projectiles > 0 && has_sensors());
+    }
+
+    /// The longest path that a sim of this radius then searches all at once. It goes about spacing^2 / (4 radius) from
+    /// one impact to the next.
     [[nodiscard]] CAROM_INLINE T stretch_length(T radius) const {
-        if (pair_status.spacing == 0 || !features.sims_may_meet()) return Limits<T>::huge;
-        return greater(mul(radius, tuning::fast_sim_travel<T>), mul(pair_status.spacing, tuning::stretch_spacings<T>));
+        const T spacings = greater(tuning::stretch_spacings<T>, pair_status.spacing / twice(radius));
+        return greater(mul(radius, tuning::fast_sim_travel<T>), mul(pair_status.spacing, spacings));
     }
 
     /// All that a sim may cover in this slice.

@@ -86,10 +86,11 @@ template <Scalar T> inline constexpr T most_stop_easing = T(2);
 inline constexpr u32 sims_per_queue_window = 1024;
 inline constexpr u32 most_queue_windows = 32;
 
-/// Ratio. Two sims that have hit each other share one search if neither's path is wider than this times the other's.
-template <Scalar T> inline constexpr T shared_search_ratio = T(1.5);
+/// Radii. Two sims that have hit each other share one search if each stays within this many radii of the smaller
+/// from the middle of its path.
+template <Scalar T> inline constexpr T shared_search_reach = T(2);
 
-/// Spacings of the sims. A path that is longer than this, and than `fast_sim_travel` radii, is searched in stretches.
+/// Spacings of the sims. The stretches of a long path are no shorter than this.
 template <Scalar T> inline constexpr T stretch_spacings = T(2);
 
 /// Share of a path. Its first stretch is at least this long, so that it has at most 17.

@@ -145,10 +145,6 @@ template <Scalar T> void prune_sensing_list(State<T>& state) {
     });
 }
 
-template <Scalar T> bool has_sensors(const State<T>& state) {
-    return state.sensor_colliders.size > 0 || !state.registry.lists[sensing_list].empty();
-}
-
 /// The edits have now given their exits, so they are forgotten, and the ids of removed bodies can be used again. A body
 /// that an earlier slice of this step removed or deactivated is kept for the next step.
 template <Scalar T> CAROM_INLINE void forget_edits(const StepContext<T>& step, State<T>& state) {

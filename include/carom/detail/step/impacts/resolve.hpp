@@ -48,8 +48,10 @@ template <Scalar T> CAROM_NOINLINE bool try_intercept(ImpactPhase<T>& phase, con
     for (const Part side : sides) {
         if (!phase.projectiles.enters_sensor_before(phase.step, state, phase.work.paths, side, time)) continue;
         Vec2<T> velocity{};
-        if (side.kind == PartKind::sim)
+        if (side.kind == PartKind::sim) {
+            wake(state, side.index);
             velocity = end_segment_outlined(phase, side.index, time - state.sims[side.index].clock, time);
+        }
         phase.projectiles.intercept(state, side, velocity);
         return true;
     }

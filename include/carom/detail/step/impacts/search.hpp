@@ -159,7 +159,7 @@ CAROM_NOINLINE bool find_wall_impacts_around(ImpactPhase<T>& phase, u32 slot, co
     state.solid_colliders.search_inline(QueryVolume<T>(path, state.struck_bits(slot)), [&](u32 collider) {
         phase.budget.spend_pair_tests(1);
         const Collider<T>& found = state.geometry.colliders[collider];
-        if (is_among(which, found) && !found.wall.surrounds(path, phase.step.dt) &&
+        if (is_among(which, found) && !found.wall.misses(path, phase.step.dt) &&
             state.sim_collides_with(slot, collider))
             horizon = find_wall_impact(phase, slot, collider, horizon);
         return true;
@@ -265,12 +265,14 @@ template <Scalar T> CAROM_INLINE void find_impacts_around_both(ImpactPhase<T>& p
     const auto reach = [](const Capsule<T>& path) { return path.radius + half(taxicab(path.b - path.a)); };
     const Capsule<T> both{(a_path.a + a_path.b) * T(0.5), (b_path.a + b_path.b) * T(0.5),
                           greater(reach(a_path), reach(b_path))};
-    if (!(both.radius <= mul(tuning::shared_search_ratio<T>, lesser(a.radius, b.radius)))) {
+    if (!(both.radius <= mul(tuning::shared_search_reach<T>, lesser(a.radius, b.radius)))) {
         find_impacts_around(phase, first.slot, first.except);
         return find_impacts_around(phase, second.slot, second.except);
     }
     const bool has_walls =
-        !phase.state.solid_colliders.search_inline(QueryVolume<T>(both, solid_bits(~0U)), [](u32) { return false; });
+        !phase.state.solid_colliders.search_inline(QueryVolume<T>(both, solid_bits(~0U)), [&](u32 collider) {
+            return phase.state.geometry.colliders[collider].wall.misses(both, phase.step.dt);
+        });
     const Seeker seekers[] = {first, second};
     find_ball_impacts_in<T>(phase, seekers, both, a.clock, span);
     if (!has_walls) return;

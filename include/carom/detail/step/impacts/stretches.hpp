@@ -21,7 +21,9 @@ template <Scalar T> struct Stretch {
 
 /// True if a sim with this path is to roam.
 template <Scalar T> CAROM_INLINE bool is_long(const State<T>& state, const BodySim<T>& sim, const Capsule<T>& path) {
-    return taxicab(path.b - path.a) > state.stretch_length(sim.radius) && !sim.is(sim_riding | sim_in_rig);
+    const T travel = taxicab(path.b - path.a);
+    return travel > mul(sim.radius, tuning::fast_sim_travel<T>) && state.lets_sims_roam() &&
+           travel > state.stretch_length(sim.radius) && !sim.is(sim_riding | sim_in_rig);
 }
 
 /// The stretch of a long path that starts `from` seconds into the segment.

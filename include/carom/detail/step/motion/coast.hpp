@@ -8,18 +8,20 @@
 
 namespace carom::detail::inline CAROM_ABI {
 
-/// False if the game has added, removed or moved anything since the last slice, or is driving anything.
+/// False if the game has added, removed or edited anything since the last slice, or is driving anything.
 template <Scalar T> CAROM_INLINE bool is_left_alone(const State<T>& state) {
     const Registry<T>& registry = state.registry;
     u32 busy = u32{state.sims.marks.kinds} | state.geometry.marks.kinds | registry.retired.size() | state.joints.live |
-               state.joints.drags.size() | u32{state.pair_status.missing_pairs} | u32{state.pair_status.has_newcomers};
+               state.joints.drags.size() | u32{state.pair_status.missing_pairs} |
+               u32{state.pair_status.has_edited_sims};
     for (const BodyList list : {edited_list, driven_list, forced_list, buried_list})
         busy |= registry.lists[list].size();
     return busy == 0;
 }
 
 template <Scalar T> CAROM_INLINE bool may_coast(const State<T>& state) {
-    return state.sims.size() <= tuning::flat_grid_size && !state.has_contact_dv && state.sims.awake > 0 &&
+    return state.sims.size() <= tuning::flat_grid_size && !state.has_contact_dv && !state.has_steering &&
+           state.sims.awake > 0 &&
            state.geometry.colliders.size() <= tuning::most_coast_wall_tests / state.sims.groups() &&
            state.features.arcs + state.one_way_contacts.size() == 0 && is_left_alone(state);
 }

@@ -11,7 +11,7 @@ namespace carom::detail::inline CAROM_ABI {
 /// If most sims are very fast, the grid would suit their fat bounds, and each would be paired with all along its path.
 template <Scalar T> void uncover_roamers(PairPhase<T>& phase) {
     const State<T>& state = phase.state;
-    const T least_radius = half(state.stretch_length(0));
+    const T least_radius = half(mul(state.pair_status.spacing, tuning::stretch_spacings<T>));
     for (u32 group = 0; group < state.sims.groups(); ++group)
         for (const u32 lane : EachBit{(state.sims.fat_bounds.radii(group * width) > least_radius).bits()}) {
             const BodySim<T>& sim = state.sims[group * width + lane];
@@ -36,7 +36,7 @@ template <Scalar T> void index_fat_bounds(PairPhase<T>& phase, const FatBoundsSt
     });
     for (const u32 slot : sims.vacant) sims.fat_bounds.radius[slot] = no_fat_bounds<T>;
     phase.work.uncovered.clear();
-    if (style.fattening.is_for_flight) uncover_roamers(phase);
+    if (style.fattening.is_for_flight && phase.state.lets_sims_roam()) uncover_roamers(phase);
     phase.state.sim_proxies.build(sims.fat_bounds, phase.work.grid_builder, [&](u32 slot) {
         if (!sims[slot].is(sim_vacant)) phase.put_sim_proxy(slot);
     });

@@ -71,7 +71,7 @@ CAROM_NOINLINE PairUpdate update_pairs(const StepContext<T>& step, State<T>& sta
     }
     state.sims.marks.clear();
     state.geometry.marks.clear();
-    status.has_newcomers = false;
+    status.has_edited_sims = false;
     return {work.uncovered.view(), phase.refused};
 }
 
