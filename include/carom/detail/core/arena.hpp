@@ -74,14 +74,12 @@ public:
 private:
     static constexpr std::size_t line = AlignedMemory::alignment;
 
-    // A small arena gets room to spare, so that a steady world soon stops allocating. A large one stays close to its
-    // need,
-    // but for the largest, which take too long to clear.
+    // As a rule an arena doubles, so that a steady world soon stops allocating. That of a few balls stays small. A
+    // large one stays close to its need, but for the largest, which take too long to clear.
     void grow() {
-        constexpr std::size_t least_spare = 256, most_spare = 65536; // bytes
-        constexpr std::size_t slow_to_clear = std::size_t{1} << 24U;
-        const std::size_t size = wanted_ + greater(wanted_ / (wanted_ > slow_to_clear ? 4 : 64),
-                                                   clamp(wanted_ / 8, least_spare, most_spare));
+        constexpr std::size_t least_doubled = 4096, most_doubled = 65536, slow_to_clear = 1U << 24U; // bytes
+        const std::size_t if_small = wanted_ < least_doubled ? wanted_ / 4 : lesser(wanted_, most_doubled);
+        const std::size_t size = wanted_ + greater(wanted_ / (wanted_ > slow_to_clear ? 4 : 64), if_small);
         size_ = 0;
         AlignedMemory().swap(block_);
         block_.reallocate(size, 0);

@@ -81,7 +81,7 @@ public:
     }
     /// `value` must not be one of its own elements.
     CAROM_INLINE void push_back(const Element& value) {
-        if (size_ == capacity_) reallocate(u64{size_} + size_ / 2 + greater(least_spare, u64{1}));
+        if (size_ == capacity_) grow_to_push();
         data()[size_++] = value;
     }
     Element pop_back() {
@@ -105,7 +105,14 @@ private:
     // but for the largest, which take too long to copy.
     CAROM_NOINLINE void grow(u32 count) {
         const u32 share = count / (count > tuning::cached_bodies ? 4 : 20);
-        reallocate(count + greater(u64{share}, lesser(count / 2 + least_spare, most_spare)));
+        const u64 if_small = least_spare + (capacity_ > 0 ? count : count / 4); // one that grows again may go on
+        reallocate(count + greater(u64{share}, lesser(if_small, most_spare)));
+    }
+
+    // A short list of numbers costs little, and its length varies much from step to step, so it triples.
+    CAROM_NOINLINE void grow_to_push() {
+        const u64 more = overrun_of<Element> > 0 ? lesser(2 * u64{size_} + least_spare, most_spare) : 1;
+        reallocate(u64{size_} + greater(more, u64{size_} / 2 + 1));
     }
 
     CAROM_NOINLINE void reallocate(u64 count) {
