@@ -6,7 +6,7 @@
 #pragma once
 
 #include <carom/detail/step/hinges/paths.hpp>
-#include <carom/detail/step/impacts/search.hpp>
+#include <carom/detail/step/impacts/around.hpp>
 
 namespace carom::detail::inline CAROM_ABI {
 

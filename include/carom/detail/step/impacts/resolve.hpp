@@ -2,7 +2,7 @@
 #pragma once
 
 #include <carom/detail/edit/waking.hpp>
-#include <carom/detail/step/impacts/search.hpp>
+#include <carom/detail/step/impacts/around.hpp>
 
 namespace carom::detail::inline CAROM_ABI {
 

@@ -5,7 +5,7 @@
 // Solution holds the rider's true velocity, as it does for a sim on a chord.
 #pragma once
 
-#include <carom/detail/step/impacts/search.hpp>
+#include <carom/detail/step/impacts/around.hpp>
 
 namespace carom::detail::inline CAROM_ABI {
 

@@ -5,7 +5,7 @@
 // are the truth, and a path that has strayed from them makes for the next one.
 #pragma once
 
-#include <carom/detail/step/impacts/search.hpp>
+#include <carom/detail/step/impacts/around.hpp>
 
 namespace carom::detail::inline CAROM_ABI {
 
