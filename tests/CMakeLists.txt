@@ -76,6 +76,20 @@ if(NOT carom_merge_tests) # the headers are over a third of a typical file's tim
 endif()
 add_dependencies(carom_suite carom_public_names)
 
+# The files of compat/ are never rewritten, so they are told from here that saving is compiled elsewhere.
+# scripts/platforms builds public_names.cpp with no includes but its own.
+get_directory_property(compat_targets DIRECTORY compat BUILDSYSTEM_TARGETS)
+foreach(target IN LISTS compat_targets)
+    carom_include_first(${target} PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}/support/compiled_saves.hpp")
+    target_link_libraries(${target} PRIVATE carom_unoptimised)
+endforeach()
+
+if(TARGET carom::compiled)
+    add_executable(carom_public_names_compiled compat/public_names.cpp)
+    target_link_libraries(carom_public_names_compiled PRIVATE carom_strict carom::compiled)
+    add_test(NAME compat/public_names_compiled COMMAND carom_public_names_compiled)
+endif()
+
 # Too long for a test: scripts/soak runs it.
 add_executable(carom_soak EXCLUDE_FROM_ALL stress/soak.cpp support/instantiate.cpp support/invariants.cpp)
 target_compile_definitions(carom_soak PRIVATE CAROM_ENABLE_ASSERTS)
