@@ -72,6 +72,8 @@ TEST_CASE("arrays on loan are aligned, and never move or overlap, in a new arena
 TEST_CASE("a scope gives back its own arrays, and no others") {
     Arena arena;
     Arena::Scope outer(arena);
+    static_cast<void>(outer.borrow<u64>(100)); // sizes the arena, so that no array below gets a block of its own
+    outer.give_back();
     const Loan kept(outer, 10, 1);
     const u64* reused = nullptr;
     {
