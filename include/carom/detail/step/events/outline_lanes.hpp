@@ -45,8 +45,8 @@ private:
         Wide<T> least = Limits<T>::huge;
         Wide<T> most = -Limits<T>::huge;
         CAROM_UNROLL
-        for (u32 side = 0; side < most_sides; ++side) {
-            const Wide<T> height = dot(local, sides_[side].normal) - sides_[side].offset;
+        for (const Side& side : sides_) {
+            const Wide<T> height = dot(local, side.normal) - side.offset;
             least = lesser(least, height);
             most = greater(most, height);
         }
