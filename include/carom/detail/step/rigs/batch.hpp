@@ -8,8 +8,10 @@
 
 namespace carom::detail::inline CAROM_ABI {
 
+/// A world keeps the memory for these between steps, and the next step may be built for another instruction set. Whole
+/// cache lines give it one size and alignment under all of them, though the registers inside are aligned differently.
 template <RigNumber N, Scalar T> class RigBatch {
-    Backstops<N, T> backstops_; // it comes first, since it completes the shape
+    alignas(tuning::cache_line) Backstops<N, T> backstops_; // it comes first, since it completes the shape
 
 public:
     RigModel<N> model;
