@@ -54,6 +54,18 @@ need_commands() {
     done
 }
 
+# need_conda FOLDER SPEC...: installs these packages of conda-forge in $build_root/tools/FOLDER, unless they are there.
+need_conda() {
+    local folder=$build_root/tools/$1
+    shift
+    [[ ! -f $folder/specs.txt || $(<"$folder/specs.txt") != "$*" ]] || return 0
+    have micromamba || die "micromamba is not on the PATH, and it is needed to install $*"
+    say "Installing $* in $folder"
+    micromamba create --yes --quiet --root-prefix "${MAMBA_ROOT_PREFIX:-$build_root/tools/cache}" --prefix "$folder" \
+        --channel conda-forge "$@" >&2 || die "could not install $*"
+    echo "$*" >"$folder/specs.txt"
+}
+
 # need_toolchain: a C++ compiler, CMake and a build tool.
 need_toolchain() {
     local commands=(cmake)
