@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #define CAROM_VERSION_MAJOR 1
-#define CAROM_VERSION_MINOR 0
+#define CAROM_VERSION_MINOR 1
 #define CAROM_VERSION_PATCH 0
 
 namespace carom {
