@@ -7,7 +7,29 @@
 namespace window {
 
 /// `pointer` is the left mouse button or a finger. The directions are the arrows, and the keys where QWERTY has WASD.
-enum class Key { pointer, left, right, up, down, space, enter, escape, e, p, r, count };
+enum class Key {
+    pointer,
+    left,
+    right,
+    up,
+    down,
+    space,
+    enter,
+    escape,
+    tab,
+    backspace,
+    b,
+    c,
+    e,
+    m,
+    n,
+    p,
+    q,
+    r,
+    t,
+    z,
+    count
+};
 
 /// What the player did since the last update.
 class Input {

@@ -30,9 +30,18 @@ std::optional<Key> key_of(const SDL_Keysym& key) {
     case SDLK_SPACE: return Key::space;
     case SDLK_RETURN: return Key::enter;
     case SDLK_ESCAPE: return Key::escape;
+    case SDLK_TAB: return Key::tab;
+    case SDLK_BACKSPACE: return Key::backspace;
+    case SDLK_b: return Key::b;
+    case SDLK_c: return Key::c;
     case SDLK_e: return Key::e;
+    case SDLK_m: return Key::m;
+    case SDLK_n: return Key::n;
     case SDLK_p: return Key::p;
+    case SDLK_q: return Key::q;
     case SDLK_r: return Key::r;
+    case SDLK_t: return Key::t;
+    case SDLK_z: return Key::z;
     default: return std::nullopt;
     }
 }
