@@ -1,5 +1,5 @@
 include(../window/game.cmake)
-if(NOT SDL2_FOUND)
+if(NOT carom_has_window)
     return()
 endif()
 

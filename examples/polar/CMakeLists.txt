@@ -6,7 +6,7 @@ target_compile_definitions(carom_polar_rules PUBLIC POLAR_LEVELS_DIR="${CMAKE_CU
 target_link_libraries(carom_polar_rules PUBLIC carom_one_world)
 
 include(../window/game.cmake)
-if(NOT SDL2_FOUND)
+if(NOT carom_has_window)
     return()
 endif()
 

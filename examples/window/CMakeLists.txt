@@ -1,10 +1,11 @@
 include(game.cmake)
-if(NOT SDL2_FOUND)
+if(NOT carom_has_window)
     message(STATUS "SDL2 was not found, so the windowed games are left out")
     return()
 endif()
 
+include(stb.cmake)
 add_library(carom_window STATIC canvas.cpp effects.cpp font.cpp options.cpp png.cpp window.cpp)
 carom_merge_with_tests(carom_window)
 target_include_directories(carom_window PUBLIC ..)
-target_link_libraries(carom_window PUBLIC carom_one_world PRIVATE SDL2::SDL2)
+target_link_libraries(carom_window PUBLIC carom_one_world PRIVATE SDL2::SDL2 carom_stb)

@@ -1,7 +1,9 @@
+# Sets carom_has_window. A folder of games returns early if it is false. Test that, not SDL2_FOUND: a browser has no SDL.
 find_package(SDL2 QUIET CONFIG)
 if(NOT TARGET SDL2::SDL2) # a package older than 2.0.12 may set only variables
     set(SDL2_FOUND FALSE)
 endif()
+set(carom_has_window ${SDL2_FOUND})
 
 # Builds the program carom_NAME from the files that follow, and a test that plays it with no display.
 function(carom_add_game name)
