@@ -66,7 +66,7 @@ string(APPEND brief "|sleep|wall)|bodies|executor|id|svg")
 set(brief_sources ${sources})
 list(FILTER brief_sources INCLUDE REGEX "^(${brief})_test\\.cpp$")
 list(FILTER sources EXCLUDE REGEX "^(${brief})_test\\.cpp$")
-carom_add_doctest(carom_brief_tests ${brief_sources})
+carom_add_doctest(carom_brief_tests ${brief_sources} compat/warm_save_test.cpp)
 target_link_libraries(carom_brief_tests PRIVATE carom_unoptimised)
 
 carom_add_doctest(carom_tests ${sources})
@@ -75,6 +75,12 @@ if(NOT carom_merge_tests) # the headers are over a third of a typical file's tim
     target_precompile_headers(carom_brief_tests PRIVATE support/support.hpp)
 endif()
 add_dependencies(carom_suite carom_public_names)
+
+add_executable(carom_public_names_1_1 compat/public_names_1_1.cpp)
+target_link_libraries(carom_public_names_1_1 PRIVATE carom_one_world carom_unoptimised)
+add_test(NAME compat/public_names_1_1 COMMAND carom_public_names_1_1)
+set_tests_properties(compat/public_names_1_1 PROPERTIES LABELS suite)
+add_dependencies(carom_suite carom_public_names_1_1)
 
 # The files of compat/ are never rewritten, so they are told from here that saving is compiled elsewhere.
 # scripts/platforms builds public_names.cpp with no includes but its own.
