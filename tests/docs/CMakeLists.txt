@@ -6,6 +6,8 @@
 #
 #   <!-- given: void play_click(float); -->    declares more, for the rest of the page
 #   <!-- file scope -->                        leaves the block outside any function
+#   <!-- tested -->                            puts it in PAGE.inc instead, for a test that links carom_docs_code to
+#                                              include and run; it is outside any function, and is given nothing
 
 # Removes everything up to and including the first `mark` from `text`, and sets `result` to what came before it.
 # `line` keeps the number of the page's line that `text` now starts on.
@@ -56,6 +58,7 @@ function(add_page page)
     set(line 1)
     set(programs 0)
     set(fragments "")
+    set(tested "")
     while(text MATCHES "```cpp\n")
         take_until("```cpp\n" prose)
         set(first_line ${line})
@@ -72,7 +75,9 @@ function(add_page page)
             string(SUBSTRING "${CMAKE_MATCH_1}" 0 ${end} given)
             string(APPEND fragments "${given}\n")
         endif()
-        if(prose MATCHES "<!-- file scope -->")
+        if(prose MATCHES "<!-- tested -->")
+            string(APPEND tested "${place}${code}")
+        elseif(prose MATCHES "<!-- file scope -->")
             string(APPEND fragments "${place}${code}")
         else()
             string(REGEX MATCHALL "#include [^\n]*\n" includes "${code}")
@@ -82,6 +87,9 @@ function(add_page page)
         endif()
     endwhile()
 
+    if(NOT tested STREQUAL "")
+        write_if_changed("${CMAKE_CURRENT_BINARY_DIR}/${stem}.inc" "#pragma once\n${tested}")
+    endif()
     if(NOT fragments STREQUAL "")
         write_if_changed("${CMAKE_CURRENT_BINARY_DIR}/${stem}.cpp" "#include \"given.hpp\"\n${fragments}")
         target_sources(carom_docs PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/${stem}.cpp")
@@ -101,6 +109,9 @@ find_package(OpenMP QUIET COMPONENTS CXX)
 if(OpenMP_CXX_FOUND)
     target_link_libraries(carom_docs PRIVATE OpenMP::OpenMP_CXX)
 endif()
+
+add_library(carom_docs_code INTERFACE)
+target_include_directories(carom_docs_code INTERFACE "${CMAKE_CURRENT_BINARY_DIR}")
 
 file(GLOB pages CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/README.md" "${PROJECT_SOURCE_DIR}/docs/*.md")
 foreach(page IN LISTS pages)
