@@ -172,6 +172,11 @@ TEST_CASE("recipes: the hero cannot climb a steep slope, and slides freely down 
         CHECK(foot.place() == near(stopped, 0.01));
         CHECK(stopped.y == near(1, 0.02));
 
+        // A cast misses a slope that the hero has been pressed into.
+        foot.world.set_position(foot.hero.body, foot.at(stopped.x + 0.01f, stopped.y));
+        foot.play(0.5f, {.run = 1});
+        CHECK(foot.highest == near(1, 0.02));
+
         Level face(units, along * 30 + perp(along));
         face.add_line({0, 0}, along * 40);
         face.play(0.5f, {.run = 1, .jump = true});
