@@ -18,6 +18,7 @@ struct Scene {
     Script (*build)(World& world);
     Vec gravity{0, -10};
     Steering steering = Steering::none;
+    float drop_radius = 0.17f; // of the balls that the player adds, on average
 };
 
 [[nodiscard]] std::span<const Scene> scenes();

@@ -11,13 +11,13 @@ using window::Align;
 using window::Canvas;
 using window::Color;
 
-constexpr Color bright_text{0xe8edff}, dim_text{0x8c9ac6}, dark_text{0x0b1020};
+constexpr Color bright_text{0xe8edff}, dim_text{0x8c9ac6};
 
 /// Returns the colour to write on it in.
 Color draw_button(Canvas& canvas, Rect area, bool lit) {
     constexpr Vec margin{3, 3};
     canvas.box(area.lower + margin, area.upper - margin, 9, {lit ? sky : 0x252f57});
-    return lit ? dark_text : bright_text;
+    return lit ? night : bright_text;
 }
 
 bool is_lit(const Sandbox& sandbox, window::Key key) {
@@ -33,9 +33,14 @@ void draw_tools(Canvas& canvas, const Sandbox& sandbox) {
         const Color ink = draw_button(canvas, button.area, is_lit(sandbox, button.key));
         canvas.text(button.area.center() - Vec{0, 8}, 13, ink, button.label);
         canvas.text(button.area.center() + Vec{0, 14}, 9, ink.faded(0.6f), button.key_name);
-        if (button.key != keys::rewind || sandbox.timeline().copies() == 0) continue;
-        // A bar for how much of the past there is to go back to.
-        const float kept = static_cast<float>(sandbox.timeline().copies()) / Timeline::most_copies;
+    }
+}
+
+/// A bar on the rewind button, for how much of the past there is to go back to.
+void draw_past(Canvas& canvas, const Timeline& timeline) {
+    const float kept = static_cast<float>(timeline.copies()) / Timeline::most_copies;
+    for (const ToolButton& button : tool_buttons()) {
+        if (button.key != keys::rewind || kept == 0) continue;
         const Vec left{button.area.lower.x + 14, button.area.upper.y - 5};
         canvas.line(left, left + Vec{kept * (button.area.upper.x - 14 - left.x), 0}, 1.2f, {gold});
     }
@@ -68,21 +73,20 @@ void draw_figures(Canvas& canvas, const Sandbox& sandbox) {
     };
     const auto figure = [&](Vec left, std::string_view label, const std::string& value, Color color = bright_text) {
         canvas.text(left, 9, dim_text, label, Align::left);
-        canvas.text(left + Vec{104, 0}, 10, color, value, Align::right);
+        canvas.text(left + Vec{100, 0}, 10, color, value, Align::right);
     };
     figure({11, 511}, "step", decimal("%.2f ms", 1000 * sandbox.timeline().step_seconds()), {gold});
-    figure({127, 511}, "time", decimal("%.2f s", dt * static_cast<float>(now.step)));
+    figure({131, 511}, "time", decimal("%.2f s", dt * static_cast<float>(now.step)));
     figure({11, 532}, "bodies", std::to_string(now.world.size()));
-    figure({127, 532}, "awake", std::to_string(now.stats.awake));
+    figure({131, 532}, "awake", std::to_string(now.stats.awake));
     figure({11, 553}, "contacts", std::to_string(now.stats.contacts));
-    figure({127, 553}, "impacts", std::to_string(now.stats.impacts));
+    figure({131, 553}, "impacts", std::to_string(now.stats.impacts));
     figure({11, 574}, "joints", std::to_string(now.world.joint_count()));
-    figure({127, 574}, "substeps", std::to_string(now.stats.substeps));
+    figure({131, 574}, "substeps", std::to_string(now.stats.substeps));
 }
 
-} // namespace
-
-void draw_panels(Canvas& canvas, const Sandbox& sandbox) {
+void draw_backdrop(Canvas& canvas, const Sandbox& sandbox) {
+    canvas.clear(night, dusk);
     canvas.text({12, 25}, 18, {gold}, "carom", Align::left);
     canvas.text({108, 25}, 18, dim_text, "sandbox", Align::left);
     canvas.text({stage.lower.x + 2, 26}, 13, bright_text, scenes()[sandbox.scene()].caption, Align::left);
@@ -90,9 +94,21 @@ void draw_panels(Canvas& canvas, const Sandbox& sandbox) {
         const Color ink = draw_button(canvas, scene_button(scene), scene == sandbox.scene());
         canvas.text(scene_button(scene).center(), 12, ink, scenes()[scene].name);
     }
-    draw_figures(canvas, sandbox);
     draw_pad(canvas, sandbox);
     draw_tools(canvas, sandbox);
+}
+
+} // namespace
+
+void Panels::draw(Canvas& canvas, const Sandbox& sandbox) {
+    Look look{sandbox.scene(), {}, sandbox.controls()};
+    for (const ToolButton& button : tool_buttons()) look.lit_tools.push_back(is_lit(sandbox, button.key));
+    if (look != look_) draw_backdrop(backdrop_, sandbox);
+    look_ = look;
+
+    canvas = backdrop_;
+    draw_figures(canvas, sandbox);
+    draw_past(canvas, sandbox.timeline());
 }
 
 } // namespace sandbox

@@ -6,7 +6,6 @@ namespace {
 using window::Canvas;
 using window::Color;
 
-constexpr Color night{0x0b1020}, dusk{0x1a2346};
 constexpr Color wall_color{0x6577ad}, joint_color{0x9aa8cf}, sleeper_color{0x39456e};
 constexpr float least_half_width = 0.8f; // pixels, for a line that has no thickness
 
@@ -18,7 +17,6 @@ public:
         : canvas_(canvas), sandbox_(sandbox), world_(sandbox.world()) {}
 
     void paint() {
-        canvas_.clear(night, dusk);
         world_.each_line([&](BodyId id, const Line& line) { paint_line(id, line); });
         world_.each_arc([&](BodyId id, const carom::Arc<float>& arc, const Line& line) { paint_arc(id, arc, line); });
         world_.each_joint([&](carom::JointId id, const carom::Joint<float>& joint) { paint_joint(id, joint); });

@@ -27,12 +27,13 @@ int main(int argc, char** argv) {
     }
 
     sandbox::Sandbox box(*scene, options.seed);
+    sandbox::Panels panels;
     const auto update = [&](const window::Input& input) {
         box.update(input);
         return !input.pressed(window::Key::escape);
     };
     return window::show(about, options, update, [&](window::Canvas& canvas) {
+        panels.draw(canvas, box);
         draw_stage(canvas, box);
-        draw_panels(canvas, box);
     });
 }

@@ -46,8 +46,7 @@ void Sandbox::update(const window::Input& input) {
 
     if (held(keys::rewind)) {
         if (ticks_rewinding_++ % ticks_per_rewind == 0) timeline_.rewind();
-        held_ball_ = {}; // its id may be issued again
-        ticks_to_wait_ = 0;
+        forget_orders();
         return;
     }
     ticks_rewinding_ = 0;
@@ -89,7 +88,13 @@ void Sandbox::pick_scene() {
 void Sandbox::start(std::size_t scene) {
     scene_ = scene;
     timeline_ = Timeline(scenes()[scene], settings_);
+    forget_orders();
+}
+
+/// After a jump in time, what the player had begun no longer applies. The held ball's id may even name another.
+void Sandbox::forget_orders() {
     held_ball_ = {};
+    jump_is_pending_ = false;
     ticks_to_wait_ = 0;
 }
 
@@ -101,31 +106,38 @@ void Sandbox::handle_balls() {
     } else if (input_.pressed(Key::pointer)) {
         held_ball_ = ball_near(world(), pointer);
         pouring_ = !held_ball_;
+        ticks_dropping_ = 0;
     }
 
     if (!pouring_ && !held(keys::drop)) {
         ticks_dropping_ = 0;
     } else if (ticks_dropping_++ % ticks_per_drop == 0) {
-        drop_ball(pouring_ ? pointer : Vec{random_.between(room_lower.x, room_upper.x), room_upper.y});
+        drop_ball(pouring_ ? pointer : random_drop_place());
     }
 }
 
+/// Under the ceiling, or near the middle where there is no gravity to bring a ball down.
+Vec Sandbox::random_drop_place() {
+    if (world().settings().gravity == Vec{}) return room_center + random_.direction() * random_.between(1, 2);
+    return {random_.between(room_lower.x, room_upper.x), room_upper.y};
+}
+
 void Sandbox::drop_ball(Vec place) {
-    if (world().size() >= most_bodies) return;
-    const float radius = random_.between(0.12f, 0.22f);
+    const float radius = scenes()[scene_].drop_radius * random_.between(0.7f, 1.3f);
     // A ball starts a little off the point, or those that are poured would stand in a tower.
     const Vec center = inside_room(place + random_.direction() * 0.02f, 1.1f * radius);
     bool taken = false;
     world().overlap_circle(center, radius / 2, [&](BodyId) { taken = true; });
     if (taken) return;
-    timeline_.world().add_circle({.position = center,
-                                  .radius = radius,
-                                  .velocity = {0, -2},
-                                  .mass = 20 * radius * radius,
-                                  .restitution = 0.5f,
-                                  .friction = 0.3f,
-                                  .rolling_resistance = 0.02f,
-                                  .tag = rainbow(random_.between(0, 1))});
+    timeline_.drop({.position = center,
+                    .radius = radius,
+                    .velocity = {0, -2},
+                    .mass = 20 * radius * radius,
+                    .restitution = 0.5f,
+                    .friction = 0.3f,
+                    .rolling_resistance = 0.02f,
+                    .linear_damping = 0.2f,
+                    .tag = rainbow(random_.between(0, 1))});
 }
 
 void Sandbox::run_time() {

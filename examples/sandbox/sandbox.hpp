@@ -10,8 +10,6 @@ class Sandbox {
 public:
     static constexpr int slow_ticks_per_step = 5;
     static constexpr int ticks_per_rewind = 2;
-    /// No ball is dropped past this many bodies, which bounds the memory of the timeline's copies.
-    static constexpr std::size_t most_bodies = 1500;
 
     /// The seed picks the sizes and colours of dropped balls. `settings` lets a test hear of errors.
     Sandbox(std::size_t scene, std::uint32_t seed, const carom::Settings<float>& settings = {});
@@ -41,7 +39,9 @@ private:
     [[nodiscard]] bool pressed(window::Key key) const;
     void pick_scene();
     void start(std::size_t scene);
+    void forget_orders();
     void handle_balls();
+    [[nodiscard]] Vec random_drop_place();
     void drop_ball(Vec place);
     void run_time();
     void step();

@@ -29,6 +29,12 @@ void Timeline::advance(const Controls& controls) {
     step_seconds_ = std::lerp(step_seconds_, taken.count(), share(1, std::min(now_.step, steps_averaged)));
 }
 
+void Timeline::drop(const Ball& ball) {
+    if (now_.dropped == most_dropped) return;
+    ++now_.dropped;
+    now_.world.add_circle(ball);
+}
+
 void Timeline::rewind() {
     if (copies_ == 0) return;
     --copies_;

@@ -12,6 +12,7 @@ struct Moment {
     World world;
     Script script;
     int step = 0;
+    int dropped = 0;          // balls that the player has added
     carom::StepStats stats{}; // of the step that led here
 };
 
@@ -20,11 +21,15 @@ class Timeline {
 public:
     static constexpr int steps_between_copies = 4;
     static constexpr std::size_t most_copies = 150; // ten seconds
+    /// This many fill a third of the room. The limit also bounds the memory of the copies.
+    static constexpr int most_dropped = 300;
 
     /// `settings` gives all but the gravity, which is the scene's.
     Timeline(const Scene& scene, carom::Settings<float> settings);
 
     void advance(const Controls& controls);
+    /// Adds a ball of the player's, unless there are too many.
+    void drop(const Ball& ball);
     /// Goes back to the latest copy, if one is left.
     void rewind();
 

@@ -64,10 +64,10 @@ Script cart(World& world) {
     };
     const std::array wheels{add_wheel({-5.2f, 2.8f}), add_wheel({-3.9f, 2.8f})};
     const BodyId cab =
-        world.add_circle({.position = {-4.55f, 3.25f}, .radius = 0.28f, .mass = 2, .restitution = 0, .tag = coral});
+        world.add_circle({.position = {-4.55f, 3.45f}, .radius = 0.28f, .mass = 1.5f, .restitution = 0, .tag = coral});
     world.add_joint({.a = wheels[0], .b = wheels[1], .tag = coral});
     for (const BodyId wheel : wheels)
-        world.add_joint({.a = cab, .b = wheel, .stiffness = 500, .damping = 15, .tag = gold});
+        world.add_joint({.a = cab, .b = wheel, .stiffness = 700, .damping = 20, .tag = gold});
 
     for (int i = 0; i < 12; ++i)
         world.add_circle({.position = {1.2f + 2.4f * share(i, 11), 2.6f},
@@ -79,7 +79,7 @@ Script cart(World& world) {
 
     // A motor on each wheel tries for a spin with a limited torque. With no key held it is a brake.
     return [wheels](World& w, int, const Controls& controls) {
-        constexpr float top_spin = 14, max_torque = 7, torque_per_spin = 3;
+        constexpr float top_spin = 11, max_torque = 4.5f, torque_per_spin = 3;
         for (const BodyId wheel : wheels) {
             const float lacking = -controls.run * top_spin - w.angular_velocity(wheel);
             w.apply_torque(wheel, std::clamp(torque_per_spin * lacking, -max_torque, max_torque));

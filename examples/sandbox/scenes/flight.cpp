@@ -55,10 +55,12 @@ Script orbits(World& world) {
                               .radius = random.between(0.03f, 0.06f),
                               .velocity = perp(outward) * std::sqrt(sun_pull / distance),
                               .mass = 0.01f,
+                              .restitution = 0.3f,
                               .tag = rainbow(share(lane, 11))});
         }
     }
-    world.add_circle({.position = {-5.4f, 4}, .radius = 0.2f, .velocity = {0, -1.2f}, .tag = ivory}); // a comet
+    world.add_circle(
+        {.position = {-5.4f, 4}, .radius = 0.2f, .velocity = {0, -1.1f}, .mass = 2, .tag = ivory}); // a comet
 
     return [](World& w, int, const Controls&) {
         w.each_circle([&](BodyId id, const Ball& ball) {

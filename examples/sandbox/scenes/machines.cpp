@@ -14,7 +14,7 @@ void add_spinner(World& world, Vec pivot, float reach, Rgb color) {
 } // namespace
 
 Script marble_run(World& world) {
-    // A flat loop crosses itself. So a marble sees only the way up until it is over the top, and then the way down.
+    // A flat loop crosses itself, so it has two layers that never meet. A marble changes layer at the top.
     constexpr std::uint32_t way_up = 2, way_down = 4;
     constexpr Vec loop{-0.2f, 5.1f};
     constexpr float loop_radius = 1.1f, rail = 0.04f;
@@ -30,21 +30,24 @@ Script marble_run(World& world) {
     world.add_line({.a = {6, 3.5f}, .b = {-3.6f, 2.4f}, .radius = rail});
     world.add_arc({.radius = 0.9f, .from = pi / 2, .sweep = pi}, {.radius = rail, .position = {-4.4f, 2.2f}});
     world.add_line({.a = {-4.4f, 1.3f}, .b = {4.6f, 0.6f}, .radius = rail});
-    add_spinner(world, {0.5f, 1.65f}, 0.55f, mint);
+    add_spinner(world, {0.5f, 1.65f}, 0.62f, mint);
     const BodyId drain = world.add_box({0.55f, 0.2f}, {.position = {5.4f, 0.25f}, .sensor = true, .tag = violet});
 
     return [=](World& w, int step, const Controls&) {
-        if (step % 24 == 0)
+        if (step % 30 == 0 && w.size() < 100) // the player may have blocked the track
             w.add_circle({.position = {-5.6f, 7.6f},
                           .radius = 0.16f,
                           .restitution = 0.3f,
-                          .tag = rainbow(share(step / 24 % 12, 11))});
+                          .tag = rainbow(share(step / 30 % 12, 11))});
         w.each_overlap(drain, [&](BodyId marble) { w.remove(marble); });
         w.each_circle([&](BodyId id, Ball marble) {
             const Vec from_loop = marble.position - loop;
-            if (from_loop.x < -loop_radius) marble.mask = ~way_down;
-            if (from_loop.y > loop_radius / 2 && length(from_loop) < loop_radius) marble.mask = ~way_up;
-            w.set_circle(id, marble); // this costs nothing if nothing has changed
+            const bool on_the_way_in = from_loop.x < -loop_radius && from_loop.y > -loop_radius;
+            const bool at_the_top = from_loop.y > loop_radius / 2 && length(from_loop) < loop_radius;
+            if (!on_the_way_in && !at_the_top) return;
+            marble.category = at_the_top ? way_down : way_up;
+            marble.mask = at_the_top ? ~way_up : ~way_down;
+            w.set_circle(id, marble);
         });
     };
 }
@@ -76,7 +79,7 @@ Script seesaw(World& world) {
 Script turning_rings(World& world) {
     for (int i = 0; i < 3; ++i) {
         const float outward = share(i, 2);
-        world.add_arc({.radius = 1.7f + 1.8f * outward, .sweep = 2 * pi - 0.6f},
+        world.add_arc({.radius = 1.7f + 1.8f * outward, .sweep = 2 * pi - 0.8f},
                       {.radius = 0.05f,
                        .position = room_center,
                        .angle = 2 * outward,
@@ -84,13 +87,13 @@ Script turning_rings(World& world) {
                        .tag = rainbow(1 - 0.4f * outward)});
     }
     const auto add_ball = [](World& w, Random& random) {
-        w.add_circle({.position = room_center + random.direction() * random.between(0, 1),
+        w.add_circle({.position = room_center + random.direction() * random.between(0.3f, 1.4f),
                       .radius = 0.11f,
                       .velocity = random.direction() * 4,
                       .tag = rainbow(random.between(0, 0.6f))});
     };
     Random random(1);
-    for (int i = 0; i < 12; ++i) add_ball(world, random);
+    for (int i = 0; i < 30; ++i) add_ball(world, random);
 
     // Each ball that gets out and reaches the floor comes back as two.
     return [=](World& w, int, const Controls&) mutable {
@@ -98,7 +101,7 @@ Script turning_rings(World& world) {
             if (ball.position.y > 0.3f) return;
             w.remove(id);
             add_ball(w, random);
-            if (w.size() < 150) add_ball(w, random);
+            if (w.size() < 100) add_ball(w, random);
         });
     };
 }

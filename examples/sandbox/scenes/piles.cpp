@@ -35,7 +35,7 @@ Script ball_pit(World& world) {
 
 Script hourglass(World& world) {
     constexpr float half_height = 3.4f;
-    const auto half_width = [](float y) { return 0.21f + 0.8f * (1 - std::cos(1.15f * y)); };
+    const auto half_width = [](float y) { return 0.19f + 0.82f * (1 - std::cos(1.15f * y)); };
 
     std::vector<Vec> outline; // up the right side and down the left
     for (const float side : {1.0f, -1.0f}) {
@@ -61,7 +61,7 @@ Script hourglass(World& world) {
         }
     }
     return [glass](World& w, int step, const Controls&) {
-        const int half_turns = step / (16 * 60);
+        const int half_turns = step / (12 * 60);
         w.rotate_to(glass, pi * static_cast<float>(half_turns), 1.6f);
     };
 }
@@ -71,7 +71,7 @@ Script galton_board(World& world) {
     for (int row = 0; row < 11; ++row) {
         for (int column = -22 - row % 2; column <= 23; column += 2) {
             const Vec place{pitch * share(column, 2), 7 - 3.3f * share(row, 10)};
-            world.add_circle({.position = place, .radius = 0.07f, .mass = 0});
+            world.add_circle({.position = place, .radius = 0.1f, .mass = 0});
         }
     }
     for (int bin = -12; bin <= 12; ++bin) {
@@ -79,13 +79,13 @@ Script galton_board(World& world) {
         world.add_line({.a = {x, 0}, .b = {x, 3.3f}, .radius = 0.015f});
     }
     return [random = Random(1)](World& w, int step, const Controls&) mutable {
-        constexpr int pouring_steps = 30 * 60;
+        constexpr int pouring_steps = 23 * 60;
         if (step >= pouring_steps || step % 3 != 0) return;
         w.add_circle({.position = {random.between(-0.1f, 0.1f), 7.8f},
-                      .radius = 0.05f,
+                      .radius = 0.06f,
                       .velocity = {0, -2},
-                      .restitution = 0.35f,
-                      .linear_damping = 0.8f,
+                      .restitution = 0.5f,
+                      .linear_damping = 1.6f,
                       .tag = rainbow(share(step, pouring_steps))});
     };
 }

@@ -10,7 +10,8 @@ namespace {
 /// A skin of beads on rods, held out from a hub by soft springs.
 void add_blob(World& world, Vec center, float radius, Rgb color) {
     constexpr int beads = 24;
-    const BodyId hub = world.add_circle({.position = center, .radius = 0.2f, .restitution = 0, .tag = color});
+    const BodyId hub =
+        world.add_circle({.position = center, .radius = 0.2f, .mass = 0.3f, .restitution = 0, .tag = color});
     std::vector<BodyId> skin;
     for (int i = 0; i < beads; ++i) {
         skin.push_back(world.add_circle({.position = center + heading(2 * pi * share(i, beads)) * radius,
@@ -20,12 +21,12 @@ void add_blob(World& world, Vec center, float radius, Rgb color) {
                                          .friction = 0.5f,
                                          .fixed_rotation = true,
                                          .tag = color}));
-        world.add_joint({.a = skin.back(), .b = hub, .stiffness = 25, .damping = 0.3f, .tag = color});
+        world.add_joint({.a = skin.back(), .b = hub, .stiffness = 12, .damping = 0.15f, .tag = color});
     }
     for (std::size_t i = 0; i < beads; ++i) {
         world.add_joint({.a = skin[i], .b = skin[(i + 1) % beads], .tag = color});
         // A spring that skips two beads keeps the skin from folding.
-        world.add_joint({.a = skin[i], .b = skin[(i + 3) % beads], .stiffness = 200, .damping = 1, .tag = color});
+        world.add_joint({.a = skin[i], .b = skin[(i + 3) % beads], .stiffness = 150, .damping = 1, .tag = color});
     }
 }
 
@@ -47,8 +48,11 @@ Script wrecking_chain(World& world) {
     const Vec along = heading(pi + 0.5f);
     BodyId previous; // null at first, which ties the first link to the world
     for (int i = 1; i <= 24; ++i) {
-        const BodyId link = world.add_circle(
-            {.position = hook + along * (5.4f * share(i, 24)), .radius = 0.09f, .restitution = 0, .tag = steel});
+        const BodyId link = world.add_circle({.position = hook + along * (5.4f * share(i, 24)),
+                                              .radius = 0.09f,
+                                              .restitution = 0,
+                                              .linear_damping = 1.5f,
+                                              .tag = steel});
         world.add_joint({.a = link, .b = previous, .anchor = hook});
         previous = link;
     }
@@ -90,43 +94,45 @@ Script bridge(World& world) {
                                                .restitution = 0,
                                                .fixed_rotation = true,
                                                .tag = 0xd9a066});
-        if (previous) world.add_joint({.a = plank, .b = previous, .tag = 0xd9a066});
+        if (previous) world.add_joint({.a = plank, .b = previous, .break_force = 15000, .tag = 0xd9a066});
         previous = plank;
         if (i % 4 != 0 || i == 0 || std::abs(i) == half_span) continue;
         const Vec masthead{std::copysign(4.7f, across), 6.5f};
         world.add_joint(
-            {.a = plank, .anchor = masthead, .rope = true, .stiffness = 2000, .damping = 20, .break_force = 600});
+            {.a = plank, .anchor = masthead, .rope = true, .stiffness = 2000, .damping = 20, .break_force = 400});
     }
     return [random = Random(1)](World& w, int step, const Controls&) mutable {
-        if (step < 10 * 60 && step % 10 == 0)
+        if (step < 8 * 60 && step % 10 == 0)
             w.add_circle({.position = {random.between(-3, 3), 7.5f},
                           .radius = random.between(0.17f, 0.3f),
                           .mass = 2,
                           .restitution = 0.2f,
                           .friction = 0.3f,
                           .tag = rainbow(random.between(0, 1))});
-        if (step == 11 * 60) // more than the stays can bear
+        if (step == 9 * 60) // more than the deck can bear
             w.add_circle({.position = {-1.5f, 7.2f}, .radius = 0.7f, .mass = 150, .restitution = 0, .tag = steel});
     };
 }
 
 Script cloth(World& world) {
-    constexpr int columns = 29, rows = 17;
+    constexpr int columns = 22, rows = 14;
+    constexpr float mesh = 0.37f; // the length of a thread
     std::vector<BodyId> knots;
     for (int row = 0; row < rows; ++row) {
         for (int column = 0; column < columns; ++column) {
-            const bool pinned = row == 0 && column % 7 == 0;
+            const bool pinned = row == 0 && column % 3 == 0;
             const Rgb color = rainbow(share(column + row, columns + rows - 2));
             // The pins are closer together than the threads are long, so the cloth hangs in folds.
-            const Vec place{7.4f * share(column, columns - 1) - 4.2f, 7.3f - 0.28f * static_cast<float>(row)};
+            const Vec place{7.4f * share(column, columns - 1) - 4, 7.3f - mesh * static_cast<float>(row)};
             const BodyId knot = world.add_circle({.position = place,
-                                                  .radius = pinned ? 0.09f : 0.05f,
+                                                  .radius = pinned ? 0.1f : 0.06f,
                                                   .mass = pinned ? 0 : 0.02f,
                                                   .restitution = 0,
                                                   .linear_damping = 0.6f,
                                                   .tag = pinned ? ivory : color,
                                                   .group = 1}); // knots pass through each other
-            carom::Joint<float> thread{.a = knot, .length = 0.28f, .rope = true, .break_force = 150, .tag = color};
+            carom::Joint<float> thread{
+                .a = knot, .length = mesh, .stiffness = 800, .damping = 0.5f, .break_force = 80, .tag = color};
             const auto tie_to = [&](BodyId other) {
                 thread.b = other;
                 world.add_joint(thread);
@@ -140,7 +146,7 @@ Script cloth(World& world) {
         for (const BodyId knot : knots) {
             const Vec place = w.position(knot);
             const float gust = std::sin(1.7f * dt * static_cast<float>(step) - 0.7f * place.x + 0.9f * place.y);
-            w.apply_force(knot, {0.04f + 0.09f * gust, 0});
+            w.apply_force(knot, {0.03f + 0.06f * gust, 0});
         }
     };
 }
