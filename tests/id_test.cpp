@@ -102,3 +102,23 @@ TEST_CASE("tags compare by value, in all 64 bits") {
     CHECK(Tag(Kind::star) != Tag(Kind::cursed));
     CHECK(Tag(std::uint64_t{1} << 40U) != Tag{});
 }
+
+namespace game {
+
+// carom::detail has a function of this name, and a call would be ambiguous if an id led the lookup there.
+template <class Value> std::optional<Value> optional_of(const Value& value) { return value; }
+
+// A script binding deduces the class from the pointer to its member.
+template <class Class, class Result> Result call(const Class& object, Result (Class::*member)() const) {
+    return (object.*member)();
+}
+
+} // namespace game
+
+TEST_CASE_TEMPLATE("an id is a plain class, which hides none of a game's functions", Id, carom::BodyId,
+                   carom::JointId) {
+    using namespace game;
+    const Id id = Id::from_bits(0x500000007);
+    CHECK(*optional_of(id) == id);
+    CHECK(call(id, &Id::index) == 7);
+}

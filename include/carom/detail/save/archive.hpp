@@ -45,7 +45,7 @@ private:
             write(bits_of(value));
         } else if constexpr (std::is_enum_v<Value>) {
             write(static_cast<u8>(value));
-        } else if constexpr (std::is_base_of_v<Handle<Value>, Value>) {
+        } else if constexpr (is_id<Value>) {
             write(value.to_bits());
         } else if constexpr (std::is_same_v<Value, Tag>) {
             write(value.template as<u64>());
@@ -127,7 +127,7 @@ private:
             std::memcpy(&value, &bits, sizeof value);
         } else if constexpr (std::is_enum_v<Value>) {
             value = static_cast<Value>(word<u8>());
-        } else if constexpr (std::is_base_of_v<Handle<Value>, Value>) {
+        } else if constexpr (is_id<Value>) {
             value = Value::from_bits(word<u64>());
         } else if constexpr (std::is_same_v<Value, Tag>) {
             value = word<u64>();
