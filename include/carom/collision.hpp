@@ -3,11 +3,15 @@
 // nothing.
 #pragma once
 
+#include <carom/fwd.hpp>
+
+CAROM_BEGIN_INCLUDES
 #include <carom/bodies.hpp>
 #include <carom/detail/core/unshared.hpp>
 #include <carom/detail/rules/surface.hpp>
 #include <carom/detail/shapes/approach.hpp>
 #include <carom/detail/shapes/response.hpp>
+CAROM_END_INCLUDES
 
 #include <optional>
 

@@ -23,5 +23,7 @@ template <class T> bool load(World<T>& world, std::span<const std::byte> bytes);
 } // namespace carom::inline CAROM_WORLD_ABI
 
 #if !defined(CAROM_OPAQUE_WORLD)
+CAROM_BEGIN_INCLUDES
 #include <carom/detail/save/world.hpp>
+CAROM_END_INCLUDES
 #endif

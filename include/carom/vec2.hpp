@@ -87,7 +87,7 @@ template <class T> Vec2<T> normalized_in_library(Vec2<T> a);
 
 /// The same direction at length 1. Zero gives zero.
 template <class T> [[nodiscard]] CAROM_ALWAYS_INLINE Vec2<T> normalized(Vec2<T> a) {
-#if defined(CAROM_OPAQUE_WORLD) && (defined(_MSC_VER) ? defined(_DEBUG) : !defined(__OPTIMIZE__))
+#if defined(CAROM_OPAQUE_WORLD) && !defined(CAROM_OPTIMISED)
     return detail::normalized_in_library(a);
 #else
     // Scaling first keeps the squares of a very short or very long vector in range. It is written in numbers, since a

@@ -4,6 +4,9 @@
 // A bad call changes nothing, returns null, false or zero, and tells `Settings::on_error` why.
 #pragma once
 
+#include <carom/fwd.hpp>
+
+CAROM_BEGIN_INCLUDES
 #include <carom/bodies.hpp>
 #include <carom/detail/step/events/callbacks.hpp>
 #include <carom/detail/store/state.hpp>
@@ -12,6 +15,7 @@
 #include <carom/joint.hpp>
 #include <carom/query.hpp>
 #include <carom/settings.hpp>
+CAROM_END_INCLUDES
 
 #include <concepts>
 #include <cstddef>

@@ -3,11 +3,14 @@
 #include "every_feature.hpp"
 #include "scenes/carom_engine.hpp"
 #include "scenes/catalog.hpp"
+#include "support/float_modes.hpp"
 
 #include <algorithm>
 #include <cstdint>
 #include <cstdio>
 #include <span>
+
+static_assert(carom::same_bits, "every build that is held to the golden hashes is inside the promise");
 
 namespace {
 
@@ -24,6 +27,23 @@ template <class T> std::uint64_t hash_of_scene(const char* name) {
     return hash;
 }
 
+// With traps on, and with flush-to-zero, as an audio library leaves it.
+template <class T> std::uint64_t hash_of_every_feature_in_odd_mode() {
+    const test::OddFloatMode mode(test::traps | test::flush_to_zero);
+    return hash_of_every_feature<T>();
+}
+
+// A ball in a ring. It is given only whole numbers and a constant, which no rounding mode changes.
+template <class T> std::uint64_t hash_of_bounces(std::uint32_t flipped) {
+    constexpr T dt = T(1.0 / 60);
+    const test::OddFloatMode mode(flipped);
+    carom::World<T> world({.gravity = {0, -1000}});
+    world.add_arc({.radius = 100});
+    world.add_circle({.position = {13, 7}, .radius = 7, .restitution = 1});
+    for (int frame = 0; frame < 100; ++frame) world.step(dt);
+    return world.hash();
+}
+
 bool print(const char* precision, const char* name, std::uint64_t hash) {
     std::printf("%-6s %-13s %016llx\n", precision, name, static_cast<unsigned long long>(hash));
     return hash != 0;
@@ -34,7 +54,8 @@ template <class T> bool print_hashes(const char* precision, std::span<char*> cho
         return std::all_of(chosen.begin(), chosen.end(),
                            [&](const char* name) { return print(precision, name, hash_of_scene<T>(name)); });
     }
-    bool played = print(precision, "every_feature", hash_of_every_feature<T>());
+    if (hash_of_bounces<T>(test::round_up) != hash_of_bounces<T>(0)) std::puts("the rounding mode changes the bits");
+    bool played = print(precision, "every_feature", hash_of_every_feature_in_odd_mode<T>());
     for (const char* name : scenes::standard_scenes) played = print(precision, name, hash_of_scene<T>(name)) && played;
     return played;
 }

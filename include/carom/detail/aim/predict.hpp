@@ -4,8 +4,6 @@
 #include <carom/detail/aim/miniature.hpp>
 #include <carom/detail/core/unshared.hpp>
 
-#include <vector>
-
 namespace carom::detail::inline CAROM_ABI {
 
 template <Scalar T> class Aim {
@@ -23,7 +21,7 @@ public:
         for (u32 slice = 1; duration - start > rounding && fly(start, lesser(dt_, duration - start)); ++slice)
             start = mul(dt_, static_cast<T>(slice));
         if (!is_cut_) add_point(miniature_.pose().position);
-        if (points_.size() == 1) points_.push_back({points_.back()});
+        if (points_.size() == 1) points_.push_back({Vec2<T>{points_.back()}});
         return {{points_.begin(), points_.end()}, {bounces_.begin(), bounces_.end()}, end_velocity_};
     }
 
@@ -99,8 +97,8 @@ private:
     T dt_; // it flies in slices as long as the world's, since what bounces depends on that a little
     Miniature<T> miniature_;
     Buffer<FinishedSegment<T>> segments_;
-    std::vector<Unshared<Vec2<T>>> points_;
-    std::vector<Unshared<Bounce<T>>> bounces_;
+    Buffer<Unshared<Vec2<T>>> points_;
+    Buffer<Unshared<Bounce<T>>> bounces_;
     Vec2<T> end_velocity_;
     bool is_cut_ = false; // the path ends at a Hit
 };

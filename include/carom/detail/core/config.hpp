@@ -1,6 +1,11 @@
 // What the compiler and the target offer.
 #pragma once
 
+// MSVC does not define __SSE2__.
+#if (defined(_M_X64) && !defined(_M_ARM64EC)) || (defined(_M_IX86_FP) && _M_IX86_FP >= 2)
+#define CAROM_MSVC_SSE
+#endif
+
 // CAROM_ABI names an inline namespace round everything that holds target-specific code, so that two files built with
 // different -march flags never share a symbol. The public value types pass between such files, so they stay outside it
 // and their functions are CAROM_ALWAYS_INLINE or have CAROM_ABI_TAG. Their implicit default constructors can be
@@ -21,7 +26,7 @@
 #elif defined(__SSE4_1__)
 #define CAROM_SIMD_SSE2
 #define CAROM_INSTRUCTION_SET abi_sse4
-#elif defined(__SSE2__) || (defined(_M_X64) && !defined(_M_ARM64EC)) || (defined(_M_IX86_FP) && _M_IX86_FP >= 2)
+#elif defined(__SSE2__) || defined(CAROM_MSVC_SSE)
 #define CAROM_SIMD_SSE2
 #define CAROM_INSTRUCTION_SET abi_sse2
 #elif (defined(__aarch64__) && defined(__ARM_NEON)) || defined(_M_ARM64)
@@ -61,8 +66,8 @@
 #define CAROM_OPAQUE_WORLD
 #endif
 
-// CAROM_ALWAYS_INLINE leaves no symbol behind in any build. CAROM_INLINE is for speed alone, so a debug build ignores
-// it and compiles faster.
+// CAROM_ALWAYS_INLINE leaves no symbol behind, except under MSVC's /Ob0. CAROM_INLINE is for speed alone, so a debug
+// build ignores it and compiles faster.
 #if defined(__GNUC__) || defined(__clang__)
 #define CAROM_ALWAYS_INLINE [[gnu::always_inline]] inline
 #define CAROM_NOINLINE [[gnu::noinline]]
@@ -93,7 +98,15 @@
 #define CAROM_PREFETCH(address) __builtin_prefetch(address)
 #else
 #define CAROM_KEEP_CALL() static_cast<void>(0)
+#if defined(CAROM_MSVC_SSE)
+#include <xmmintrin.h>
+#define CAROM_PREFETCH(address) _mm_prefetch(static_cast<const char*>(static_cast<const void*>(address)), _MM_HINT_T0)
+#elif defined(_M_ARM64)
+#include <intrin.h>
+#define CAROM_PREFETCH(address) __prefetch(address)
+#else
 #define CAROM_PREFETCH(address) static_cast<void>(address)
+#endif
 #endif
 
 // With every access checked, forced inlining makes functions that take minutes to optimise.
@@ -105,16 +118,45 @@
 #endif
 #endif
 
-#if defined(__OPTIMIZE__) && !defined(CAROM_SANITIZED)
-#define CAROM_INLINE CAROM_ALWAYS_INLINE
-#define CAROM_INLINE_LAMBDA __attribute__((always_inline))
-#else
+// MSVC does not say whether it optimises. _DEBUG, which comes with the Debug runtime, is the nearest sign.
+#if defined(__OPTIMIZE__) || (defined(_MSC_VER) && !defined(__clang__) && (!defined(_DEBUG) || defined(CAROM_LIBRARY)))
+#define CAROM_OPTIMISED
+#endif
+
+#if !defined(CAROM_OPTIMISED) || defined(CAROM_SANITIZED)
 #define CAROM_INLINE inline
 #define CAROM_INLINE_LAMBDA
+#else
+#define CAROM_INLINE CAROM_ALWAYS_INLINE
+#if defined(__GNUC__) || defined(__clang__)
+#define CAROM_INLINE_LAMBDA __attribute__((always_inline))
+#elif __has_cpp_attribute(msvc::forceinline)
+#define CAROM_INLINE_LAMBDA [[msvc::forceinline]]
+#else
+#define CAROM_INLINE_LAMBDA
+#endif
+#endif
+
+// These go round the includes of a public header. At /W4 MSVC remarks on what templates and lanes do on purpose: a
+// constant condition (4127), padding for alignas (4324), code that one precision never reaches (4702), and a forced
+// inline that it declined (4714). /external:W0 does not silence the last two.
+#if defined(_MSC_VER) && !defined(__clang__)
+#define CAROM_BEGIN_INCLUDES __pragma(warning(push)) __pragma(warning(disable : 4127 4324 4702 4714))
+#define CAROM_END_INCLUDES __pragma(warning(pop))
+#else
+#define CAROM_BEGIN_INCLUDES
+#define CAROM_END_INCLUDES
 #endif
 
 // Hides a product from the optimiser, which could otherwise fuse it with a sum and round once instead of twice.
-// WebAssembly has no fused instruction, and Visual Studio 2022 fuses only with /fp:contract or /fp:fast.
+// WebAssembly has no fused instruction. MSVC has no such barrier: it fuses by default before Visual Studio 2022, and
+// since then only with /fp:contract or /fp:fast. Its pragma would reach the game's code, so only the library uses it.
+#if defined(_MSC_VER) && !defined(__clang__) && defined(CAROM_LIBRARY)
+#pragma fp_contract(off)
+#elif defined(_MSC_VER) && !defined(__clang__) && (_MSC_VER < 1930 || defined(_M_FP_CONTRACT))
+#define CAROM_MAY_FUSE
+#endif
+
 #if !(defined(__GNUC__) || defined(__clang__)) || defined(__wasm__)
 #define CAROM_KEEP_UNFUSED(product) static_cast<void>(product)
 #elif defined(__SSE2__)
@@ -123,4 +165,17 @@
 #define CAROM_KEEP_UNFUSED(product) __asm__("" : "+w"(product))
 #else
 #define CAROM_KEEP_UNFUSED(product) __asm__("" : "+m"(product))
+#endif
+
+// Flags that let the compiler reorder arithmetic, or assume that there is no NaN.
+#if defined(__FAST_MATH__) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__) ||                               \
+    defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__) || defined(__NO_SIGNED_ZEROS__) ||                   \
+    defined(_M_FP_FAST)
+#define CAROM_FAST_MATH
+#endif
+
+// The x87 unit keeps more bits than a float or a double has. A method of 16 widens only half precision.
+#if (defined(__FLT_EVAL_METHOD__) && __FLT_EVAL_METHOD__ != 0 && __FLT_EVAL_METHOD__ != 16) ||                         \
+    (defined(__i386__) && !defined(__SSE2_MATH__)) || (defined(_M_IX86_FP) && _M_IX86_FP < 2)
+#define CAROM_EXCESS_PRECISION
 #endif

@@ -111,7 +111,7 @@ template <Scalar T> using BitsOf = std::conditional_t<std::is_same_v<T, float>, 
 template <Scalar T> CAROM_ALWAYS_INLINE BitsOf<T> bits_of(T value) {
     BitsOf<T> bits = 0;
     std::memcpy(&bits, &value, sizeof bits);
-#if defined(__FAST_MATH__) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__)
+#if defined(CAROM_FAST_MATH)
     // Otherwise the optimiser may see a test for NaN in the bits, and drop it.
     const volatile BitsOf<T> opaque = bits;
     bits = opaque;

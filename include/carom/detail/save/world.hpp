@@ -1,6 +1,7 @@
 // The definitions of `save` and `load`, which save.hpp declares.
 #pragma once
 
+#include <carom/detail/core/float_mode.hpp>
 #include <carom/detail/save/sections.hpp>
 #include <carom/world.hpp>
 
@@ -11,11 +12,13 @@
 namespace carom::inline CAROM_WORLD_ABI {
 
 template <class T> std::vector<std::byte> save(const World<T>& world) {
+    const detail::StandardFloatMode mode;
     const detail::State<T>& state = detail::WorldAccess::state(world);
     return detail::write_save(state, detail::describe(state));
 }
 
 template <class T> bool load(World<T>& world, std::span<const std::byte> bytes) {
+    const detail::StandardFloatMode mode;
     const detail::State<T>& present = detail::WorldAccess::state(world);
     detail::Contents<T> contents;
     detail::State<T> loaded;

@@ -1,6 +1,7 @@
 // World's members that add, remove, read and write whole bodies.
 #pragma once
 
+#include <carom/detail/core/float_mode.hpp>
 #include <carom/detail/core/unshared.hpp>
 #include <carom/detail/edit/bodies.hpp>
 #include <carom/detail/edit/check.hpp>
@@ -9,6 +10,7 @@
 namespace carom::inline CAROM_WORLD_ABI {
 
 template <class T> BodyId World<T>::add_circle(const CircleBody<T>& circle) {
+    const detail::StandardFloatMode mode;
     if (!detail::Check(state_, "add_circle").circle(circle)) return {};
     const detail::u32 body = detail::claim_body(state_);
     detail::insert_circle(state_, body, circle);
@@ -16,6 +18,7 @@ template <class T> BodyId World<T>::add_circle(const CircleBody<T>& circle) {
 }
 
 template <class T> BodyId World<T>::add_line(const LineBody<T>& line) {
+    const detail::StandardFloatMode mode;
     if (!detail::Check(state_, "add_line").line(line)) return {};
     const detail::u32 body = detail::claim_body(state_);
     const Vec2<T> ends[] = {line.a, line.b};
@@ -24,6 +27,7 @@ template <class T> BodyId World<T>::add_line(const LineBody<T>& line) {
 }
 
 template <class T> BodyId World<T>::add_chain(std::span<const Vec2<T>> points, bool closed, const LineBody<T>& like) {
+    const detail::StandardFloatMode mode;
     const detail::Check check{state_, "add_chain"};
     if (!check.chain(like, closed) || !check.points(points, closed)) return {};
     const detail::u32 body = detail::claim_body(state_);
@@ -32,6 +36,7 @@ template <class T> BodyId World<T>::add_chain(std::span<const Vec2<T>> points, b
 }
 
 template <class T> BodyId World<T>::add_box(Vec2<T> half_size, const LineBody<T>& like) {
+    const detail::StandardFloatMode mode;
     using Limits = detail::Limits<T>;
     const detail::Check check{state_, "add_box"};
     LineBody<T> box = like;
@@ -46,6 +51,7 @@ template <class T> BodyId World<T>::add_box(Vec2<T> half_size, const LineBody<T>
 }
 
 template <class T> BodyId World<T>::add_arc(const Arc<T>& arc, const LineBody<T>& like) {
+    const detail::StandardFloatMode mode;
     if (!detail::Check(state_, "add_arc").arc(arc, like)) return {};
     const detail::u32 body = detail::claim_body(state_);
     detail::insert_arc(state_, body, like, arc);
@@ -54,6 +60,7 @@ template <class T> BodyId World<T>::add_arc(const Arc<T>& arc, const LineBody<T>
 
 template <class T> bool World<T>::remove(BodyId id) {
     if (!contains(id)) return false;
+    const detail::StandardFloatMode mode;
     detail::remove_body(state_, id.index());
     return true;
 }
@@ -89,6 +96,7 @@ template <class T> const std::optional<Arc<T>> World<T>::arc(BodyId id) const {
 }
 
 template <class T> bool World<T>::set_circle(BodyId id, const CircleBody<T>& circle) {
+    const detail::StandardFloatMode mode;
     const detail::Check check{state_, "set_circle"};
     if (check.circle_body(id) == nullptr || !check.circle(circle)) return false;
     detail::write_circle(state_, id.index(),
@@ -97,6 +105,7 @@ template <class T> bool World<T>::set_circle(BodyId id, const CircleBody<T>& cir
 }
 
 template <class T> bool World<T>::set_line(BodyId id, const LineBody<T>& line) {
+    const detail::StandardFloatMode mode;
     const detail::Check check{state_, "set_line"};
     const detail::Entry<T>* const entry = check.body(id);
     if (entry == nullptr) return false;
@@ -110,6 +119,7 @@ template <class T> bool World<T>::set_line(BodyId id, const LineBody<T>& line) {
 }
 
 template <class T> bool World<T>::set_arc(BodyId id, const Arc<T>& arc) {
+    const detail::StandardFloatMode mode;
     const detail::Check check{state_, "set_arc"};
     const detail::Entry<T>* const entry = check.body(id);
     if (entry == nullptr) return false;

@@ -1,6 +1,7 @@
 // World's members that read and write one field of a body. The common cases are inline, even under `extern template`.
 #pragma once
 
+#include <carom/detail/core/float_mode.hpp>
 #include <carom/detail/edit/bodies.hpp>
 #include <carom/detail/edit/check.hpp>
 #include <carom/world.hpp>
@@ -49,6 +50,7 @@ template <class T> bool World<T>::set_tag(BodyId id, Tag tag) {
 template <class T>
 template <class Edit>
 bool World<T>::edit_pose(const char* function, BodyId id, detail::Written field, const Edit& edit) {
+    const detail::StandardFloatMode mode;
     const detail::Check check{state_, function};
     const detail::Entry<T>* const entry = check.body(id);
     if (entry == nullptr) return false;
@@ -59,6 +61,7 @@ bool World<T>::edit_pose(const char* function, BodyId id, detail::Written field,
 }
 
 template <class T> bool World<T>::set_position(BodyId id, Vec2<T> position) {
+    const detail::StandardFloatMode mode;
     const detail::Entry<T>* const entry = state_.registry.find(id);
     if (entry != nullptr && entry->storage == detail::StorageKind::sim && entry->mass > 0) {
         if (!detail::Check(state_, "set_position").vector("position", position)) return false;
@@ -72,6 +75,7 @@ template <class T> bool World<T>::set_position(BodyId id, Vec2<T> position) {
 }
 
 template <class T> inline bool World<T>::set_velocity(BodyId id, Vec2<T> velocity) {
+    const detail::StandardFloatMode mode;
     constexpr T range = detail::Limits<T>::range;
     const detail::Entry<T>* const entry = state_.registry.find(id);
     if (entry != nullptr && entry->storage == detail::StorageKind::sim && detail::is_within(velocity.x, range) &&
@@ -125,6 +129,7 @@ template <class T> bool World<T>::set_active(BodyId id, bool active) {
 }
 
 template <class T> Vec2<T> World<T>::interpolated_position(BodyId id, T alpha) const {
+    const detail::StandardFloatMode mode;
     const detail::Check check{state_, "interpolated_position"};
     const detail::Entry<T>* const entry = check.body(id);
     if (entry == nullptr || !check.share("alpha", alpha)) return {};
@@ -134,6 +139,7 @@ template <class T> Vec2<T> World<T>::interpolated_position(BodyId id, T alpha) c
 }
 
 template <class T> T World<T>::interpolated_angle(BodyId id, T alpha) const {
+    const detail::StandardFloatMode mode;
     const detail::Check check{state_, "interpolated_angle"};
     const detail::Entry<T>* const entry = check.body(id);
     if (entry == nullptr || !check.share("alpha", alpha)) return 0;

@@ -1,6 +1,7 @@
 // World's members that add, remove, read and write joints.
 #pragma once
 
+#include <carom/detail/core/float_mode.hpp>
 #include <carom/detail/core/small_list.hpp>
 #include <carom/detail/core/unshared.hpp>
 #include <carom/detail/edit/check.hpp>
@@ -10,11 +11,13 @@
 namespace carom::inline CAROM_WORLD_ABI {
 
 template <class T> JointId World<T>::add_joint(const Joint<T>& joint) {
+    const detail::StandardFloatMode mode;
     if (!detail::Check(state_, "add_joint").joint(joint)) return {};
     return state_.joints.id_at(detail::insert_joint(state_, detail::with_length(state_, joint)));
 }
 
 template <class T> bool World<T>::remove_joint(JointId id) {
+    const detail::StandardFloatMode mode;
     if (state_.joints.find(id) == nullptr) return false;
     detail::erase_joint(state_, id.index());
     return true;
@@ -27,6 +30,7 @@ template <class T> const std::optional<Joint<T>> World<T>::joint(JointId id) con
 }
 
 template <class T> bool World<T>::set_joint(JointId id, const Joint<T>& joint) {
+    const detail::StandardFloatMode mode;
     const detail::Check check{state_, "set_joint"};
     const detail::JointEntry<T>* const entry = check.joint(id);
     if (entry == nullptr || !check.joint(joint)) return false;

@@ -1,6 +1,7 @@
 // World's members that push and drive bodies.
 #pragma once
 
+#include <carom/detail/core/float_mode.hpp>
 #include <carom/detail/edit/bodies.hpp>
 #include <carom/detail/edit/check.hpp>
 #include <carom/detail/math/precise.hpp>
@@ -44,6 +45,7 @@ template <Scalar T> void set_sim_velocity(State<T>& state, u32 slot, Vec2<T> vel
 namespace carom::inline CAROM_WORLD_ABI {
 
 template <class T> bool World<T>::apply_impulse(BodyId id, Vec2<T> impulse) {
+    const detail::StandardFloatMode mode;
     const detail::Check check{state_, "apply_impulse"};
     const detail::Entry<T>* const entry = check.body(id);
     if (entry == nullptr || !check.vector("impulse", impulse, detail::Limits<T>::most_impulse)) return false;
@@ -55,6 +57,7 @@ template <class T> bool World<T>::apply_impulse(BodyId id, Vec2<T> impulse) {
 }
 
 template <class T> bool World<T>::apply_impulse_at(BodyId id, Vec2<T> impulse, Vec2<T> point) {
+    const detail::StandardFloatMode mode;
     const detail::Check check{state_, "apply_impulse_at"};
     const detail::Entry<T>* const entry = check.body(id);
     if (entry == nullptr || !check.vector("impulse", impulse, detail::Limits<T>::most_impulse) ||
@@ -74,6 +77,7 @@ template <class T> bool World<T>::apply_impulse_at(BodyId id, Vec2<T> impulse, V
 }
 
 template <class T> bool World<T>::apply_torque(BodyId id, T torque) {
+    const detail::StandardFloatMode mode;
     constexpr T most = detail::Limits<T>::most_impulse;
     const detail::Check check{state_, "apply_torque"};
     if (check.body(id) == nullptr || !check.between("torque", torque, -most, most)) return false;
@@ -88,6 +92,7 @@ template <class T> bool World<T>::apply_torque(BodyId id, T torque) {
 }
 
 template <class T> bool World<T>::apply_force(BodyId id, Vec2<T> force) {
+    const detail::StandardFloatMode mode;
     const detail::Check check{state_, "apply_force"};
     const detail::Entry<T>* const entry = check.body(id);
     if (entry == nullptr || !check.vector("force", force, detail::Limits<T>::most_impulse)) return false;
@@ -99,6 +104,7 @@ template <class T> bool World<T>::apply_force(BodyId id, Vec2<T> force) {
 }
 
 template <class T> bool World<T>::apply_radial_impulse(Vec2<T> center, T radius, T impulse, QueryFilter filter) {
+    const detail::StandardFloatMode mode;
     constexpr T most = detail::Limits<T>::most_impulse;
     const detail::Check check{state_, "apply_radial_impulse"};
     if (!check.vector("center", center) || !check.amount("radius", radius) ||
@@ -126,6 +132,7 @@ template <class T> bool World<T>::apply_radial_impulse(Vec2<T> center, T radius,
 }
 
 template <class T> bool World<T>::drag_to(BodyId id, Vec2<T> target, T max_force) {
+    const detail::StandardFloatMode mode;
     const detail::Check check{state_, "drag_to"};
     const detail::Entry<T>* const entry = check.body(id);
     if (entry == nullptr || !check.vector("target", target) ||
@@ -136,6 +143,7 @@ template <class T> bool World<T>::drag_to(BodyId id, Vec2<T> target, T max_force
 }
 
 template <class T> bool World<T>::move_to(BodyId id, Vec2<T> target) {
+    const detail::StandardFloatMode mode;
     const detail::Check check{state_, "move_to"};
     if (!check.massless_body(id) || !check.vector("target", target)) return false;
     detail::KinematicTarget<T>& pending = detail::target_for(state_, id.index());
@@ -145,6 +153,7 @@ template <class T> bool World<T>::move_to(BodyId id, Vec2<T> target) {
 }
 
 template <class T> bool World<T>::rotate_to(BodyId id, T angle, T max_speed) {
+    const detail::StandardFloatMode mode;
     const detail::Check check{state_, "rotate_to"};
     if (!check.massless_body(id) || !check.number("angle", angle) ||
         !check.between("max_speed", max_speed, detail::Limits<T>::least_radius, detail::Limits<T>::range))
