@@ -7,7 +7,8 @@ if(NOT benchmark_FOUND)
     include(FetchContent)
     set(BENCHMARK_ENABLE_TESTING OFF)
     set(BENCHMARK_ENABLE_INSTALL OFF)
-    FetchContent_Declare(benchmark GIT_REPOSITORY https://github.com/google/benchmark.git GIT_TAG v1.7.1 GIT_SHALLOW ON)
+    set(BENCHMARK_ENABLE_WERROR OFF) # a compiler newer than the release may warn about its sources
+    FetchContent_Declare(benchmark GIT_REPOSITORY https://github.com/google/benchmark.git GIT_TAG v1.9.5 GIT_SHALLOW ON)
     FetchContent_MakeAvailable(benchmark)
 endif()
 
