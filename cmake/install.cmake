@@ -46,7 +46,7 @@ carom_configure_pkg_config(carom "${CMAKE_INSTALL_DATADIR}/pkgconfig")
 install(FILES "${PROJECT_BINARY_DIR}/package/carom.pc" DESTINATION "${CMAKE_INSTALL_DATADIR}/pkgconfig")
 
 if(CAROM_BUILD_COMPILED)
-    # The library's name can differ between configurations. Like the library, its file is installed only once it is built.
+    # The library's name can differ between configurations. Its file is installed only if the library has been built.
     set(carom_compiled_pc "${PROJECT_BINARY_DIR}/package/$<CONFIG>/pkgconfig/carom-compiled.pc")
     carom_configure_pkg_config(carom-compiled "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
     file(GENERATE OUTPUT "${carom_compiled_pc}" INPUT "${PROJECT_BINARY_DIR}/package/carom-compiled.pc")
