@@ -69,7 +69,7 @@ public:
     }
 
     void draw(Canvas& canvas) const {
-        canvas = playfield_;
+        playfield_.draw(canvas);
         world_.each_arc([&](carom::BodyId, const carom::Arc<>& arc, const carom::LineBody<>& body) {
             canvas.arc(body.position, arc.radius, body.angle + arc.from, arc.sweep, 2 * body.radius, cyan);
         });
@@ -239,8 +239,7 @@ private:
 
     [[nodiscard]] bool is_lit(carom::BodyId id) const { return std::find(lit_.begin(), lit_.end(), id) != lit_.end(); }
 
-    static Canvas paint_playfield() {
-        Canvas canvas;
+    static void paint_playfield(Canvas& canvas) {
         canvas.clear({0x0b0820}, {0x1a0b2b});
         canvas.set_view(table_origin);
         canvas.glow(dome_center, {16, 620}, 460, {0x6a2cff, 0.5f});
@@ -249,7 +248,6 @@ private:
         canvas.glow({0, 600}, 190, cyan.faded(0.25f));
         for (const float y : {470.0f, 500.0f, 530.0f})
             canvas.polygon(std::array<Vec, 4>{{{0, y}, {24, y + 22}, {0, y + 12}, {-24, y + 22}}}, cyan.faded(0.25f));
-        return canvas;
     }
 
     static void draw_line(Canvas& canvas, const carom::LineBody<>& line) {
@@ -295,7 +293,7 @@ private:
     Random random_;
     Effects effects_;
     Trail trail_;
-    Canvas playfield_ = paint_playfield();
+    Backdrop playfield_{paint_playfield};
 };
 
 } // namespace

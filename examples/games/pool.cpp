@@ -80,8 +80,7 @@ struct Table {
     [[nodiscard]] bool won_by(Kind player) const { return left[player] == 0 && left[cue_ball] == 1; }
 };
 
-Canvas paint_room() {
-    Canvas canvas;
+void paint_room(Canvas& canvas) {
     canvas.clear({0x1c1a24}, {0x0e0d13});
     canvas.set_view(table_center);
     canvas.box({-540, -294}, {540, 310}, 44, black.faded(0.4f));
@@ -98,7 +97,6 @@ Canvas paint_room() {
             canvas.disc({x, 275 * side}, 3, colors[3]);
         for (const float y : {-120.0f, 0.0f, 120.0f}) canvas.disc({514 * side, y}, 3, colors[3]);
     }
-    return canvas;
 }
 
 class Pool {
@@ -119,7 +117,7 @@ public:
     }
 
     void draw(Canvas& canvas) const {
-        canvas = room_;
+        room_.draw(canvas);
         const bool over = table_.left[eight] == 0 && !rolling_;
         if (!rolling_ && !over) draw_aim(canvas);
         table_.world.each_circle([&](carom::BodyId, const carom::CircleBody<>& body) {
@@ -245,7 +243,7 @@ private:
     int shots_tried_ = 0;
     float best_score_ = 0;
     Effects effects_;
-    Canvas room_ = paint_room();
+    Backdrop room_{paint_room};
 };
 
 } // namespace

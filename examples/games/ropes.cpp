@@ -138,8 +138,8 @@ public:
     }
 
     void draw(Canvas& canvas) const {
-        static const Canvas backdrop = paint_backdrop();
-        canvas = backdrop;
+        static const Backdrop backdrop{paint_backdrop};
+        backdrop.draw(canvas);
         draw_scenery(canvas);
         draw_frog(canvas);
         world_.each_circle([&](carom::BodyId, const carom::CircleBody<>& body) {
@@ -250,8 +250,7 @@ private:
         return joint.tag == Kind::rope ? hemp : joint.tag == Kind::bungee ? pink : white;
     }
 
-    static Canvas paint_backdrop() {
-        Canvas canvas;
+    static void paint_backdrop(Canvas& canvas) {
         canvas.clear({0x101238}, {0x47306e});
         Random random(3);
         for (int speck = 0; speck < 90; ++speck)
@@ -261,7 +260,6 @@ private:
         for (const Vec top : {Vec{120, 610}, Vec{640, 640}, Vec{1080, 590}})
             canvas.disc(top + Vec{0, 600}, 600, {0x2a2058});
         canvas.box({0, 668}, Canvas::size, 0, dark);
-        return canvas;
     }
 
     static void draw_star(Canvas& canvas, Vec at, float radius, float angle, Color color) {

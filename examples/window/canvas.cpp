@@ -1,5 +1,5 @@
 // Every shape is a distance function: a pixel is covered by as much as its centre lies inside the edge, give or take
-// half a pixel. The helpers here work in pixels; Canvas applies the view.
+// half a pixel. The helpers here work in the stored pixels; Canvas applies the view and the density.
 
 #include "window/canvas.hpp"
 
@@ -11,7 +11,10 @@
 namespace window {
 namespace {
 
-using Pixels = std::span<std::uint32_t>;
+struct Pixels {
+    std::span<std::uint32_t> values;
+    int columns, rows;
+};
 
 constexpr float far_away = std::numeric_limits<float>::max();
 
@@ -33,11 +36,11 @@ int clip(float coordinate, int limit) {
 
 /// Calls shade(centre of the pixel) -> Color for each visible pixel whose centre is within half a pixel of the box.
 template <std::invocable<Vec> Shade> void paint(Pixels pixels, Vec lower, Vec upper, Shade shade) {
-    const int left = clip(lower.x, Canvas::width);
-    const int right = clip(upper.x + 1, Canvas::width);
-    const int bottom = clip(upper.y + 1, Canvas::height);
-    for (int y = clip(lower.y, Canvas::height); y < bottom; ++y) {
-        const Pixels row = pixels.subspan(static_cast<std::size_t>(y) * Canvas::width);
+    const int left = clip(lower.x, pixels.columns);
+    const int right = clip(upper.x + 1, pixels.columns);
+    const int bottom = clip(upper.y + 1, pixels.rows);
+    for (int y = clip(lower.y, pixels.rows); y < bottom; ++y) {
+        const std::span<std::uint32_t> row = pixels.values.subspan(static_cast<std::size_t>(y * pixels.columns));
         for (int x = left; x < right; ++x) {
             const Color color = shade(Vec{static_cast<float>(x) + 0.5f, static_cast<float>(y) + 0.5f});
             std::uint32_t& pixel = row[static_cast<std::size_t>(x)];
@@ -57,8 +60,8 @@ template <std::invocable<float> Shade> void paint_along(Pixels pixels, Vec a, Ve
     if (a.y > b.y) std::swap(a, b);
     const bool level = b.y - a.y < 1;
     const auto x_at = [&](float y) { return a.x + (b.x - a.x) * saturate((y - a.y) / (b.y - a.y)); };
-    const int bottom = clip(b.y + reach + 1, Canvas::height);
-    for (int row = clip(a.y - reach, Canvas::height); row < bottom; ++row) {
+    const int bottom = clip(b.y + reach + 1, pixels.rows);
+    for (int row = clip(a.y - reach, pixels.rows); row < bottom; ++row) {
         const auto y = static_cast<float>(row);
         const float from = level ? a.x : x_at(y - reach);
         const float to = level ? b.x : x_at(y + reach + 1);
@@ -100,27 +103,33 @@ void paint_strokes(Pixels pixels, std::span<const Stroke> strokes, Vec origin, f
 
 Color Color::toward(Color other, float fraction) const { return {blend(rgb, other.rgb, saturate(fraction)), opacity}; }
 
+Canvas::Canvas(float density)
+    : density_(density), columns_(static_cast<int>(std::lround(size.x * density))),
+      rows_(static_cast<int>(std::lround(size.y * density))) {}
+
 void Canvas::set_view(Vec origin, float scale) {
-    origin_ = origin;
-    scale_ = scale;
+    origin_ = origin * density_;
+    scale_ = scale * density_;
 }
 
 void Canvas::clear(Color top, Color bottom) {
     set_view();
-    for (std::ptrdiff_t y = 0; y < height; ++y)
-        std::fill_n(pixels_.begin() + y * width, width, top.toward(bottom, static_cast<float>(y) / height).rgb);
+    for (std::ptrdiff_t y = 0; y < rows_; ++y) {
+        const Color color = top.toward(bottom, static_cast<float>(y) / static_cast<float>(rows_));
+        std::fill_n(pixels_.begin() + y * columns_, columns_, color.rgb);
+    }
 }
 
 void Canvas::disc(Vec center, float radius, Color color) {
     const float edge = radius * scale_;
-    paint_around(pixels_, to_pixels(center), edge,
+    paint_around({pixels_, columns_, rows_}, to_pixels(center), edge,
                  [=](Vec offset) { return color.faded(coverage(length(offset) - edge)); });
 }
 
 void Canvas::ring(Vec center, float radius, float thickness, Color color) {
     const float middle = radius * scale_;
     const float half = thickness * scale_ / 2;
-    paint_around(pixels_, to_pixels(center), middle + half,
+    paint_around({pixels_, columns_, rows_}, to_pixels(center), middle + half,
                  [=](Vec offset) { return color.faded(coverage(std::abs(length(offset) - middle) - half)); });
 }
 
@@ -130,7 +139,7 @@ void Canvas::arc(Vec center, float radius, float from, float sweep, float thickn
     // The arc is symmetric about its axis, so each pixel is folded onto one side, where there is only one end.
     const Vec axis = heading(from + sweep / 2);
     const Vec end = heading(sweep / 2) * middle;
-    paint_around(pixels_, to_pixels(center), middle + half, [=](Vec offset) {
+    paint_around({pixels_, columns_, rows_}, to_pixels(center), middle + half, [=](Vec offset) {
         const Vec folded{dot(axis, offset), std::abs(cross(axis, offset))};
         const float distance = cross(end, folded) > 0 ? length(folded - end) : std::abs(length(folded) - middle);
         return color.faded(coverage(distance - half));
@@ -139,7 +148,7 @@ void Canvas::arc(Vec center, float radius, float from, float sweep, float thickn
 
 void Canvas::ball(Vec center, float radius, Color color) {
     const float edge = radius * scale_;
-    paint_around(pixels_, to_pixels(center), edge, [=](Vec offset) {
+    paint_around({pixels_, columns_, rows_}, to_pixels(center), edge, [=](Vec offset) {
         const float from_light = length_squared(offset / edge + Vec{0.35f, 0.42f});
         const float shine = saturate(1 - 4 * from_light);
         const Color lit = color.toward(black, 0.17f * from_light).toward(white, 0.6f * shine * shine);
@@ -149,13 +158,13 @@ void Canvas::ball(Vec center, float radius, Color color) {
 
 void Canvas::line(Vec a, Vec b, float radius, Color color) {
     const float edge = radius * scale_;
-    paint_along(pixels_, to_pixels(a), to_pixels(b), edge,
+    paint_along({pixels_, columns_, rows_}, to_pixels(a), to_pixels(b), edge,
                 [=](float distance) { return color.faded(coverage(distance - edge)); });
 }
 
 void Canvas::glow(Vec a, Vec b, float radius, Color color) {
     const float edge = radius * scale_;
-    paint_along(pixels_, to_pixels(a), to_pixels(b), edge, [=](float distance) {
+    paint_along({pixels_, columns_, rows_}, to_pixels(a), to_pixels(b), edge, [=](float distance) {
         const float strength = saturate(1 - distance / edge);
         return color.faded(strength * strength);
     });
@@ -165,7 +174,7 @@ void Canvas::box(Vec lower, Vec upper, float corner_radius, Color color) {
     const Vec center = to_pixels((lower + upper) / 2);
     const Vec half = (upper - lower) * (scale_ / 2);
     const float corner = std::max(0.5f, std::min({corner_radius * scale_, half.x, half.y}));
-    paint(pixels_, center - half, center + half, [=](Vec point) {
+    paint({pixels_, columns_, rows_}, center - half, center + half, [=](Vec point) {
         const Vec past{std::abs(point.x - center.x) - half.x + corner, std::abs(point.y - center.y) - half.y + corner};
         return color.faded(coverage((past.x > 0 && past.y > 0 ? length(past) : std::max(past.x, past.y)) - corner));
     });
@@ -174,7 +183,7 @@ void Canvas::box(Vec lower, Vec upper, float corner_radius, Color color) {
 void Canvas::polygon(std::span<const Vec> corners, Color color) {
     Bounds bounds;
     for (const Vec corner : corners) bounds.include(to_pixels(corner), 0);
-    paint(pixels_, bounds.lower, bounds.upper, [&](Vec pixel) {
+    paint({pixels_, columns_, rows_}, bounds.lower, bounds.upper, [&](Vec pixel) {
         const Vec point = (pixel - origin_) / scale_;
         float nearest = far_away;
         bool inside = false;
@@ -199,9 +208,14 @@ void Canvas::text(Vec at, float cap_height, Color color, std::string_view words,
     Vec pen = to_pixels(at) - Vec{total * share_before, 0.5f} * scale;
     for (const std::u32string& letter : letters) {
         const Glyph& shape = glyph(letter);
-        paint_strokes(pixels_, shape.strokes, pen, scale, weight * scale, color);
+        paint_strokes({pixels_, columns_, rows_}, shape.strokes, pen, scale, weight * scale, color);
         pen.x += (shape.width + gap) * scale;
     }
+}
+
+void Backdrop::draw(Canvas& canvas) const {
+    if (!painted_ || painted_->density() != canvas.density()) paint_(painted_.emplace(canvas.density()));
+    canvas = *painted_;
 }
 
 } // namespace window

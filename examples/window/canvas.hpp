@@ -3,8 +3,11 @@
 #include "window/math.hpp"
 
 #include <cstdint>
+#include <functional>
+#include <optional>
 #include <span>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace window {
@@ -30,6 +33,10 @@ public:
     static constexpr int height = 720;
     static constexpr Vec size{width, height};
 
+    Canvas() = default;
+    /// A canvas for a fine screen, which stores `density` dots along each pixel. Positions and sizes stay the same.
+    explicit Canvas(float density);
+
     /// From now on the point p is drawn at the pixel origin + p * scale.
     void set_view(Vec origin = {}, float scale = 1);
 
@@ -52,15 +59,33 @@ public:
     /// One line of UTF-8. `at` is level with the middle of the capitals, which are cap_height tall.
     void text(Vec at, float cap_height, Color color, std::string_view words, Align align = Align::center);
 
-    /// 0xRRGGBB, row by row from the top.
+    [[nodiscard]] float density() const { return density_; }
+    [[nodiscard]] int columns() const { return columns_; }
+    [[nodiscard]] int rows() const { return rows_; }
+    /// The dots as 0xRRGGBB, row by row from the top.
     [[nodiscard]] std::span<const std::uint32_t> pixels() const { return pixels_; }
 
 private:
     [[nodiscard]] Vec to_pixels(Vec point) const { return origin_ + point * scale_; }
 
-    std::vector<std::uint32_t> pixels_ = std::vector<std::uint32_t>(std::size_t{width} * height);
+    float density_ = 1;
+    int columns_ = width, rows_ = height;
+    std::vector<std::uint32_t> pixels_ = std::vector<std::uint32_t>(static_cast<std::size_t>(columns_ * rows_));
     Vec origin_{};
-    float scale_ = 1;
+    float scale_ = density_;
+};
+
+/// A background that never changes. It is painted once for each density, and copied after that.
+class Backdrop {
+public:
+    explicit Backdrop(std::function<void(Canvas&)> paint) : paint_(std::move(paint)) {}
+
+    /// Covers everything, and leaves the view as `paint` left it.
+    void draw(Canvas& canvas) const;
+
+private:
+    std::function<void(Canvas&)> paint_;
+    mutable std::optional<Canvas> painted_;
 };
 
 } // namespace window

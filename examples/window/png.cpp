@@ -20,7 +20,7 @@ bool save_png(const Canvas& canvas, const std::string& path) {
         static_cast<std::ofstream*>(stream)->write(static_cast<const char*>(bytes), count);
     };
     const bool encoded =
-        stbi_write_png_to_func(write, &file, Canvas::width, Canvas::height, channels, rgb.data(), 0) != 0;
+        stbi_write_png_to_func(write, &file, canvas.columns(), canvas.rows(), channels, rgb.data(), 0) != 0;
     file.close();
     return encoded && !file.fail();
 }
