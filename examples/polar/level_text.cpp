@@ -4,7 +4,7 @@
 #include "window/unicode.hpp"
 
 #include <array>
-#include <charconv>
+#include <iomanip>
 #include <locale>
 #include <sstream>
 
@@ -103,7 +103,8 @@ void Statement::check_free_text(std::string_view text) const {
         fail("the " + words_[0] + " is not valid UTF-8 at " + column_after(decoded) +
              ", as happens in an encoding such as Windows-1252; save the file as UTF-8");
     if (control != decoded.end())
-        fail(column_after({decoded.begin(), control}) + " holds a control code, which a " + words_[0] + " may not");
+        fail(column_after(std::u32string(decoded.begin(), control)) + " holds a control code, which a " + words_[0] +
+             " may not");
 }
 
 bool Statement::number_is_next() const { return !done() && !std::isalpha(words_[next_][0], std::locale::classic()); }
@@ -167,10 +168,17 @@ std::string in_quotes(std::string_view word) {
     return std::string("'").append(word.substr(0, longest)).append(word.size() > longest ? "...'" : "'");
 }
 
+// The fewest decimals that read back as the same float. Emscripten's standard library has no to_chars for floats.
 std::string spelled(float value) {
-    std::array<char, 64> digits{};
-    return {digits.data(),
-            std::to_chars(digits.data(), digits.data() + digits.size(), value, std::chars_format::fixed).ptr};
+    constexpr int most_decimals = 46; // they tell the smallest floats apart
+    for (int decimals = 0;; ++decimals) {
+        std::stringstream stream;
+        stream.imbue(std::locale::classic());
+        stream << std::fixed << std::setprecision(decimals) << value;
+        float read_back = 0;
+        stream >> read_back;
+        if (read_back == value || decimals == most_decimals) return stream.str();
+    }
 }
 
 } // namespace polar

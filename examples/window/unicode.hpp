@@ -13,6 +13,12 @@
 
 namespace window {
 
+#ifdef __EMSCRIPTEN__ // Debian's build of its standard library has only the older converters, which take char
+using Utf8Unit = char;
+#else
+using Utf8Unit = char8_t;
+#endif
+
 /// Text in another encoding, as far as the source was valid.
 template <class String> struct Converted {
     String text;
@@ -20,12 +26,12 @@ template <class String> struct Converted {
 };
 
 [[nodiscard]] inline Converted<std::u32string> from_utf8(std::string_view bytes) {
-    const std::u8string from(bytes.begin(), bytes.end());
+    const std::basic_string<Utf8Unit> from(bytes.begin(), bytes.end());
     std::u32string to(from.size(), U'\0');
     std::mbstate_t state{};
-    const char8_t* read = from.data();
+    const Utf8Unit* read = from.data();
     char32_t* written = to.data();
-    std::use_facet<std::codecvt<char32_t, char8_t, std::mbstate_t>>(std::locale::classic())
+    std::use_facet<std::codecvt<char32_t, Utf8Unit, std::mbstate_t>>(std::locale::classic())
         .in(state, from.data(), from.data() + from.size(), read, to.data(), to.data() + to.size(), written);
     // libstdc++ 12 lets surrogates through, though UTF-8 has none.
     char32_t* const end = std::find_if(to.data(), written, [](char32_t c) { return c >= 0xd800 && c <= 0xdfff; });
@@ -33,11 +39,11 @@ template <class String> struct Converted {
 }
 
 [[nodiscard]] inline Converted<std::string> to_utf8(std::u16string_view from) {
-    std::u8string to(3 * from.size(), u8'\0');
+    std::basic_string<Utf8Unit> to(3 * from.size(), Utf8Unit{});
     std::mbstate_t state{};
     const char16_t* read = from.data();
-    char8_t* written = to.data();
-    std::use_facet<std::codecvt<char16_t, char8_t, std::mbstate_t>>(std::locale::classic())
+    Utf8Unit* written = to.data();
+    std::use_facet<std::codecvt<char16_t, Utf8Unit, std::mbstate_t>>(std::locale::classic())
         .out(state, from.data(), from.data() + from.size(), read, to.data(), to.data() + to.size(), written);
     return {{to.data(), written}, read == from.data() + from.size()};
 }
