@@ -17,5 +17,10 @@ carom_add_headless_example(job_system job_system.cpp)
 carom_add_headless_example(pool_break pool_break/main.cpp pool_break/film.cpp)
 target_link_libraries(job_system PRIVATE Threads::Threads)
 
-# The games, which leave themselves out where there is no SDL2.
+# The games, which leave themselves out where there is no window for them.
 carom_add_folders(folders)
+
+if(EMSCRIPTEN)
+    target_compile_options(carom_one_world PUBLIC -msimd128)
+    include(web/site.cmake)
+endif()

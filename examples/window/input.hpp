@@ -7,6 +7,7 @@
 namespace window {
 
 /// `pointer` is the left mouse button or a finger. The directions are the arrows, and the keys where QWERTY has WASD.
+/// A new key needs a line in each back end.
 enum class Key {
     pointer,
     left,

@@ -1,4 +1,4 @@
-// All that a one-file game includes. SDL appears only in window.cpp.
+// All that a one-file game includes. The back end is sdl.cpp on a desktop, and browser.cpp under Emscripten.
 #pragma once
 
 #include "window/canvas.hpp"
@@ -15,7 +15,8 @@
 namespace window {
 
 /// Opens a window and calls update once a tick and draw once a frame, until update returns false, the window is closed
-/// or --frames have passed. Returns the program's exit code.
+/// or --frames have passed. Returns the program's exit code. In a browser it never returns, and the caller's
+/// variables live for as long as the page does.
 [[nodiscard]] int show(const About& about, const Options& options, const std::function<bool(const Input&)>& update,
                        const std::function<void(Canvas&)>& draw);
 

@@ -1,6 +1,9 @@
-#include "window/window.hpp"
+// The desktop's back end: window::show on SDL2.
 
+#include "window/input_queue.hpp"
+#include "window/pacer.hpp"
 #include "window/png.hpp"
+#include "window/window.hpp"
 
 #define SDL_MAIN_HANDLED // the games have a plain main
 #include <SDL.h>
@@ -47,8 +50,8 @@ std::optional<Key> key_of(const SDL_Keysym& key) {
 }
 
 /// False once the window is closed. SDL reports a touch as the left button, and scales positions to the canvas.
-bool read_events(Input& input) {
-    const auto point = [&](int x, int y) { input.pointer = {static_cast<float>(x), static_cast<float>(y)}; };
+bool read_events(InputQueue& input) {
+    const auto point = [&](int x, int y) { input.point({static_cast<float>(x), static_cast<float>(y)}); };
     for (SDL_Event event; SDL_PollEvent(&event) != 0;) {
         switch (event.type) {
         case SDL_QUIT: return false;
@@ -64,8 +67,6 @@ bool read_events(Input& input) {
             break;
         default: break;
         }
-        // Later events wait for the next update, so that a click is seen where it was made.
-        if (input.pressed(Key::pointer)) break;
     }
     return true;
 }
@@ -120,23 +121,12 @@ void require_display() {
         throw std::runtime_error("there is no display to play on; --frames N --screenshot FILE.png runs without one");
 }
 
-class Pacer {
-public:
-    /// Waits for the next tick, and returns how many are due. A machine that is far behind plays slower instead.
-    int wait() {
-        constexpr int most_ticks = 4;
-        std::this_thread::sleep_until(next_);
-        const Clock::time_point now = Clock::now();
-        const auto due = std::clamp<Clock::rep>(1 + (now - next_) / period, 1, most_ticks);
-        next_ = due == most_ticks ? now + period : next_ + period * due;
-        return static_cast<int>(due);
-    }
-
-private:
-    using Clock = std::chrono::steady_clock;
-    static constexpr auto period = std::chrono::duration_cast<Clock::duration>(std::chrono::duration<float>(tick));
-    Clock::time_point next_ = Clock::now();
-};
+/// Sleeps until the next tick, and returns how many are due.
+int wait_for_ticks(Pacer& pacer) {
+    const auto now = [] { return Pacer::Seconds(std::chrono::steady_clock::now().time_since_epoch()); };
+    std::this_thread::sleep_for(pacer.next_tick() - now());
+    return pacer.take_due_ticks(now());
+}
 
 } // namespace
 
@@ -147,14 +137,11 @@ int show(const About& about, const Options& options, const std::function<bool(co
         if (!options.frames) require_display();
         Canvas canvas;
         Pacer pacer;
-        Input input;
-        input.pointer = Canvas::size / 2;
+        InputQueue input;
         bool open = true;
         for (std::uint32_t frame = 0; open && frame != options.frames; ++frame) {
-            for (int due = options.frames ? 1 : pacer.wait(); open && due > 0; --due) {
-                open = read_events(input) && update(input);
-                input.forget_presses();
-            }
+            for (int due = options.frames ? 1 : wait_for_ticks(pacer); open && due > 0; --due)
+                open = read_events(input) && update(input.next_tick());
             draw(canvas);
             screen.present(canvas);
         }
