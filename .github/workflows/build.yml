@@ -38,7 +38,7 @@ jobs:
         if: runner.os == 'Linux' && matrix.project.name == 'Tests'
         run: |
           sudo apt-get update
-          sudo apt-get install --yes --no-install-recommends doctest-dev libsdl2-dev libtbb-dev
+          sudo apt-get install --yes --no-install-recommends doctest-dev libsdl2-dev libstb-dev libtbb-dev
 
       - name: Configure
         run: cmake -S "${{ matrix.project.source }}" -B build -DCMAKE_BUILD_TYPE=Release ${{ matrix.project.options }}
