@@ -61,8 +61,12 @@ need_conda() {
     [[ ! -f $folder/specs.txt || $(<"$folder/specs.txt") != "$*" ]] || return 0
     have micromamba || die "micromamba is not on the PATH, and it is needed to install $*"
     say "Installing $* in $folder"
-    micromamba create --yes --quiet --root-prefix "${MAMBA_ROOT_PREFIX:-$build_root/tools/cache}" --prefix "$folder" \
-        --channel conda-forge "$@" >&2 || die "could not install $*"
+    # micromamba keeps lists in the home folder, so it gets one under build/, with the user's settings.
+    mkdir -p "$build_root/tools/home"
+    ln -sf "$HOME"/.{conda,mamba}rc "$build_root/tools/home"
+    HOME=$build_root/tools/home micromamba create --yes --quiet --prefix "$folder" \
+        --root-prefix "${MAMBA_ROOT_PREFIX:-$build_root/tools/cache}" --channel conda-forge "$@" >&2 ||
+        die "could not install $*"
     echo "$*" >"$folder/specs.txt"
 }
 
