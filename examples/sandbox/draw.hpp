@@ -19,6 +19,7 @@ public:
 private:
     /// All that the backdrop depends on.
     struct Look {
+        float density = 1;
         std::size_t scene = 0;
         std::vector<bool> lit_tools;
         Controls controls;

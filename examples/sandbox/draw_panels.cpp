@@ -101,12 +101,15 @@ void draw_backdrop(Canvas& canvas, const Sandbox& sandbox) {
 } // namespace
 
 void Panels::draw(Canvas& canvas, const Sandbox& sandbox) {
-    Look look{sandbox.scene(), {}, sandbox.controls()};
+    Look look{canvas.density(), sandbox.scene(), {}, sandbox.controls()};
     for (const ToolButton& button : tool_buttons()) look.lit_tools.push_back(is_lit(sandbox, button.key));
-    if (look != look_) draw_backdrop(backdrop_, sandbox);
-    look_ = look;
-
-    canvas = backdrop_;
+    if (look == look_) {
+        canvas = backdrop_;
+    } else {
+        draw_backdrop(canvas, sandbox);
+        backdrop_ = canvas;
+        look_ = look;
+    }
     draw_figures(canvas, sandbox);
     draw_past(canvas, sandbox.timeline());
 }
