@@ -13,7 +13,9 @@
 
 namespace window {
 
-#ifdef __EMSCRIPTEN__ // Debian's build of its standard library has only the older converters, which take char
+#ifdef __EMSCRIPTEN__ // Debian's build of its standard library has only the deprecated converters, which take char
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wdeprecated-declarations"
 using Utf8Unit = char;
 #else
 using Utf8Unit = char8_t;
@@ -47,6 +49,10 @@ template <class String> struct Converted {
         .out(state, from.data(), from.data() + from.size(), read, to.data(), to.data() + to.size(), written);
     return {{to.data(), written}, read == from.data() + from.size()};
 }
+
+#ifdef __EMSCRIPTEN__
+#pragma clang diagnostic pop
+#endif
 
 /// Whether a code point is part of the character before it. This is the common part of Unicode's rules for that.
 [[nodiscard]] inline bool continues(std::u32string_view character, char32_t next) {
