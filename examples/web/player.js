@@ -6,11 +6,15 @@
  * is drawn on the CPU, so a machine that cannot keep up gets fewer, and the browser stretches them.
  */
 class Density {
+    static most = 2.5; // a picture 2,880 dots wide
     static slowFrame = 12; // ms, of the 16.7 in a tick: the browser needs the rest
-    static patience = 20; // how many more slow frames than quick ones it takes to give up some dots
-    #limit = 2.5; // a window 2,880 dots wide
-    #slowFrames = 0;
+    static quickFrame = 5; // ms: with twice the dots it would still not be slow
+    static slowFramesToHalve = 20; // more than there were others, so a hiccup changes nothing
+    static quickFramesToDouble = 120; // in a row
+    #limit = Density.most;
     #value = 1;
+    #slowFrames = 0;
+    #quickFrames = 0;
 
     choose(dotsAcross) {
         this.#value = Math.max(1, Math.min(this.#limit, dotsAcross / canvasSize.width));
@@ -19,9 +23,14 @@ class Density {
 
     noteFrame(milliseconds) {
         this.#slowFrames = Math.max(0, this.#slowFrames + (milliseconds > Density.slowFrame ? 1 : -1));
-        if (this.#slowFrames < Density.patience) return;
-        this.#slowFrames = 0;
-        this.#limit = this.#value * Math.SQRT1_2; // half as many dots
+        this.#quickFrames = milliseconds < Density.quickFrame ? this.#quickFrames + 1 : 0;
+        if (this.#slowFrames === Density.slowFramesToHalve) this.#setLimit(this.#value * Math.SQRT1_2);
+        if (this.#quickFrames === Density.quickFramesToDouble) this.#setLimit(this.#limit * Math.SQRT2);
+    }
+
+    #setLimit(limit) {
+        this.#limit = Math.max(1, Math.min(Density.most, limit));
+        this.#slowFrames = this.#quickFrames = 0;
     }
 }
 

@@ -61,7 +61,7 @@ for (const [name, { drag, key, buttons }] of Object.entries(programs)) {
 
     for (const size of ["desktop", "phone"]) {
         test(`${name} reacts to each kind of input: ${size}`, async () => {
-            // Every run has the same frames: 3 after `begin` and 6 after `go on`.
+            // Every run has the same frames: 3 after `begin` and 6 after `goOn`.
             const run = (begin, goOn) => site.pictureAfter(name, screens[size], async (tab) => {
                 const [from, to] = [await tab.place(drag[0], drag[1]), await tab.place(drag[2], drag[3])];
                 await begin?.(tab, from);
@@ -106,13 +106,11 @@ for (const size of ["desktop", "upright"]) {
         }, { realClock: true }));
 }
 
-/** The middle of breakout's paddle in a screenshot. It is the only white thing near the bottom of the picture. */
+/** The middle of breakout's paddle in a screenshot. It is the only pale thing in its row. */
 async function paddleInWindow(tab) {
-    const { width, height, data } = await tab.seen();
-    const [, top] = await tab.place(0, 650);
-    const xs = [];
-    for (let i = Math.round(top) * width; i < width * height; ++i)
-        if (data[4 * i] > 225 && data[4 * i + 1] > 225 && data[4 * i + 2] > 225) xs.push(i % width);
+    const { width, data } = await tab.seen();
+    const row = Math.floor((await tab.place(0, 668))[1]);
+    const xs = [...Array(width).keys()].filter((x) => data[4 * (row * width + x)] > 180);
     assert.ok(xs.length > 0, "there is no paddle");
     return xs.reduce((sum, x) => sum + x) / xs.length + 0.5;
 }
@@ -148,7 +146,7 @@ test("the paddle is under a finger as a phone is turned", () =>
         }
     }));
 
-test("the picture has the screen's own dots, and gives them up only when frames are slow", () =>
+test("the picture has the screen's own dots, and gives them up only while frames are slow", () =>
     site.visit("pool.html", { viewport: { width: 960, height: 700 }, deviceScaleFactor: 2 }, async (tab) => {
         const dots = () => tab.page.evaluate(() => document.querySelector("canvas").width);
         await tab.started();
@@ -157,6 +155,8 @@ test("the picture has the screen's own dots, and gives them up only when frames 
         await tab.frames(70, { cost: 20 });
         assert.equal(await dots(), 1152);
         await assertFits(tab);
+        await tab.frames(250, { cost: 2 });
+        assert.equal(await dots(), 1920);
     }));
 
 /** Pinball's picture, once the flippers have had time to follow the last input. */
@@ -217,7 +217,8 @@ test("keys are let go when the page loses the focus", async () => {
 });
 
 test("a second is 60 ticks at any refresh rate", async () => {
-    const afterFrames = (count, rate) => site.pictureAfter("polar", screens.desktop, (tab) => tab.frames(count, { rate }));
+    const afterFrames = (count, rate) =>
+        site.pictureAfter("ropes", screens.desktop, (tab) => tab.frames(count, { rate }));
     const expected = await afterFrames(60, 60);
     assert.notEqual(await afterFrames(59, 60), expected);
     for (const rate of [30, 75, 120, 144]) assert.equal(await afterFrames(rate, rate), expected, `${rate} Hz`);
