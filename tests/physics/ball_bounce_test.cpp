@@ -172,3 +172,18 @@ TEST_CASE("impacts past the budget are counted, and the walls still hold") {
         }
     });
 }
+
+TEST_CASE("two balls that start deep in each other and approach trade their velocities, at any speed") {
+    on_every_stage([](Stage& stage) {
+        for (const double speed : {0.1, 0.5, 2.0, 5.0, 20.0}) {
+            CAPTURE(speed);
+            stage.restart();
+            const BodyId mover = stage.add_circle({.velocity = {speed, 0}});
+            const BodyId target = stage.add_circle({.position = {0.4, 0}});
+            for (int step = 0; step < 15; ++step) stage.step();
+            CHECK(stage.position(target).x - stage.position(mover).x > 0.995);
+            CHECK(stage.velocity(mover) == near_velocity({0, 0}, speed));
+            CHECK(stage.velocity(target) == near_velocity({speed, 0}, speed));
+        }
+    });
+}

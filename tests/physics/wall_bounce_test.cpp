@@ -227,3 +227,21 @@ TEST_CASE("a one-way line lets a ball through and stops it coming back, within o
         CHECK(stage.events.order == "hh");
     });
 }
+
+TEST_CASE("a ball that starts deep in a wall and moves into it bounces once, at any speed") {
+    on_every_stage([](Stage& stage) {
+        for (const int walls : {1, 2, 3}) {
+            for (const double speed : {0.1, 0.5, 2.0, 5.0, 20.0}) {
+                CAPTURE(walls);
+                CAPTURE(speed);
+                stage.restart();
+                for (int nth = 0; nth < walls; ++nth) stage.add_line(Line::vertical(0));
+                const BodyId ball = stage.add_circle({.position = {-0.1, 0}, .velocity = {speed, 0}});
+                for (int step = 0; step < 15; ++step) stage.step();
+                CHECK(stage.position(ball).x < -0.495);
+                if (walls == 3) stage.run(2); // together they move it out a little too far, and it has to come back
+                CHECK(stage.velocity(ball) == near_velocity({-speed, 0}, speed));
+            }
+        }
+    });
+}

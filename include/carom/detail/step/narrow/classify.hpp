@@ -85,7 +85,7 @@ template <Scalar T> struct Classifier {
     template <PairKind Kind> CAROM_INLINE PairClasses classify(const ContactGeometry<T>& pair, Batch<T>& batch) const {
         const Wide<T> closing = dot(pair.velocity, pair.normal);
         const Wide<T> travel = closing * dt;
-        const LaneMask<T> overlapped = pair.solid & (pair.gap < pair.radius * -tuning::overlap_slop<T>);
+        LaneMask<T> overlapped = pair.solid & (pair.gap < pair.radius * -tuning::overlap_slop<T>);
         const LaneMask<T> in_reach = pair.solid & within_reach(pair, travel, dt, damping_sag);
         const LaneMask<T> bouncy = bounces(pair, closing);
         const LaneMask<T> for_impacts = bouncy | is_fast<Kind>(pair, closing) | is_near_miss(pair, travel);
@@ -93,6 +93,8 @@ template <Scalar T> struct Classifier {
         if constexpr (Kind == PairKind::ball)
             for_solver =
                 for_solver | without(pair.solid & follows_closely(pair, travel, dt), in_reach | overlapped | bouncy);
+
+        if (any(overlapped & bouncy)) overlapped = without(overlapped, bouncy & matches_correction(pair, travel));
 
         // The lanes that are not solid keep what they hold, which for sleepers is the forces that they will wake with.
         const LaneMask<T> loses_forces = without(pair.solid, for_solver);
@@ -119,6 +121,15 @@ private:
         // A pair that is parting fast counts too, since it has just bounced, and may be knocked together again.
         const Wide<T> speed = magnitude(closing) + keep(falls, pair.external_dv);
         return pair.restitution * speed > rest_speed(pair.external_dv, pair.contact_dv, pair.radius, inverse_dt);
+    }
+
+    // A path includes the undoing of overlap, and only paths that close have an impact. So a pair that travels inward
+    // as fast as it is moved out would neither part nor bounce, for ever. One near that balance bounces first.
+    [[nodiscard]] CAROM_INLINE LaneMask<T> matches_correction(const ContactGeometry<T>& pair,
+                                                              const Wide<T>& travel) const {
+        const Wide<T> correction = pair.gap * -tuning::correction_share<T>;
+        return (travel * tuning::correction_balance<T> > correction) &
+               (travel < correction * tuning::correction_balance<T>);
     }
 
     // A hit that is not much faster than what its contacts already bear is part of that load, however far it travels.
