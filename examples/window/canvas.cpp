@@ -40,10 +40,10 @@ template <std::invocable<Vec> Shade> void paint(Pixels pixels, Vec lower, Vec up
     const int right = clip(upper.x + 1, pixels.columns);
     const int bottom = clip(upper.y + 1, pixels.rows);
     for (int y = clip(lower.y, pixels.rows); y < bottom; ++y) {
-        const std::span<std::uint32_t> row = pixels.values.subspan(static_cast<std::size_t>(y * pixels.columns));
+        const auto row = pixels.values.begin() + std::ptrdiff_t{y} * pixels.columns;
         for (int x = left; x < right; ++x) {
             const Color color = shade(Vec{static_cast<float>(x) + 0.5f, static_cast<float>(y) + 0.5f});
-            std::uint32_t& pixel = row[static_cast<std::size_t>(x)];
+            std::uint32_t& pixel = row[x];
             pixel = blend(pixel, color.rgb, saturate(color.opacity));
         }
     }

@@ -70,7 +70,8 @@ private:
 
     float density_ = 1;
     int columns_ = width, rows_ = height;
-    std::vector<std::uint32_t> pixels_ = std::vector<std::uint32_t>(static_cast<std::size_t>(columns_ * rows_));
+    std::vector<std::uint32_t> pixels_ =
+        std::vector<std::uint32_t>(static_cast<std::size_t>(columns_) * static_cast<std::size_t>(rows_));
     Vec origin_{};
     float scale_ = density_;
 };
