@@ -86,7 +86,6 @@ template <class T> std::vector<std::uint64_t> play_everything() {
         world.step(frame_time<T>, [&](const carom::Hit<T>& hit) { note(hit.impulse, hit.time); });
 
         note(world.hash(), world.at_rest(), world.velocity(fading).x, world.tension(rope));
-        note(world.interpolated_position(ball, third<T>).y, world.interpolated_angle(seesaw, third<T>));
         note_cast(world.raycast({whole, 303}, {303, -7}).value());
         note_cast(world.cast_circle({303, 303}, {303, -7}, third<T>).value());
         note(world.nearest({whole, 303}, 1000).value().distance);

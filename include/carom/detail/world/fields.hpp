@@ -128,8 +128,8 @@ template <class T> bool World<T>::set_active(BodyId id, bool active) {
     });
 }
 
+// These two are only for drawing, and stay in the game's floating-point mode: asking for it would double their time.
 template <class T> Vec2<T> World<T>::interpolated_position(BodyId id, T alpha) const {
-    const detail::StandardFloatMode mode;
     const detail::Check check{state_, "interpolated_position"};
     const detail::Entry<T>* const entry = check.body(id);
     if (entry == nullptr || !check.share("alpha", alpha)) return {};
@@ -139,7 +139,6 @@ template <class T> Vec2<T> World<T>::interpolated_position(BodyId id, T alpha) c
 }
 
 template <class T> T World<T>::interpolated_angle(BodyId id, T alpha) const {
-    const detail::StandardFloatMode mode;
     const detail::Check check{state_, "interpolated_angle"};
     const detail::Entry<T>* const entry = check.body(id);
     if (entry == nullptr || !check.share("alpha", alpha)) return 0;
