@@ -15,7 +15,7 @@ if(EMSCRIPTEN)
     set_source_files_properties(options.cpp PROPERTIES COMPILE_OPTIONS -fexceptions SKIP_UNITY_BUILD_INCLUSION ON)
     # With the WebAssembly inside its script, a program needs no MIME type of the server, and runs from a folder too.
     target_link_options(carom_window INTERFACE -fexceptions -sSINGLE_FILE=1 -sMODULARIZE=1 -sEXPORT_NAME=startProgram
-        -sENVIRONMENT=web -sALLOW_MEMORY_GROWTH=1 -sEXPORTED_RUNTIME_METHODS=ccall
+        -sENVIRONMENT=web -sALLOW_MEMORY_GROWTH=1 -sTOTAL_STACK=5MB -sEXPORTED_RUNTIME_METHODS=ccall
         "--js-library=${CMAKE_CURRENT_SOURCE_DIR}/browser.js")
     # The files are optimised already. Above -O1 the linker would optimise them again, for about a minute a program.
     target_link_options(carom_window INTERFACE -O1)
