@@ -14,10 +14,10 @@ after(() => site.stop());
 // For each program, input that must change its picture: a drag in canvas pixels, a key, and a touch screen's buttons.
 const programs = {
     sandbox: { drag: [500, 200, 560, 240], key: "Tab", buttons: [] },
-    polar: { drag: [576, 395, 576, 395], key: "e", buttons: [] },
-    pool: { drag: [700, 300, 760, 380], key: "r", buttons: [] },
-    pinball: { drag: [400, 500, 420, 520], key: "ArrowLeft", buttons: ["Left", "Right", "Launch"] },
-    breakout: { drag: [400, 500, 300, 520], key: "r", buttons: [] },
+    polar: { drag: [576, 395, 576, 395], key: "p", buttons: [] },
+    pool: { drag: [700, 300, 760, 380], key: "r", buttons: ["Restart"] },
+    pinball: { drag: [400, 500, 420, 520], key: "ArrowLeft", buttons: ["Left", "Right", "Restart"] },
+    breakout: { drag: [400, 500, 300, 520], key: "r", buttons: ["Restart"] },
     merge: { drag: [500, 300, 650, 300], key: "r", buttons: ["Restart"] },
     horde: { drag: [400, 200, 300, 400], key: "w", buttons: ["↑", "Shock"] },
     ropes: { drag: [250, 190, 360, 170], key: "Enter", buttons: ["Next level", "Show me"] },
@@ -69,22 +69,21 @@ for (const [name, { drag, key, buttons }] of Object.entries(programs)) {
                 await goOn?.(tab, to);
                 await tab.frames(6);
             });
-            const untouched = await run();
-            assert.equal(await run(), untouched, "the picture differs with no input, so a difference proves nothing");
+            const isPhone = size === "phone";
+            const move = (tab, at) => (isPhone ? tab.touch(0, at) : tab.mouse.move(...at));
+            const press = (tab, at) => move(tab, at).then(() => isPhone || tab.mouse.down());
+            const click = (tab, at) => press(tab, at).then(() => (isPhone ? tab.lift(0) : tab.mouse.up()));
 
-            assert.notEqual(await run((tab) => tab.keyboard.down(key)), untouched, `the key ${key}`);
-            if (size === "desktop") {
-                const press = (tab, at) => tab.mouse.move(...at).then(() => tab.mouse.down());
-                const move = (tab, at) => tab.mouse.move(...at);
-                const dragged = await run(press, move);
-                assert.notEqual(dragged, untouched, "the mouse");
-                assert.notEqual(dragged, await run(move, move), "the mouse's button");
-                return;
-            }
-            const touch = (tab, at) => tab.touch(0, at);
-            assert.notEqual(await run(touch, touch), untouched, "a finger");
-            for (const label of buttons)
-                assert.notEqual(await run(async (tab) => touch(tab, await tab.button(label))), untouched, label);
+            const dragged = await run(press, move);
+            assert.notEqual(dragged, await run(), "a drag");
+            if (!isPhone) assert.notEqual(dragged, await run(move, move), "the mouse's button");
+
+            // Keys and buttons follow a click, since restarting a game that has not begun would change nothing.
+            const clicked = await run(click);
+            assert.equal(await run(click), clicked, "the same input gave two pictures, so a difference proves nothing");
+            assert.notEqual(await run(click, (tab) => tab.keyboard.down(key)), clicked, `the key ${key}`);
+            for (const label of isPhone ? buttons : [])
+                assert.notEqual(await run(click, async (tab) => press(tab, await tab.button(label))), clicked, label);
         });
     }
 }
@@ -183,7 +182,11 @@ test("two thumbs hold both flippers, and let go one at a time", async () => {
     const [both, left] = [await byKeys("a", "d"), await byKeys("a")];
     assert.notEqual(both, left);
     assert.equal(await flippersAfter(screens.phone, onButtons), both);
-    assert.equal(await flippersAfter(screens.phone, onPicture), await byKeys("a", "d", "Space"));
+    const launching = await byKeys("a", "d", "Space");
+    const onLaunchToo = (tab) => onButtons(tab).then(async () => tab.touch(2, await tab.button("Launch")));
+    assert.notEqual(launching, both);
+    assert.equal(await flippersAfter(screens.phone, onLaunchToo), launching);
+    assert.equal(await flippersAfter(screens.phone, onPicture), launching);
     assert.equal(await flippersAfter(screens.phone, leftAlone), await flippersAfter(screens.phone, async (tab) => {
         for (const key of ["a", "d"]) await tab.keyboard.down(key);
         await tab.frames(1);
