@@ -7,6 +7,7 @@
 
 CAROM_BEGIN_INCLUDES
 #include <carom/bodies.hpp>
+#include <carom/detail/core/float_mode.hpp>
 #include <carom/detail/core/unshared.hpp>
 #include <carom/detail/rules/surface.hpp>
 #include <carom/detail/shapes/approach.hpp>
@@ -87,6 +88,7 @@ template <class T>
 [[nodiscard]] std::optional<Impact<T>> time_of_impact(const CircleBody<T>& a, const CircleBody<T>& b,
                                                       detail::Exactly<T> max_time) {
     if (!a.active || !b.active) return std::nullopt;
+    const detail::StandardFloatMode mode; // it divides by speeds, which can be next to nothing
     const T reach = a.radius + b.radius;
     const detail::Trajectory<T> relative{a.position - b.position, a.velocity - b.velocity, {}};
     return detail::impact_of(a, detail::separation_of_circles(-relative.position, reach), max_time, [&](T horizon) {
@@ -98,6 +100,7 @@ template <class T>
 [[nodiscard]] std::optional<Impact<T>> time_of_impact(const CircleBody<T>& a, const LineBody<T>& b,
                                                       detail::Exactly<T> max_time) {
     if (!a.active || !b.active) return std::nullopt;
+    const detail::StandardFloatMode mode; // it divides by speeds, which can be next to nothing
     const detail::SweptCapsule<T> capsule = detail::capsule_of(b);
     if (b.one_way && !detail::starts_clear(capsule, a.position, a.radius)) return std::nullopt;
     return detail::impact_of(a, capsule.separation(a.position, a.radius), max_time, [&](T horizon) {

@@ -239,8 +239,26 @@ TEST_CASE("a ball that starts deep in a wall and moves into it bounces once, at 
                 const BodyId ball = stage.add_circle({.position = {-0.1, 0}, .velocity = {speed, 0}});
                 for (int step = 0; step < 15; ++step) stage.step();
                 CHECK(stage.position(ball).x < -0.495);
-                if (walls == 3) stage.run(2); // together they move it out a little too far, and it has to come back
                 CHECK(stage.velocity(ball) == near_velocity({-speed, 0}, speed));
+            }
+        }
+    });
+}
+
+TEST_CASE("a ball that starts deep in both sides of a narrow wedge and moves into it bounces out") {
+    on_every_stage([](Stage& stage) {
+        for (const double half_angle : {0.17, 0.26, 0.35}) {
+            for (const double speed : {0.3, 1.5, 3.0}) {
+                CAPTURE(half_angle);
+                CAPTURE(speed);
+                stage.restart();
+                for (const double side : {-1, 1}) stage.add_line({.b = {side * 20 * std::tan(half_angle), 20}});
+                const BodyId ball =
+                    stage.add_circle({.position = {0, 0.25 / std::sin(half_angle)}, .velocity = {0, -speed}});
+                stage.run(2);
+                CHECK(stage.position(ball).y > 0.495 / std::sin(half_angle));
+                CHECK(stage.velocity(ball).y > 0);
+                CHECK(length(stage.velocity(ball)) == near_relative(speed, 1e-4));
             }
         }
     });

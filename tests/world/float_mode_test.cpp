@@ -195,3 +195,12 @@ TEST_CASE_TEMPLATE("with traps on, bad input is refused and a world is drawn wit
     CHECK(errors == 10);
     CHECK(carom::to_svg(world) == drawing);
 }
+
+TEST_CASE_TEMPLATE("with traps on, time_of_impact takes a ball that has all but stopped", T, float, double) {
+    const test::OddFloatMode mode(test::traps);
+    carom::CircleBody<T> ball{.radius = 7, .velocity = {30, 40}};
+    for (; ball.velocity.x > 0; ball.velocity *= T(0.125)) {
+        CHECK(!carom::time_of_impact(ball, carom::CircleBody<T>{.position = {300, 400}}, 1));
+        CHECK(!carom::time_of_impact(ball, carom::LineBody<T>::vertical(300), 1));
+    }
+}
