@@ -49,6 +49,20 @@ template <std::invocable<Vec> Shade> void paint(Pixels pixels, Vec lower, Vec up
     }
 }
 
+/// Like paint, but only within `border` of the box's sides. The rest is plain `inside`, which is much quicker.
+template <std::invocable<Vec> Shade>
+void paint_frame(Pixels pixels, Vec lower, Vec upper, float border, Color inside, Shade shade) {
+    // The first and the last pixel of the inside, which may be empty.
+    const Vec first{std::ceil(lower.x + border), std::ceil(lower.y + border)};
+    const Vec last{std::max(first.x, std::floor(upper.x - border)) - 1,
+                   std::max(first.y, std::floor(upper.y - border)) - 1};
+    paint(pixels, first, last, [=](Vec) { return inside; });
+    paint(pixels, lower, {upper.x, first.y - 1}, shade);
+    paint(pixels, {lower.x, first.y}, {first.x - 1, last.y}, shade);
+    paint(pixels, {last.x + 1, first.y}, {upper.x, last.y}, shade);
+    paint(pixels, {lower.x, last.y + 1}, upper, shade);
+}
+
 /// Calls shade(offset from the centre).
 template <std::invocable<Vec> Shade> void paint_around(Pixels pixels, Vec center, float reach, Shade shade) {
     const Vec corner{reach, reach};
@@ -174,7 +188,7 @@ void Canvas::box(Vec lower, Vec upper, float corner_radius, Color color) {
     const Vec center = to_pixels((lower + upper) / 2);
     const Vec half = (upper - lower) * (scale_ / 2);
     const float corner = std::max(0.5f, std::min({corner_radius * scale_, half.x, half.y}));
-    paint({pixels_, columns_, rows_}, center - half, center + half, [=](Vec point) {
+    paint_frame({pixels_, columns_, rows_}, center - half, center + half, corner, color, [=](Vec point) {
         const Vec past{std::abs(point.x - center.x) - half.x + corner, std::abs(point.y - center.y) - half.y + corner};
         return color.faded(coverage((past.x > 0 && past.y > 0 ? length(past) : std::max(past.x, past.y)) - corner));
     });
