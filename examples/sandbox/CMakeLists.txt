@@ -9,7 +9,7 @@ target_include_directories(carom_sandbox_logic PUBLIC ..)
 target_link_libraries(carom_sandbox_logic PUBLIC carom_one_world)
 
 include(../window/game.cmake)
-if(NOT SDL2_FOUND)
+if(NOT carom_has_window)
     return()
 endif()
 

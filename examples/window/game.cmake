@@ -1,7 +1,6 @@
 # Sets carom_has_window, which is true with SDL2 or Emscripten. A folder of games returns early if it is false.
 if(EMSCRIPTEN)
     set(carom_has_window TRUE)
-    set(SDL2_FOUND TRUE) # for a folder of games that asks this instead
 else()
     find_package(SDL2 QUIET CONFIG)
     if(NOT TARGET SDL2::SDL2) # a package older than 2.0.12 may set only variables
