@@ -255,7 +255,7 @@ TEST_CASE("a ball that starts deep in both sides of a narrow wedge and moves int
                 for (const double side : {-1, 1}) stage.add_line({.b = {side * 20 * std::tan(half_angle), 20}});
                 const BodyId ball =
                     stage.add_circle({.position = {0, 0.25 / std::sin(half_angle)}, .velocity = {0, -speed}});
-                stage.run(2);
+                stage.run(6); // long enough for the slowest to leave by its own speed
                 CHECK(stage.position(ball).y > 0.495 / std::sin(half_angle));
                 CHECK(stage.velocity(ball).y > 0);
                 CHECK(length(stage.velocity(ball)) == near_relative(speed, 1e-4));
