@@ -425,3 +425,21 @@ TEST_CASE_TEMPLATE("a ball that is put almost on the middle of a ring stays on i
         }
     });
 }
+
+TEST_CASE_TEMPLATE("a ball that enters an arc from exactly the radius through its end meets the face", T, float,
+                   double) {
+    // Which side of that radius the centre is on is left to rounding, so this tries many ends.
+    int escapes = 0;
+    for (int nth = 0; nth < 400; ++nth) {
+        const T side = nth % 2 == 0 ? 1 : -1;
+        const carom::Arc<T> curve{.radius = 200, .from = static_cast<T>(nth) / 37, .sweep = 4};
+        carom::World<T> world;
+        const carom::LineBody<T> ends = world.line(world.add_arc(curve, {.radius = 5})).value();
+        const carom::Vec2<T> outward = normalized(side > 0 ? ends.world_a() : ends.world_b());
+        const carom::BodyId ball = world.add_circle(
+            {.position = outward * 189, .radius = 8, .velocity = perp(outward) * (side * 20'000) + outward * -1});
+        world.step(T(1) / 60);
+        escapes += length(world.position(ball)) > 200 ? 1 : 0;
+    }
+    CHECK(escapes == 0);
+}

@@ -35,7 +35,9 @@ template <Scalar T> T time_to_span(const Wall<T>& arc, const Trajectory<T>& rela
     const Vec2<T> velocity = relative.velocity - perp(relative.position) * arc.capsule.spin;
     for (const T side : {T(-1), T(1)}) {
         const SweptCapsule<T> ray{.direction = arc.toward_end(side), .high = Limits<T>::huge};
-        const Separation<T> apart = ray.separation_at(relative.position, 0);
+        Separation<T> apart = ray.separation_at(relative.position, 0);
+        // Rounding can put a centre that is on the ray on its far side, from where entering would look like leaving.
+        if (apart.beyond == 0 && apart.gap < half(margin)) apart.normal = perp(ray.direction) * -side;
         time = lesser(time, time_to_close(apart.gap + margin, dot(velocity, apart.normal),
                                           spin != 0 ? swerve : dot(relative.acceleration, apart.normal)));
     }
