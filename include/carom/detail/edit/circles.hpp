@@ -36,6 +36,14 @@ CAROM_INLINE void note_velocity_set(State<T>& state, u32 body, BodySim<T>& sim, 
     note_steering(state, body, sim);
 }
 
+/// True if a new velocity is so far from only slowing the old one that `note_velocity_set` takes it for steering,
+/// whatever floating-point mode this test runs in. For velocities in range, it raises no trap.
+template <Scalar T> CAROM_INLINE bool is_plainly_steering(Vec2<T> before, Vec2<T> after) {
+    const T along = dot(before, after);
+    const T doubt = mul(twice(tuning::braking_slope<T>), magnitude(along)) + tuning::flushed_speed2<T>;
+    return greater(magnitude(cross(before, after)), length_squared(after) - along) > doubt;
+}
+
 template <Scalar T> void teleport_sim(State<T>& state, u32 slot, Vec2<T> position) {
     BodySim<T>& sim = state.sims[slot];
     if (position == sim.position) return;

@@ -130,6 +130,9 @@ inline constexpr u32 steered_collapse = 4;
 /// Tangent. A velocity that the game has made smaller, and turned by no more than this, was only scaled and rounded.
 template <Scalar T> inline constexpr T braking_slope = T(1e-5);
 
+/// (Lengths/s)^2. Far more than flush-to-zero can take from a product of two speeds that are in range.
+template <Scalar T> inline constexpr T flushed_speed2 = T(1e-20);
+
 /// Radii. A pair that has no impact stalls if it would sink deeper in the rest of the slice than `least_stall_depth`,
 /// plus `stall_depth_growth` times the square of the share of the pressed impacts that is spent.
 template <Scalar T> inline constexpr T least_stall_depth = T(0.005);

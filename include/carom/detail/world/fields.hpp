@@ -75,14 +75,19 @@ template <class T> bool World<T>::set_position(BodyId id, Vec2<T> position) {
 }
 
 template <class T> inline bool World<T>::set_velocity(BodyId id, Vec2<T> velocity) {
-    const detail::StandardFloatMode mode;
     constexpr T range = detail::Limits<T>::range;
     const detail::Entry<T>* const entry = state_.registry.find(id);
     if (entry != nullptr && entry->storage == detail::StorageKind::sim && detail::is_within(velocity.x, range) &&
         detail::is_within(velocity.y, range)) {
         detail::BodySim<T>& sim = state_.sims[entry->where];
         if (!sim.is(detail::sim_asleep | detail::sim_massless)) {
-            detail::note_velocity_set(state_, id.index(), sim, sim.velocity, velocity);
+            // Asking for the mode waits for all earlier arithmetic, which slowed a steered crowd by a sixth.
+            if (detail::is_plainly_steering(sim.velocity, velocity)) {
+                detail::note_steering(state_, id.index(), sim);
+            } else {
+                const detail::StandardFloatMode mode;
+                detail::note_velocity_set(state_, id.index(), sim, sim.velocity, velocity);
+            }
             sim.velocity = velocity;
             state_.pair_status.coast.seconds = 0;
             return true;
