@@ -61,9 +61,9 @@ bool World<T>::edit_pose(const char* function, BodyId id, detail::Written field,
 }
 
 template <class T> bool World<T>::set_position(BodyId id, Vec2<T> position) {
-    const detail::StandardFloatMode mode;
     const detail::Entry<T>* const entry = state_.registry.find(id);
     if (entry != nullptr && entry->storage == detail::StorageKind::sim && entry->mass > 0) {
+        const detail::StandardFloatMode mode;
         if (!detail::Check(state_, "set_position").vector("position", position)) return false;
         detail::teleport_sim(state_, entry->where, position);
         return true;

@@ -72,6 +72,9 @@ template <class T> bool World<T>::set_settings(const Settings<T>& settings) {
 }
 
 template <class T> bool World<T>::may_step(T dt) const {
+    // As integers, negative numbers and NaN are above every limit. So a good step needs no arithmetic, and no mode.
+    if (!delivering_ && detail::bits_of(dt) <= detail::bits_of(detail::Limits<T>::longest_step)) [[likely]]
+        return true;
     const detail::StandardFloatMode mode;
     const detail::Check check{state_, "step"};
     if (delivering_)
