@@ -1,7 +1,7 @@
 // The library's version, and the version of its trajectories.
 #pragma once
 
-#include <carom/detail/core/config.hpp>
+#include <carom/detail/core/float_flags.hpp>
 
 #include <cstdint>
 

@@ -16,7 +16,8 @@
 #if defined(CAROM_ALLOCATE)
 #include <cstdlib>
 
-// The game's macros expand outside `carom`, so that none of carom's names hides one of the game's.
+// The game's macros expand outside `carom`, so that none of carom's names hides one of the game's. This namespace is as
+// private as `carom::detail`.
 namespace carom_detail::inline CAROM_ABI {
 
 inline void* call_carom_allocate([[maybe_unused]] std::size_t size, [[maybe_unused]] std::size_t boundary) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <carom/detail/core/config.hpp>
+#include <carom/detail/core/float_flags.hpp>
 
 #include <cstdint>
 #include <cstring>
