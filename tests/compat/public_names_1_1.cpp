@@ -14,6 +14,7 @@ static_assert(carom::Joint<>{}.collide, "joint.hpp defines Joint on its own");
 
 #include <cstdio>
 #include <cstdlib>
+#include <type_traits>
 #include <unordered_set>
 
 extern template class carom::World<float>;
@@ -23,6 +24,7 @@ extern template class carom::World<double>;
 #error "This program is for carom 1.1 or a later 1.x"
 #endif
 static_assert(carom::simulation_version >= 2);
+static_assert(std::is_same_v<decltype(carom::same_bits), const bool>);
 static_assert(carom::StepStats{1, 2, 3, 4, 5, 6, 7, 8, 9}.joints == 8);
 static_assert(carom::StepStats{1, 2, 3, 4, 5, 6, 7, 8, 9}.joints_softened == 9);
 
