@@ -263,3 +263,51 @@ TEST_CASE("a ball that starts deep in both sides of a narrow wedge and moves int
         }
     });
 }
+
+TEST_CASE("a ball that the game presses on a wall bounces beside it to the same height") {
+    on_every_stage(short_steps, [](Stage& stage) {
+        stage.fall();
+        for (const double push : {0.02, 0.1, 0.15, 0.25}) {
+            CAPTURE(push);
+            stage.restart();
+            stage.add_floor();
+            stage.add_line(Line::vertical(0, {.restitution = 0}));
+            const BodyId ball = stage.add_circle({.position = {0.5, 3}});
+            stage.run(10, [&] { stage.set_velocity(ball, {-push, stage.velocity(ball).y}); });
+            const double rising = stage.velocity(ball).y;
+            CHECK(stage.position(ball).y + rising * rising / (2 * g) == near(3.0, 0.02));
+        }
+    });
+}
+
+TEST_CASE("a ball that starts deep in a smooth floor keeps its speed along it") {
+    on_every_stage([](Stage& stage) {
+        stage.fall();
+        for (const double sinking : {0.02, 0.05, 0.1, 0.15}) {
+            CAPTURE(sinking);
+            stage.restart();
+            stage.add_floor();
+            const BodyId marble =
+                stage.add_circle({.position = {0, 0.004}, .radius = 0.008, .velocity = {0.1, -sinking}});
+            stage.run(0.1);
+            CHECK(stage.velocity(marble).x == near_relative(0.1, 0.01));
+        }
+    });
+}
+
+TEST_CASE("a ball that starts deep in a light ball on a wall, and moves into it, bounces back at once") {
+    on_every_stage([](Stage& stage) {
+        for (const double mass : {0.1, 0.25}) {
+            for (const double speed : {0.15, 0.3, 0.6, 1.2}) {
+                CAPTURE(mass);
+                CAPTURE(speed);
+                stage.restart();
+                stage.add_line(Line::vertical(1.2));
+                stage.add_circle({.position = {0.7, 0}, .mass = mass});
+                const BodyId ball = stage.add_circle({.velocity = {speed, 0}});
+                for (int step = 0; step < 5; ++step) stage.step();
+                CHECK(stage.velocity(ball).x < -0.5 * speed);
+            }
+        }
+    });
+}

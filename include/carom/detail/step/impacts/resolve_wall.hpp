@@ -43,14 +43,20 @@ template <Scalar T> struct Slide {
 /// is
 ///
 ///     v^2 = (the solver's v)^2 - (what the hit took of v^2) + 2 pull . (change in the end of the chord).
+///
+/// A chord includes the undoing of overlap, whose height must not turn into speed. So the last term is at most what it
+/// is for the true mean velocity.
 template <Scalar T> void bend_chord(ImpactPhase<T>& phase, u32 slot, const Slide<T>& hit, bool wall_moves) {
     BodySim<T>& sim = phase.state.sims[slot];
     TrueMotion<T>& motion = phase.solution.motions[slot];
     const T remaining = phase.step.dt - sim.clock;
     const Vec2<T> chord = without_approach(sim.velocity, hit.wall_velocity, hit.normal);
     const Vec2<T> pull = free_pull(phase.state, sim, flight_traits(phase.state, slot));
+    const Vec2<T> mean = (hit.before + motion.end_velocity) * T(0.5);
+    const T power = lesser(dot(pull, chord - sim.velocity),
+                           dot(pull, without_approach(mean, hit.wall_velocity, hit.normal) - mean));
     const T speed2 = length_squared(motion.end_velocity) - (length_squared(hit.before) - length_squared(hit.after)) +
-                     mul(twice(dot(pull, chord - sim.velocity)), remaining);
+                     mul(twice(power), remaining);
 
     const Vec2<T> change = without_approach(motion.steady_change, {}, hit.normal);
     const Vec2<T> end_velocity = hit.after + change * mul(remaining, phase.step.inverse_dt);

@@ -172,7 +172,7 @@ template <Scalar T> void wrap_chord(ImpactPhase<T>& phase, u32 slot, const ArcCo
     const double radial_speed = dot(start.outward, precise(motion.end_velocity) - carried);
     const Vec2<T> end_velocity =
         rounded<T>(end.velocity() * (free_distance(start) / free_distance(end)) + end.outward * radial_speed + carried);
-    if (motion.steady_change != Vec2<T>{}) motion.steady_change += end_velocity - motion.end_velocity;
+    motion.steady_change += end_velocity - motion.end_velocity;
     motion.end_velocity = end_velocity;
     sim.velocity = rounded<T>((end.offset() - start.offset()) / dt + carried);
 }

@@ -94,7 +94,7 @@ template <Scalar T> struct Classifier {
             for_solver =
                 for_solver | without(pair.solid & follows_closely(pair, travel, dt), in_reach | overlapped | bouncy);
 
-        if (any(overlapped & bouncy)) overlapped = without(overlapped, bouncy & bounces_first<Kind>(pair, travel));
+        if (any(overlapped & bouncy)) overlapped = without(overlapped, bouncy & bounces_first(pair, travel));
 
         // The lanes that are not solid keep what they hold, which for sleepers is the forces that they will wake with.
         const LaneMask<T> loses_forces = without(pair.solid, for_solver);
@@ -124,14 +124,12 @@ private:
     }
 
     // A path includes the undoing of overlap, and only paths that close have an impact. So a pair that travels inward
-    // as fast as it is moved out would neither part nor bounce, for ever. One near that balance goes without its
-    // correction, and bounces first. The corrections of two walls can all but cancel, as in a wedge, so on a wall any
-    // slower approach may be in balance too.
-    template <PairKind Kind>
+    // as fast as it is moved out would neither part nor bounce, for ever. Other contacts can cancel most of a
+    // correction, as in a wedge, so any slower approach may be in balance too. Such a pair goes without its correction,
+    // and bounces first.
     [[nodiscard]] CAROM_INLINE LaneMask<T> bounces_first(const ContactGeometry<T>& pair, const Wide<T>& travel) const {
         const Wide<T> correction = pair.gap * -tuning::correction_share<T>;
-        const Wide<T> least = Kind == PairKind::wall ? Wide<T>(0) : correction;
-        return (travel * tuning::correction_balance<T> > least) & (travel < correction * tuning::correction_balance<T>);
+        return (travel > T(0)) & (travel < correction * tuning::correction_balance<T>);
     }
 
     // A hit that is not much faster than what its contacts already bear is part of that load, however far it travels.

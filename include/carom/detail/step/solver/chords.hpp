@@ -33,6 +33,19 @@ template <Scalar T> CAROM_INLINE void forget_tiers(BodySims<T>& sims, GroupLanes
         sims.tiers[freed.group * width + lane] = 0;
 }
 
+/// What is steady in the `change` of a jolted sim's velocity. A jolt acts across the motion that it leaves, as when a
+/// falling ball is stopped by a wall beside it, and along that motion the planned acceleration a still acts all slice.
+/// With d for the direction of the final velocity, this is
+///
+///     d (change . d), where change . d is kept between 0 and a dt . d.
+template <Scalar T>
+CAROM_INLINE WideVec<T> steady_part(const WideVec<T>& change, const WideVec<T>& planned_change,
+                                    const WideVec<T>& end_velocity) {
+    const Wide<T> planned = dot(planned_change, end_velocity);
+    const Wide<T> along = clamp(dot(change, end_velocity), lesser(planned, T(0)), greater(planned, T(0)));
+    return end_velocity * (along / (length_squared(end_velocity) + Limits<T>::tiny));
+}
+
 /// Returns the lanes that are left uncovered.
 template <Scalar T>
 CAROM_INLINE u32 follow_chords(BodySims<T>& sims, const SolverBodies<T>& bodies, Solution<T>& solution,
@@ -59,6 +72,9 @@ CAROM_INLINE u32 follow_chords(BodySims<T>& sims, const SolverBodies<T>& bodies,
     const WideVec<T> end_velocity = biased.linear - moved.linear;
     const WideVec<T> change = end_velocity - motion.velocity;
     const LaneMask<T> steady = length_squared(change) <= square(external_dv * tuning::steady_dv_ratio<T>);
+    const WideVec<T> planned_acceleration = lanes.segment().acceleration;
+    const WideVec<T> steady_change =
+        select(steady, change, steady_part(change, planned_acceleration * dt, end_velocity));
 
     // The chord's velocity is the whole displacement over dt: (b x + b h v) / (b dt), with the last substep's move
     // added. Each substep moves at its final velocity, which under a steady acceleration runs ahead by half a substep,
@@ -67,11 +83,11 @@ CAROM_INLINE u32 follow_chords(BodySims<T>& sims, const SolverBodies<T>& bodies,
         effects.correction *
         lesser(shape.radius * tuning::most_correction<T> / (taxicab(effects.correction) + Limits<T>::tiny), T(1));
     const WideVec<T> chord = (moved.linear + end_velocity * soft.bias_factor) * (inverse_dt / soft.bias_rate) -
-                             keep(steady, change * (T(0.5) / substeps)) + correction * inverse_dt;
+                             steady_change * (T(0.5) / substeps) + correction * inverse_dt;
     // The angle has no chord: integration turns a sim at its final spin.
     const Wide<T> spin_change = keep(constrained, (biased.rim - moved.rim - motion.spin * shape.radius) / shape.radius);
-    solution.store_motions(group, constrained, end_velocity, keep(steady, change), keep(steady, spin_change));
-    const WideVec<T> acceleration = select(constrained, WideVec<T>(Vec2<T>{}), lanes.segment().acceleration);
+    solution.store_motions(group, constrained, end_velocity, steady_change, keep(steady, spin_change));
+    const WideVec<T> acceleration = select(constrained, WideVec<T>(Vec2<T>{}), planned_acceleration);
     lanes.store(
         MotionLanes<T>{select(constrained, chord, motion.velocity), motion.spin + spin_change, motion.inverse_mass});
     lanes.start_first_segment(acceleration);

@@ -39,7 +39,7 @@ template <Scalar T> struct Solved {
 
 template <Scalar T> struct TrueMotion {
     Vec2<T> end_velocity;  // at the end of the slice
-    Vec2<T> steady_change; // of velocity over the slice, as on a slope; zero after a jolt, whose time is not known
+    Vec2<T> steady_change; // of velocity over the slice, as on a slope; it leaves out a jolt, whose time is not known
 };
 
 /// By default the slice was free flight, and no sim is constrained.
