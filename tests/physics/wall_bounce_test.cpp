@@ -311,3 +311,37 @@ TEST_CASE("a ball that starts deep in a light ball on a wall, and moves into it,
         }
     });
 }
+
+TEST_CASE("a ball that stops bouncing on a smooth floor keeps its speed along it") {
+    on_every_stage([](Stage& stage) {
+        stage.fall();
+        for (int nth = 0; nth < 20; ++nth) {
+            CAPTURE(nth);
+            stage.restart();
+            stage.add_floor();
+            const BodyId ball =
+                stage.add_circle({.position = {0, 0.52 + 0.013 * nth}, .velocity = {0.1, 0}, .restitution = 0.4});
+            stage.run(1);
+            CHECK(stage.velocity(ball).x == near_relative(0.1, 0.01));
+        }
+    });
+}
+
+TEST_CASE("a steered ball that starts deep in a wall or a ball, and barely moves into it, comes out") {
+    on_every_stage([](Stage& stage) {
+        for (const bool is_wall : {true, false}) {
+            CAPTURE(is_wall);
+            stage.restart();
+            const BodyId other =
+                is_wall ? stage.add_line(Line::vertical(0.2)) : stage.add_circle({.position = {0.7, 0}});
+            const BodyId ball = stage.add_circle({});
+            for (int step = 0; step < 30; ++step) {
+                stage.set_velocity(ball, {0.01, 1});
+                if (!is_wall) stage.set_velocity(other, {0, 1});
+                stage.step();
+            }
+            const double surface = is_wall ? 0.2 : stage.position(other).x - 0.5;
+            CHECK(surface - stage.position(ball).x > 0.49);
+        }
+    });
+}

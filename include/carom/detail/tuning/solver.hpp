@@ -49,8 +49,9 @@ template <Scalar T> inline constexpr T spring_headroom = T(1.5);
 /// up, so more overshoots.
 template <Scalar T> inline constexpr T correction_share = T(0.4);
 
-/// Ratio. A bouncy pair whose approach in a slice is under this many times its correction goes without that for the
-/// slice, and so bounces. It is wide enough for the corrections of two or three walls, which add up.
+/// Ratio. A bouncy pair whose approach in a slice is within this factor of its correction goes without that for the
+/// slice, and so bounces. So does any slower pair that is not steered. It is wide enough for the corrections of two or
+/// three walls, which add up.
 template <Scalar T> inline constexpr T correction_balance = T(3.5);
 
 /// Radii. The most that one slice moves a body to undo overlap, so that a body with many deep contacts is not thrown

@@ -44,8 +44,9 @@ template <Scalar T> struct Slide {
 ///
 ///     v^2 = (the solver's v)^2 - (what the hit took of v^2) + 2 pull . (change in the end of the chord).
 ///
-/// A chord includes the undoing of overlap, whose height must not turn into speed. So the last term is at most what it
-/// is for the true mean velocity.
+/// Two bounds keep a level floor from changing the speed along it. A chord includes the undoing of overlap, whose
+/// height must not turn into speed, so the last term is at most what it is for the true mean velocity. And no more
+/// speed is taken than the pull and the solver can have given along the wall.
 template <Scalar T> void bend_chord(ImpactPhase<T>& phase, u32 slot, const Slide<T>& hit, bool wall_moves) {
     BodySim<T>& sim = phase.state.sims[slot];
     TrueMotion<T>& motion = phase.solution.motions[slot];
@@ -58,12 +59,16 @@ template <Scalar T> void bend_chord(ImpactPhase<T>& phase, u32 slot, const Slide
     const T speed2 = length_squared(motion.end_velocity) - (length_squared(hit.before) - length_squared(hit.after)) +
                      mul(twice(power), remaining);
 
-    const Vec2<T> change = without_approach(motion.steady_change, {}, hit.normal);
+    // The new chord neither meets the wall nor leaves it, so the velocity must not either.
+    const Vec2<T> change = motion.steady_change - hit.normal * dot(motion.steady_change, hit.normal);
     const Vec2<T> end_velocity = hit.after + change * mul(remaining, phase.step.inverse_dt);
+    const T most_taken =
+        mul(magnitude(cross(pull, hit.normal)), phase.step.dt) + magnitude(cross(motion.steady_change, hit.normal));
+    const T least_speed2 = square(greater(length(end_velocity) - most_taken, 0));
     const T scale = wall_moves || pull == Vec2<T>{}
                         ? 1
-                        : root(clamp(speed2 / (length_squared(end_velocity) + Limits<T>::tiny), 0,
-                                     square(tuning::most_speed_refund<T>)));
+                        : root(lesser(greater(speed2, least_speed2) / (length_squared(end_velocity) + Limits<T>::tiny),
+                                      square(tuning::most_speed_refund<T>)));
     motion = {end_velocity * scale, change};
     sim.velocity = chord;
 }

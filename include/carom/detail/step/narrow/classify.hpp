@@ -80,6 +80,7 @@ template <Scalar T> struct NarrowPhase {
 /// The rule that sorts eight pairs into their classes.
 template <Scalar T> struct Classifier {
     T dt, inverse_dt, damping_sag;
+    const BodySim<T>* sims;
 
     /// It also drops the cached forces of the pairs that are not solver contacts.
     template <PairKind Kind> CAROM_INLINE PairClasses classify(const ContactGeometry<T>& pair, Batch<T>& batch) const {
@@ -94,7 +95,8 @@ template <Scalar T> struct Classifier {
             for_solver =
                 for_solver | without(pair.solid & follows_closely(pair, travel, dt), in_reach | overlapped | bouncy);
 
-        if (any(overlapped & bouncy)) overlapped = without(overlapped, bouncy & bounces_first(pair, travel));
+        if (any(overlapped & bouncy))
+            overlapped = without(overlapped, bounces_first<Kind>(pair, batch, overlapped & bouncy, travel));
 
         // The lanes that are not solid keep what they hold, which for sleepers is the forces that they will wake with.
         const LaneMask<T> loses_forces = without(pair.solid, for_solver);
@@ -124,12 +126,21 @@ private:
     }
 
     // A path includes the undoing of overlap, and only paths that close have an impact. So a pair that travels inward
-    // as fast as it is moved out would neither part nor bounce, for ever. Other contacts can cancel most of a
-    // correction, as in a wedge, so any slower approach may be in balance too. Such a pair goes without its correction,
-    // and bounces first.
-    [[nodiscard]] CAROM_INLINE LaneMask<T> bounces_first(const ContactGeometry<T>& pair, const Wide<T>& travel) const {
+    // as fast as it is moved out would neither part nor bounce, for ever. One near that balance goes without its
+    // correction, and bounces first. Other contacts can cancel most of a correction, as in a wedge, so any slower
+    // approach may be in balance too. But a steered sim approaches again after each bounce, and would then never be
+    // moved out.
+    template <PairKind Kind>
+    [[nodiscard]] CAROM_INLINE LaneMask<T> bounces_first(const ContactGeometry<T>& pair, const Batch<T>& batch,
+                                                         const LaneMask<T>& candidates, const Wide<T>& travel) const {
         const Wide<T> correction = pair.gap * -tuning::correction_share<T>;
-        return (travel > T(0)) & (travel < correction * tuning::correction_balance<T>);
+        const LaneMask<T> slow_enough =
+            candidates & (travel > T(0)) & (travel < correction * tuning::correction_balance<T>);
+        const LaneMask<T> far_slower = slow_enough & (travel * tuning::correction_balance<T> <= correction);
+        if (!any(far_slower)) return slow_enough;
+        u32 steered = lanes_with_flags(sims, batch.a, sim_steering);
+        if constexpr (Kind == PairKind::ball) steered |= lanes_with_flags(sims, batch.b, sim_steering);
+        return without(slow_enough, far_slower & LaneMask<T>::from_bits(steered));
     }
 
     // A hit that is not much faster than what its contacts already bear is part of that load, however far it travels.
@@ -269,7 +280,7 @@ NarrowPhase<T> classify_pairs(const StepContext<T>& step, State<T>& state, T dam
     const NarrowPhase<T> result{{state.ball_pairs, memory},
                                 {state.wall_pairs, memory},
                                 memory.borrow<WallSpeeds<T>>(state.wall_pairs.awake.size())};
-    const Classifier<T> classifier{step.dt, step.inverse_dt, damping_sag};
+    const Classifier<T> classifier{step.dt, step.inverse_dt, damping_sag, state.sims.by_slot.data()};
     in_chunks(step.executor, state.ball_pairs.awake.size(),
               [&](u32 begin, u32 end, u32) { classify_balls(state, classifier, result.balls, begin, end); });
     if (!state.wall_pairs.awake.empty()) classify_walls(state, classifier, one_way, handover, result);
