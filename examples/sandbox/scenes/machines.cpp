@@ -5,9 +5,10 @@
 namespace sandbox {
 namespace {
 
-/// A cross that turns freely about its middle.
+/// Three arms that turn freely about their middle. Marbles can wedge a spinner of four against the track.
 void add_spinner(World& world, Vec pivot, float reach, Rgb color) {
-    world.add_chain({{-reach, 0}, {reach, 0}, {0, 0}, {0, reach}, {0, -reach}}, false,
+    const auto tip = [&](float turns) { return window::rotated({0, -reach}, 2 * pi * turns); };
+    world.add_chain({tip(0), {0, 0}, tip(1.0f / 3), {0, 0}, tip(2.0f / 3)}, false,
                     {.radius = 0.04f, .position = pivot, .tag = color, .hinge = {.inertia = 0.05f, .damping = 0.4f}});
 }
 
