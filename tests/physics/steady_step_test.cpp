@@ -19,14 +19,14 @@ template <class T> carom::World<T> boxed_balls(T downward, T restitution) {
 }
 
 // A world that never settles sets a new record for some buffer now and then. So those 2 s are played once, and rolled
-// back.
+// back, with the game.
 enum class Rehearsal { no, yes };
 
 // Plays 15 s to warm the world, and counts the allocations of the next 2 s.
 template <class T, class Game>
-std::size_t steady_allocations(carom::World<T> world, Game before_each_step, Rehearsal rehearsal = Rehearsal::no) {
+std::size_t steady_allocations(carom::World<T> world, Game game, Rehearsal rehearsal = Rehearsal::no) {
     std::size_t events = 0;
-    const auto play = [&](int steps) {
+    const auto play = [&](int steps, Game& before_each_step) {
         for (int i = 0; i < steps; ++i) {
             before_each_step(world);
             world.step(
@@ -34,15 +34,16 @@ std::size_t steady_allocations(carom::World<T> world, Game before_each_step, Reh
                 [&](const carom::SensorExit<T>&) { ++events; });
         }
     };
-    play(900);
+    play(900, game);
     CHECK(events > 0);
     if (rehearsal == Rehearsal::yes) {
         const carom::World<T> warm = world;
-        play(120);
+        Game copy = game;
+        play(120, copy);
         world = warm;
     }
     const test::AllocationCounter counter;
-    play(120);
+    play(120, game);
     return counter.count();
 }
 
@@ -106,12 +107,10 @@ TEST_CASE_TEMPLATE("a steady step allocates nothing among joints that are dragge
 }
 
 TEST_CASE_TEMPLATE("a steady step allocates nothing while bodies come and go", T, float, double) {
-    std::array<carom::BodyId, 30> shots{};
-    std::size_t fired = 0;
-    const auto fire = [&](carom::World<T>& world) {
+    const auto fire = [shots = std::array<carom::BodyId, 30>{}, fired = 0U](carom::World<T>& world) mutable {
         carom::BodyId& oldest = shots[fired++ % shots.size()];
         world.remove(oldest);
         oldest = world.add_circle({.position = {16, 30}, .radius = T(0.1), .velocity = {3, -60}, .restitution = 0});
     };
-    CHECK(steady_allocations(boxed_balls<T>(10, T(0.3)), fire) == 0);
+    CHECK(steady_allocations(boxed_balls<T>(10, T(0.3)), fire, Rehearsal::yes) == 0);
 }
