@@ -142,7 +142,12 @@ template <Scalar T> inline constexpr T stall_depth_growth = T(0.03);
 template <Scalar T> inline constexpr T shoving_mass_ratio = T(4);
 
 /// Impacts in a slice after which a sim stalls no more, so that stalls cannot go round a ring for ever.
-inline constexpr u32 most_stall_impacts = 48;
+inline constexpr u32 most_stall_impacts = 64;
+
+/// Impacts after which a pair stalls only if it would sink deeper than `late_stall_depth` radii. Otherwise the balls
+/// under a pour spend all their stalls on shallow touches, and have none left for the next ball that lands.
+inline constexpr u32 late_stall_impacts = 48;
+template <Scalar T> inline constexpr T late_stall_depth = T(0.25);
 
 /// Impacts that a body still gets once the slice has used up its pair tests. Those on walls are cheap, and losing one
 /// loses energy, so it gets more of them.
