@@ -40,7 +40,7 @@ def group_height(bars):
 def remark_on(bar, end, y):
     """After the bar's figure if there is room, and otherwise inside the bar."""
     if end < (PLOT_LEFT + PLOT_RIGHT) / 2:
-        return text(end + 52, y, bar.remark, colour=FAINT)
+        return text(end + 60, y, bar.remark, colour=FAINT)
     return text(end - 6, y, bar.remark, colour="white", anchor="end")
 
 
