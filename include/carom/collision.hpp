@@ -45,6 +45,15 @@ CAROM_INLINE std::optional<Contact<T>> contact_of(const CircleBody<T>& a, const 
     return optional_of(Contact<T>{apart.point(a.position, a.radius), apart.normal, -apart.gap});
 }
 
+/// The quick test that most pairs fail. It has no division or root, so it is safe in the game's floating-point mode.
+template <Scalar T> CAROM_INLINE bool may_overlap(const CircleBody<T>& a, const CircleBody<T>& b) {
+    return length_squared(b.position - a.position) < square(a.radius + b.radius) && a.active && b.active;
+}
+
+template <Scalar T> CAROM_INLINE std::optional<Contact<T>> contact_of(const CircleBody<T>& a, const CircleBody<T>& b) {
+    return contact_of(a, separation_of_circles(b.position - a.position, a.radius + b.radius));
+}
+
 /// `search` finds the first touch of a pair that does not overlap yet.
 template <Scalar T, class Search>
 CAROM_INLINE std::optional<Impact<T>> impact_of(const CircleBody<T>& a, const Separation<T>& now, T max_time,
@@ -69,13 +78,13 @@ inline namespace CAROM_ABI {
 
 /// The overlap of two bodies, if any. Touching is not overlap.
 template <class T> [[nodiscard]] std::optional<Contact<T>> contact(const CircleBody<T>& a, const CircleBody<T>& b) {
-    const Vec2<T> offset = b.position - a.position;
-    const T reach = a.radius + b.radius;
-    if (!(length_squared(offset) < detail::square(reach)) || !a.active || !b.active) return std::nullopt;
-    return detail::contact_of(a, detail::separation_of_circles(offset, reach));
+    if (!detail::may_overlap(a, b)) return std::nullopt;
+    const detail::StandardFloatMode mode;
+    return detail::contact_of(a, b);
 }
 template <class T> [[nodiscard]] std::optional<Contact<T>> contact(const CircleBody<T>& a, const LineBody<T>& b) {
     if (!a.active || !b.active) return std::nullopt;
+    const detail::StandardFloatMode mode;
     return detail::contact_of(a, detail::capsule_of(b).separation(a.position, a.radius));
 }
 template <class T> [[nodiscard]] std::optional<Contact<T>> contact(const LineBody<T>& a, const CircleBody<T>& b) {
@@ -119,10 +128,11 @@ template <class T>
 
 /// True if the two overlap. Unless one is a sensor, it separates them by mass ratio (the lighter moves more) and, if
 /// they approach, bounces them with the lower restitution, the larger kick and no friction. A hinge does not turn.
-/// A one-way line acts only on a circle whose
-/// centre is in front of it and that is not moving away.
+/// A one-way line acts only on a circle whose centre is in front of it and that is not moving away.
 template <class T> bool collide(CircleBody<T>& a, CircleBody<T>& b) {
-    const std::optional<Contact<T>> overlap = contact(a, b);
+    if (!detail::may_overlap(a, b)) return false;
+    const detail::StandardFloatMode mode; // clang may divide in a vector whose spare lanes hold 0
+    const std::optional<Contact<T>> overlap = detail::contact_of(a, b);
     if (!overlap) return false;
     detail::ImpactBody<T> first{a.velocity, 0, detail::inverse_mass_of(a), 0};
     detail::ImpactBody<T> second{b.velocity, 0, detail::inverse_mass_of(b), 0};
@@ -139,6 +149,7 @@ template <class T> bool collide(CircleBody<T>& a, CircleBody<T>& b) {
 }
 template <class T> bool collide(CircleBody<T>& a, const LineBody<T>& b) {
     if (!a.active || !b.active) return false;
+    const detail::StandardFloatMode mode;
     const detail::SweptCapsule<T> capsule = detail::capsule_of(b);
     const std::optional<Contact<T>> overlap = detail::contact_of(a, capsule.separation(a.position, a.radius));
     if (!overlap) return false;
