@@ -204,3 +204,28 @@ TEST_CASE_TEMPLATE("with traps on, time_of_impact takes a ball that has all but 
         CHECK(!carom::time_of_impact(ball, carom::LineBody<T>::vertical(300), 1));
     }
 }
+
+TEST_CASE_TEMPLATE("contact and collide give the same bits in any floating-point mode", T, float, double) {
+    const auto meet = [](auto shape) {
+        std::vector<T> answers;
+        for (int x = -5; x <= 5; ++x) {
+            auto other = shape;
+            carom::CircleBody<T> ball{.position = {static_cast<T>(x), 5}, .radius = 7, .velocity = {3, -70}, .mass = 3};
+            if (const auto touch = carom::contact(ball, other))
+                answers.insert(answers.end(), {touch->depth, touch->normal.x});
+            if (carom::collide(ball, other)) answers.insert(answers.end(), {ball.position.y, ball.velocity.y});
+        }
+        CHECK(answers.size() == 44);
+        return answers;
+    };
+    const auto meet_all = [&] {
+        return std::vector{meet(carom::CircleBody<T>{.radius = 3, .mass = 7}),
+                           meet(carom::CircleBody<T>{.radius = 3, .mass = 0}),
+                           meet(carom::LineBody<T>{.a = {-70, -3}, .b = {70, 7}})};
+    };
+    const auto expected = meet_all();
+    for (const std::uint32_t bits : odd_modes) {
+        const test::OddFloatMode mode(bits);
+        CHECK(meet_all() == expected);
+    }
+}
