@@ -74,10 +74,9 @@ CAROM_NOINLINE std::optional<ToiKind> rule_on_stall(const ImpactPhase<T>& phase,
         mul(touch.closing + mul(forced_closing(phase.state, first, second, touch.separation.normal), half(remaining)),
             remaining);
     const T least_depth =
-        is_rig_pair(sims, first, second) ? tuning::rig_stall_depth<T> : phase.budget.template stall_depth<T>();
+        greater(is_rig_pair(sims, first, second) ? tuning::rig_stall_depth<T> : phase.budget.template stall_depth<T>(),
+                pair.fewest_impacts >= tuning::late_stall_impacts ? tuning::late_stall_depth<T> : T(0));
     if (!(depth > mul(least_depth, pair.radius)) || is_bulk_pair(sims, first, second)) return std::nullopt;
-    const bool is_late = pair.fewest_impacts >= tuning::late_stall_impacts;
-    if (is_late && !(depth > mul(tuning::late_stall_depth<T>, pair.radius))) return std::nullopt;
     if (!phase.budget.has_pair_tests()) return std::nullopt;
     if (sims[first].is(sim_massless) || sims[second].is(sim_massless)) return std::nullopt;
     if (can_stall(phase.budget, sims[first]) || can_stall(phase.budget, sims[second])) return ToiKind::stall;
