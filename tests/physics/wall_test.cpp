@@ -149,6 +149,21 @@ TEST_CASE("a ball that hops on the ridge of a one-way roof stays on top") {
     });
 }
 
+TEST_CASE("a ball that hops on the side of a sharp one-way spike's tip stays outside") {
+    on_every_trial({}, [](Trial& trial) {
+        for (int hop = 0; hop < 20; ++hop) {
+            const double slope = trial.random.uniform(1.8, 4);
+            trial.begin(g);
+            trial.add_chain({{-20, -20 * slope}, {0, 0}, {20, -20 * slope}}, false, {.one_way = true});
+            // It is just clear of the tip, so it is behind one side and less than its radius above the other.
+            const double lean = (hop % 2 == 0 ? 1 : -1) * trial.random.uniform(0.52, 0.65);
+            const BodyId ball = trial.add_circle({.position = heading(pi / 2 + lean) * 0.52, .restitution = 0});
+            trial.play(1);
+            CHECK(trial.position(ball).y > -slope * std::abs(trial.position(ball).x));
+        }
+    });
+}
+
 TEST_CASE("a jump up through a one-way line gives no Hit, wherever a step ends") {
     on_every_trial({}, [](Trial& trial) {
         for (int jump = 0; jump < 20; ++jump) {
@@ -185,4 +200,43 @@ TEST_CASE_TEMPLATE("a ball that is pressed deep into a one-way line is held by t
         }
         CHECK(world.position(ball).y > T(-0.4) * world.position(ball).x);
     }
+}
+
+TEST_CASE("a ball that is flung deep along loose one-way lines, and struck past their ridge, stays on top") {
+    on_every_trial({}, [](Trial& trial) {
+        for (int fling = 0; fling < 60; ++fling) {
+            trial.restart();
+            trial.configure({.substep_budget = 5});
+            // A level line ends at the origin. From there the ground turns down, at one corner or at many.
+            const int corners = fling % 2 == 0 ? 1 : 30;
+            const double turn = trial.random.uniform(0.6, 1);
+            Line piece = platform(-30, 0);
+            trial.add_line(piece);
+            for (int corner = 1; corner <= corners; ++corner) {
+                piece.a = piece.b;
+                piece.b += heading(-turn * corner / corners) * (corner == corners ? 400 : 0.005);
+                trial.add_line(piece);
+            }
+            const BodyId ball = trial.add_circle({.position = {-1.3, 1}, .radius = 1, .restitution = 0});
+            const Vec load{0, -trial.random.uniform(22, 32) / (frame * frame)};
+            for (int step = 0; step < 4; ++step) {
+                trial.apply_force(ball, load);
+                trial.step(frame);
+            }
+            REQUIRE(trial.position(ball).y < 0.7);
+
+            const Vec velocity{trial.random.uniform(2.5, 4) / frame, 0};
+            const Vec strike{trial.random.uniform(0.3, 0.8), trial.position(ball).y};
+            const Vec shot = heading(-turn - pi / 2) * (10 / frame);
+            const double delay = (strike.x - trial.position(ball).x) / velocity.x;
+            trial.set_velocity(ball, velocity);
+            trial.apply_force(ball, load);
+            trial.add_circle({.position = strike - normalized(shot) * 1.3 - shot * delay,
+                              .radius = 0.3,
+                              .velocity = shot,
+                              .restitution = 0});
+            for (int step = 0; step < 6; ++step) trial.step(frame);
+            CHECK(cross(piece.b - piece.a, trial.position(ball) - piece.a) > 0);
+        }
+    });
 }

@@ -78,6 +78,16 @@ TEST_CASE_TEMPLATE("a cast passes through the back of a one-way line", T, float,
     CHECK(world.nearest({0, -2}, 3).value().distance == near(2, 1e-5));
 }
 
+TEST_CASE_TEMPLATE("the tip of a sharp one-way spike stops a cast from beside it, and not from inside", T, float,
+                   double) {
+    World<T> world;
+    world.add_chain({{-10, -30}, {0, 0}, {10, -30}}, false, {.one_way = true});
+    for (const T x : {T(-0.6), T(0.6)}) {
+        CHECK(world.cast_circle({x, T(0.9)}, {x, T(-0.1)}, 1).value().fraction == near(0.1, 1e-4));
+        CHECK_FALSE(world.cast_circle({x, -20}, {x, 5}, 1));
+    }
+}
+
 TEST_CASE_TEMPLATE("no ray slips through a seam, and a chain is reported once", T, float, double) {
     test::Random random(1);
     std::vector<Vec2<T>> points;

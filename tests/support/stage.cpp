@@ -20,7 +20,8 @@ void Stage::configure(const carom::Settings<double>& settings) {
                             .friction_mix = settings.friction_mix,
                             .impact_budget = settings.impact_budget,
                             .max_pairs = settings.max_pairs,
-                            .on_error = [](const carom::Error& error) { FAIL_CHECK(std::string(error.message)); }});
+                            .on_error = [](const carom::Error& error) { FAIL_CHECK(std::string(error.message)); },
+                            .substep_budget = settings.substep_budget});
     });
 }
 

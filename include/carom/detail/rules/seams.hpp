@@ -93,19 +93,21 @@ CAROM_NOINLINE bool is_seam_among(const State<T>& state, u32 categories, Functio
 }
 
 /// True if the touched end of a one-way line is a ridge that the circle has cleared: another one-way line goes on from
-/// it, and the circle is in front of that one and outside both. Over a ridge a circle is lower than its radius above
-/// either line.
-template <Scalar T> CAROM_NOINLINE bool is_over_ridge(const State<T>& state, u32 categories, const EndTouch<T>& touch) {
+/// it, and the circle is on the outside of their corner, no more than `depth` deep in either. Over a ridge a circle is
+/// lower than its radius above either line, and beside the tip of a sharp one it is even behind one of them.
+template <Scalar T>
+CAROM_NOINLINE bool is_over_ridge(const State<T>& state, u32 categories, const EndTouch<T>& touch, T depth) {
     const Disc<T>& circle = touch.circle;
     const SweptCapsule<T> capsule = state.geometry.colliders[touch.collider].wall.capsule.after(touch.time);
-    const T least_gap = mul(-tuning::clearance_slop<T>, circle.radius);
     if (touch.beyond == 0 || state.geometry.colliders[touch.collider].is(collider_arc_face) ||
-        capsule.separation(circle.center, circle.radius).gap < least_gap)
+        capsule.separation(circle.center, circle.radius).gap < -depth)
         return false;
     return any_segment_at_end(
         state, categories, touch, [&](u32 index, const SweptCapsule<T>& there, const Separation<T>& apart) {
-            return state.geometry.colliders[index].is(collider_one_way) && mul(apart.beyond, touch.beyond) <= 0 &&
-                   apart.gap >= least_gap && cross(there.direction, apart.normal) < 0;
+            const T sides = mul(apart.beyond, touch.beyond); // negative if the circle is between the two faces
+            if (!state.geometry.colliders[index].is(collider_one_way) || sides > 0 || apart.gap < -depth) return false;
+            const bool is_convex = mul(touch.beyond, cross(capsule.direction, there.direction)) < 0;
+            return (sides < 0 && is_convex) || cross(there.direction, apart.normal) < 0;
         });
 }
 

@@ -48,7 +48,7 @@ template <Scalar T> inline constexpr T edge_probe = T(64);
 /// Radii. A circle this near to being clear of a one-way line has cleared it, so one that is placed on it stays there.
 template <Scalar T> inline constexpr T clearance_slop = T(0.01);
 
-/// Radii. A circle rolls from one one-way line on to the next if its depths in the two differ by no more than this.
+/// Radii. A circle rolls from one one-way line on to the next if it is no more than this much deeper in the next.
 template <Scalar T> inline constexpr T one_way_handover = 5 * clearance_slop<T>;
 
 /// Edges of a filled solid that a buried circle tries, nearest first, before it counts as walled in. Each costs a ray,

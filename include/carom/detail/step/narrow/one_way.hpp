@@ -59,7 +59,7 @@ private:
             if (circle == nullptr || state.registry.find(contact.line) == nullptr) return false;
             if (circle->storage != StorageKind::sim) return true;
             note_depth(contact);
-            // A circle that was teleported has cleared nothing. It is held only where it lies as deep as it did.
+            // A circle that was teleported has cleared nothing. It is held only where it lies no deeper than it did.
             if ((state.sims.marks.of[circle->where] & mark_impulses_stale) != 0) return false;
             cleared_.add_if_new(key_of(contact), true);
             if (!state.sims[circle->where].is(sim_asleep)) return false;
@@ -78,24 +78,20 @@ private:
         };
         const u32 categories = state.sim_filter(slot).struck();
         const EndTouch<T> end{{trajectory.position, radius}, index, apart.beyond, time};
+        // A circle that is sunk in one line stays on the surface as it slides on to others, however many it passes in a
+        // slice and whichever is judged first. So any face or ridge holds it, if it is no deeper there.
+        const T* const deepest = deepest_.find(circle);
+        const bool is_sunk = deepest != nullptr && *deepest < 0;
+        const T depth =
+            is_sunk ? mul(tuning::one_way_handover<T>, radius) - *deepest : mul(tuning::clearance_slop<T>, radius);
         const auto rolls_on = [&] {
-            const T* const deepest = deepest_.find(circle);
-            if (deepest == nullptr) return false;
-            // It has been put as deep in this line as it was in one that held it, or is coming over a seam or a ridge
-            // from that.
-            if (apart.beyond == 0)
-                return *deepest < 0 && magnitude(apart.gap - *deepest) <= mul(tuning::one_way_handover<T>, radius);
-            const auto shares_ridge = [&](u32 collider, const SweptCapsule<T>& there, const Separation<T>& other) {
-                return has_cleared(collider) && other.beyond != 0 && cross(there.direction, other.normal) < 0 &&
-                       magnitude(other.gap - apart.gap) <= mul(tuning::one_way_handover<T>, radius);
-            };
-            return is_seam_among(state, categories, has_cleared, end, mul(tuning::seam_slop<T>, radius)) ||
-                   (apart.gap < 0 && !state.geometry.colliders[index].is(collider_arc_face) &&
-                    any_segment_at_end<T>(state, categories, end, shares_ridge));
+            if (apart.beyond == 0) return is_sunk && apart.gap >= -depth;
+            return deepest != nullptr &&
+                   is_seam_among(state, categories, has_cleared, end, mul(tuning::seam_slop<T>, radius));
         };
         return {line.direction, apart.normal,
                 has_cleared(index) || comes_from_clear(line, trajectory, radius, apart) || rolls_on() ||
-                    is_over_ridge(state, categories, end)};
+                    is_over_ridge(state, categories, end, depth)};
     }
 
     CAROM_NOINLINE void confirm(State<T>& state, const OneWayContact<T>& contact) {
