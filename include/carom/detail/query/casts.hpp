@@ -72,7 +72,7 @@ std::optional<CastHit<T>> cast_at(const State<T>& state, const Capsule<T>& cast,
         // One that starts in touch with an end of the line has been stopped there.
         const Disc<T> circle{center_at(touch->fraction), cast.radius};
         const T beyond = shape.wall.separation(circle.center, circle.radius).beyond;
-        const T slop = mul(tuning::clearance_slop<T>, cast.radius);
+        const T slop = mul(tuning::clearance_slop<T>, cast.radius + shape.wall.capsule.radius);
         const bool cleared = touch->fraction == 0 || was_clear(cast, shape.wall, circle.center) ||
                              is_over_ridge(state, filter.mask, {circle, shape.collider, beyond, T(0)}, slop);
         return Clearance<T>{shape.wall.straightened_at(circle.center).direction, -touch->normal, cleared};

@@ -106,7 +106,9 @@ CAROM_NOINLINE bool is_over_ridge(const State<T>& state, u32 categories, const E
         state, categories, touch, [&](u32 index, const SweptCapsule<T>& there, const Separation<T>& apart) {
             const T sides = mul(apart.beyond, touch.beyond); // negative if the circle is between the two faces
             if (!state.geometry.colliders[index].is(collider_one_way) || sides > 0 || apart.gap < -depth) return false;
-            const bool is_convex = mul(touch.beyond, cross(capsule.direction, there.direction)) < 0;
+            const T fold = dot(capsule.direction, there.direction) < 0 ? tuning::parallel_slop<T> : T(0);
+            const T turn = cross(capsule.direction, there.direction);
+            const bool is_convex = (touch.beyond > 0 ? turn : -turn) < fold; // a line that doubles back makes a tip
             return (sides < 0 && is_convex) || cross(there.direction, apart.normal) < 0;
         });
 }

@@ -65,11 +65,14 @@ bool comes_from_clear(const SweptCapsule<T>& line, const Trajectory<T>& trajecto
     const T slop = mul(tuning::clearance_slop<T>, radius);
     const T height = cross(line.direction, trajectory.position - line.origin);
     const T missing = line.radius + radius - slop - height;
-    const T sinking = -cross(line.direction, trajectory.velocity - line.velocity_at(trajectory.position));
+    const Vec2<T> velocity = trajectory.velocity - line.velocity_at(trajectory.position);
+    const T sinking = -cross(line.direction, velocity);
     if (missing <= 0) return sinking >= 0 || apart.gap >= 0; // one that is still on its way out has not touched it
     if (height <= 0 || apart.gap < -slop) return false;
+    // One that runs level with the line, as on a floor under a low ledge, has not come down.
+    if (sinking <= mul(tuning::parallel_slop<T>, magnitude(dot(line.direction, velocity)))) return false;
     // It was `missing` higher if its speed is at least what a fall from there gives: v^2 >= 2 a missing.
-    return sinking > 0 && square(sinking) >= -mul(twice(missing), cross(line.direction, trajectory.acceleration));
+    return square(sinking) >= -mul(twice(missing), cross(line.direction, trajectory.acceleration));
 }
 
 } // namespace carom::detail::inline CAROM_ABI

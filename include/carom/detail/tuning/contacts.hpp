@@ -51,6 +51,10 @@ template <Scalar T> inline constexpr T clearance_slop = T(0.01);
 /// Radii. A circle rolls from one one-way line on to the next if it is no more than this much deeper in the next.
 template <Scalar T> inline constexpr T one_way_handover = 5 * clearance_slop<T>;
 
+/// Sine. A path or another line that is this near to parallel to a one-way line is parallel, but for rounding and the
+/// solver's noise.
+template <Scalar T> inline constexpr T parallel_slop = T(0.01);
+
 /// Edges of a filled solid that a buried circle tries, nearest first, before it counts as walled in. Each costs a ray,
 /// and this is enough for every side of a tile.
 inline constexpr u32 most_exits = 8;

@@ -78,20 +78,31 @@ private:
         };
         const u32 categories = state.sim_filter(slot).struck();
         const EndTouch<T> end{{trajectory.position, radius}, index, apart.beyond, time};
-        // A circle that is sunk in one line stays on the surface as it slides on to others, however many it passes in a
-        // slice and whichever is judged first. So any face or ridge holds it, if it is no deeper there.
-        const T* const deepest = deepest_.find(circle);
-        const bool is_sunk = deepest != nullptr && *deepest < 0;
-        const T depth =
-            is_sunk ? mul(tuning::one_way_handover<T>, radius) - *deepest : mul(tuning::clearance_slop<T>, radius);
+        const T closing = dot(trajectory.velocity - line.velocity_at(trajectory.position), apart.normal);
+        const T depth = allowed_depth(circle, radius, closing);
+        const auto holds = [&](u32 collider) {
+            return state.geometry.colliders[collider].is(collider_one_way) ? has_cleared(collider)
+                                                                           : state.sim_collides_with(slot, collider);
+        };
+        // It is on the surface already, or comes over a seam from a line that holds it.
         const auto rolls_on = [&] {
-            if (apart.beyond == 0) return is_sunk && apart.gap >= -depth;
-            return deepest != nullptr &&
-                   is_seam_among(state, categories, has_cleared, end, mul(tuning::seam_slop<T>, radius));
+            if (apart.beyond == 0) return apart.gap >= -depth;
+            return is_seam_among(state, categories, holds, end, mul(tuning::seam_slop<T>, radius)) ||
+                   is_over_ridge(state, categories, end, depth);
         };
         return {line.direction, apart.normal,
-                has_cleared(index) || comes_from_clear(line, trajectory, radius, apart) || rolls_on() ||
-                    is_over_ridge(state, categories, end, depth)};
+                has_cleared(index) || comes_from_clear(line, trajectory, radius, apart) || rolls_on()};
+    }
+
+    /// A length: how deep a circle may be in a face or a ridge that it has not cleared, and still be held by it. One
+    /// that is sunk in a line stays on the surface as it slides on to others, however many it passes in a slice and
+    /// whichever is judged first. One that is not closing on the line may be on its way out from behind, so it gets
+    /// less slack.
+    [[nodiscard]] T allowed_depth(u32 circle, T radius, T closing) const {
+        const T* const deepest = deepest_.find(circle);
+        const T sunk = deepest != nullptr ? greater(-*deepest, 0) : T(0);
+        const T slack = mul(sunk > 0 ? tuning::one_way_handover<T> : tuning::clearance_slop<T>, radius);
+        return sunk + (closing < 0 ? lesser(slack, sunk) : slack);
     }
 
     CAROM_NOINLINE void confirm(State<T>& state, const OneWayContact<T>& contact) {
