@@ -255,6 +255,19 @@ TEST_CASE_TEMPLATE("a one-way bowl holds a ball from below only if it has wholly
     });
 }
 
+TEST_CASE_TEMPLATE("a ball that is dropped on the rim between two one-way bowls stays inside them", T, float, double) {
+    in_every_placement<T>(Gravity::on, [](PlacedWorld<T>& scene) {
+        for (const double aside : {-0.2, -0.05, 0.02, 0.1}) {
+            CAPTURE(aside);
+            scene.restart();
+            for (const double x : {-2.0, 2.0}) scene.add_arc(bowl, {.position = {x, 0}, .one_way = true});
+            const BodyId ball = scene.add_circle({.position = {aside, 0.5}, .radius = 0.25, .restitution = 0});
+            scene.run(1);
+            CHECK(length(scene.position(ball) - Vec{aside < 0 ? -2.0 : 2.0, 0}) < 1.76);
+        }
+    });
+}
+
 TEST_CASE_TEMPLATE("a one-way arc lets a ball through from behind, though it has just hit the front", T, float,
                    double) {
     Fixture<T> scene;

@@ -164,6 +164,23 @@ TEST_CASE("a ball that hops on the side of a sharp one-way spike's tip stays out
     });
 }
 
+TEST_CASE("a ball rolls untouched through a low one-way ledge and the back of a gate, and on to a level bridge") {
+    on_every_trial({}, [](Trial& trial) {
+        for (int roll = 0; roll < 10; ++roll) {
+            trial.begin(g);
+            trial.add_line({.a = {-1, 0}, .b = {4, 0}});
+            trial.add_line(platform(4, 50));
+            trial.add_line(platform(1, 2, trial.random.uniform(0.1, 0.45)));
+            trial.add_line({.a = {6, 3}, .b = {6, 0}, .one_way = true});
+            const double speed = trial.random.uniform(4, 8);
+            const BodyId ball = trial.add_circle({.position = {0, 0.5}, .velocity = {speed, 0}, .restitution = 0});
+            trial.run(2);
+            CHECK(trial.position(ball) == near(Vec{2 * speed, 0.5}, 0.05));
+            CHECK(trial.events.hits.size() == 2); // the floor and the bridge
+        }
+    });
+}
+
 TEST_CASE("a jump up through a one-way line gives no Hit, wherever a step ends") {
     on_every_trial({}, [](Trial& trial) {
         for (int jump = 0; jump < 20; ++jump) {

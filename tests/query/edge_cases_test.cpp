@@ -88,6 +88,17 @@ TEST_CASE_TEMPLATE("the tip of a sharp one-way spike stops a cast from beside it
     }
 }
 
+TEST_CASE_TEMPLATE("a ray hits the round top of a thick one-way ridge", T, float, double) {
+    World<T> world;
+    world.add_chain({{-10, -30}, {0, 0}, {10, -30}}, false, {.radius = 1, .one_way = true});
+    test::Random random(2);
+    for (int ray = 0; ray < 200; ++ray) {
+        const T x = random.uniform<T>(-0.3, 0.3);
+        const Vec2<T> from{x, random.uniform<T>(1.1, 2)};
+        CHECK(world.raycast(from, {x, 0}).value().point == near({x, std::sqrt(1 - x * x)}, 1e-4));
+    }
+}
+
 TEST_CASE_TEMPLATE("no ray slips through a seam, and a chain is reported once", T, float, double) {
     test::Random random(1);
     std::vector<Vec2<T>> points;
