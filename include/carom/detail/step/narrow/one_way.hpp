@@ -78,14 +78,14 @@ private:
         };
         const u32 categories = state.sim_filter(slot).struck();
         const EndTouch<T> end{{trajectory.position, radius}, index, apart.beyond, time};
-        const T closing = dot(trajectory.velocity - line.velocity_at(trajectory.position), apart.normal);
-        const T depth = allowed_depth(circle, radius, closing);
         const auto holds = [&](u32 collider) {
             return state.geometry.colliders[collider].is(collider_one_way) ? has_cleared(collider)
                                                                            : state.sim_collides_with(slot, collider);
         };
         // It is on the surface already, or comes over a seam from a line that holds it.
         const auto rolls_on = [&] {
+            const T closing = dot(trajectory.velocity - line.velocity_at(trajectory.position), apart.normal);
+            const T depth = allowed_depth(circle, radius, closing);
             if (apart.beyond == 0) return apart.gap >= -depth;
             return is_seam_among(state, categories, holds, end, mul(tuning::seam_slop<T>, radius)) ||
                    is_over_ridge(state, categories, end, depth);
@@ -96,7 +96,7 @@ private:
 
     /// A length: how deep a circle may be in a face or a ridge that it has not cleared, and still be held by it. One
     /// that is sunk in a line stays on the surface as it slides on to others, however many it passes in a slice and
-    /// whichever is judged first. One that is not closing on the line may be on its way out from behind, so it gets
+    /// whichever is judged first. One that is moving away from the line may be on its way out from behind, so it gets
     /// less slack.
     [[nodiscard]] T allowed_depth(u32 circle, T radius, T closing) const {
         const T* const deepest = deepest_.find(circle);
