@@ -15,6 +15,15 @@ std::vector<Vec> arc_points(double radius, double from, double to, int segments)
 // Its front is on the side that gravity comes from.
 Line platform(double from, double to, double y = 0) { return {.a = {from, y}, .b = {to, y}, .one_way = true}; }
 
+// Lets a ball fall on a one-way roof whose ridge is at the origin.
+bool stays_on_roof(Trial& trial, double slope, const Circle& body, double seconds) {
+    trial.begin(g);
+    trial.add_chain({{-20, -20 * slope}, {0, 0}, {20, -20 * slope}}, false, {.one_way = true});
+    const BodyId ball = trial.add_circle(body);
+    trial.play(seconds);
+    return trial.position(ball).y > -slope * std::abs(trial.position(ball).x);
+}
+
 } // namespace
 
 TEST_CASE("a thick moving line does not press a ball through a static apex") {
@@ -139,12 +148,8 @@ TEST_CASE("a ball that hops on the ridge of a one-way roof stays on top") {
     on_every_trial({}, [](Trial& trial) {
         for (int drop = 0; drop < 40; ++drop) {
             const double slope = trial.random.uniform(0.5, 1);
-            trial.begin(g);
-            trial.add_chain({{-20, -20 * slope}, {0, 0}, {20, -20 * slope}}, false, {.one_way = true});
             const Vec start{trial.random.uniform(-0.2, 0.2), trial.random.uniform(0.6, 2)};
-            const BodyId ball = trial.add_circle({.position = start, .restitution = 0.3});
-            trial.play(2);
-            CHECK(trial.position(ball).y > -slope * std::abs(trial.position(ball).x));
+            CHECK(stays_on_roof(trial, slope, {.position = start, .restitution = 0.3}, 2));
         }
     });
 }
@@ -153,13 +158,9 @@ TEST_CASE("a ball that hops on the side of a sharp one-way spike's tip stays out
     on_every_trial({}, [](Trial& trial) {
         for (int hop = 0; hop < 20; ++hop) {
             const double slope = trial.random.uniform(1.8, 4);
-            trial.begin(g);
-            trial.add_chain({{-20, -20 * slope}, {0, 0}, {20, -20 * slope}}, false, {.one_way = true});
             // It is just clear of the tip, so it is behind one side and less than its radius above the other.
             const double lean = (hop % 2 == 0 ? 1 : -1) * trial.random.uniform(0.52, 0.65);
-            const BodyId ball = trial.add_circle({.position = heading(pi / 2 + lean) * 0.52, .restitution = 0});
-            trial.play(1);
-            CHECK(trial.position(ball).y > -slope * std::abs(trial.position(ball).x));
+            CHECK(stays_on_roof(trial, slope, {.position = heading(pi / 2 + lean) * 0.52, .restitution = 0}, 1));
         }
     });
 }
